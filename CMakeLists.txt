@@ -1,0 +1,73 @@
+cmake_minimum_required(VERSION 3.22)
+project(Mandelscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MANDELSCOPE_CUDA "Build the CUDA back end when the toolkit is found" ON)
+option(MANDELSCOPE_TESTS "Build the tests when cmocka is found" ON)
+option(MANDELSCOPE_WERROR "Treat warnings as errors" OFF)
+set(MANDELSCOPE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+set(HAVE_CUDA OFF)
+if(MANDELSCOPE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 86-real 89-real 90)
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    set(HAVE_CUDA ON)
+  else()
+    message(STATUS "No CUDA toolkit found: building the CPU back end only")
+  endif()
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(SDL2 REQUIRED)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr gmp)
+
+# Include paths and compiler flags that every target shares.
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(settings INTERFACE MANDELSCOPE_CUDA=$<BOOL:${HAVE_CUDA}>
+                                              MANDELSCOPE_VERSION="${PROJECT_VERSION}")
+# Contraction is off everywhere, so that every device and SIMD tier rounds alike.
+if(MSVC)
+  set(host_flags /W4 /utf-8 /fp:precise $<$<BOOL:${MANDELSCOPE_WERROR}>:/WX>)
+  target_compile_definitions(settings INTERFACE _CRT_SECURE_NO_WARNINGS)
+else()
+  set(host_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef -ffp-contract=off
+                 -fno-math-errno $<$<BOOL:${MANDELSCOPE_WERROR}>:-Werror>)
+  target_compile_options(settings INTERFACE
+                         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+  target_link_libraries(settings INTERFACE m)
+endif()
+if(MANDELSCOPE_SANITIZE)
+  list(APPEND host_flags -fsanitize=${MANDELSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(settings INTERFACE -fsanitize=${MANDELSCOPE_SANITIZE})
+endif()
+set(cuda_flags --fmad=false $<$<BOOL:${MANDELSCOPE_WERROR}>:--Werror=all-warnings>)
+target_compile_options(settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"
+                                          "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+add_subdirectory(kernels)
+add_subdirectory(render)
+add_subdirectory(app)
+
+if(MANDELSCOPE_TESTS)
+  pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+  if(CMOCKA_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,5 @@
+add_library(kernels INTERFACE)
+target_link_libraries(kernels INTERFACE settings)
+if(HAVE_CUDA)
+  target_link_libraries(kernels INTERFACE CUDA::cudart_static)
+endif()

@@ -1,0 +1,6 @@
+# One library; each subfolder adds its own sources and dependencies.
+add_library(render STATIC)
+target_link_libraries(render PUBLIC settings kernels SDL2::SDL2 PkgConfig::MPFR)
+
+add_subdirectory(base)
+add_subdirectory(view)

@@ -1,0 +1,40 @@
+// The devices of this machine, and the choice among them.
+#pragma once
+
+#include "render/base/error.h"
+
+#include <stdint.h>
+
+enum { DEVICE_CPU = -1, MAX_DEVICES = 16 }; // any other device is a CUDA ordinal
+
+typedef enum Fp64Mode {
+    FP64_AUTO, // FP64 where the device runs it fast enough to pay
+    FP64_ON,   // FP64 throughout
+    FP64_OFF,  // FP32, stepping up to pairs of floats
+} Fp64Mode;
+
+// The value of --devices. A count of 0 is `auto`.
+typedef struct DeviceList {
+    int count;
+    int devices[MAX_DEVICES];
+} DeviceList;
+
+typedef struct DeviceInfo {
+    char name[256];
+    uint64_t memory_bytes;
+    int processors;         // multiprocessors, or CPU threads
+    int compute_capability; // 86 for sm_86; 0 for the CPU
+    int fp64_ratio;         // FP32 operations in the time of one FP64 operation
+} DeviceInfo;
+
+// The number of CUDA cards. When it is 0, `why_none` holds the cause and the cure.
+int devices_count_cards(Error *why_none);
+
+bool devices_describe(int device, DeviceInfo *info, Error *error);
+
+// Reads `auto`, `cpu` or a list such as `0,1,cpu`. Does not touch the driver.
+bool devices_parse(const char *text, DeviceList *list, Error *error);
+
+// Turns `auto` into every card, or into the CPU if there is none: then `notice` says why and what to do,
+// and otherwise its kind is ERROR_NONE. Fails on a named card that is not there.
+bool devices_resolve(DeviceList *list, Error *notice, Error *error);

@@ -1,0 +1,17 @@
+// A coarse look at a whole picture, from which the automatic choices are made once.
+#pragma once
+
+#include "render/engine/worker.h"
+
+enum { SURVEY_SIZE = 64 };
+
+typedef struct Survey {
+    uint64_t limit;                            // the scene's, or the one chosen for it
+    Reference *reference;                      // serves the scene at that limit; the caller releases it
+    Sample samples[SURVEY_SIZE * SURVEY_SIZE]; // spread evenly over the picture, without distances
+} Survey;
+
+// A limit of 0 in the scene asks for one at which few samples stay undecided. `reuse`, which may be NULL, is
+// used if it serves. Drops the worker's patches.
+bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *survey,
+                 const Progress *progress, Error *error);

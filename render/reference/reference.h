@@ -1,0 +1,28 @@
+// The high-precision orbit that samples are perturbed from, with its skip table.
+//
+// A reference never changes once made, and any thread may use it. One made for a deep scene also serves
+// every shallower scene that has its centre in view, so a zoom toward a point needs only one.
+#pragma once
+
+#include "render/base/progress.h"
+#include "render/reference/scene.h"
+
+typedef struct Reference Reference;
+
+typedef struct ReferenceFacts {
+    uint64_t length; // orbit points; 0 where the scene is shallow enough to need none
+    uint64_t period; // of the nucleus or cycle that the orbit was cut at; 0 if there is none
+    uint64_t bytes;
+    double orbit_ms, table_ms;
+} ReferenceFacts;
+
+// Computes the orbit of the scene's centre, on the calling thread. An orbit that cannot fit in memory is
+// refused with the size it needs.
+Reference *reference_create(const Scene *scene, const Progress *progress, Error *error);
+Reference *reference_retain(Reference *reference);
+void reference_release(Reference *reference); // accepts NULL
+
+// Whether the reference gives a right picture of the scene. Quick.
+bool reference_serves(const Reference *reference, const Scene *scene);
+
+ReferenceFacts reference_facts(const Reference *reference);

@@ -1,0 +1,19 @@
+// What a set of samples is computed for.
+#pragma once
+
+#include "render/view/view.h"
+
+#define SCENE_MAX_LIMIT (UINT64_C(1) << 62)
+#define SCENE_MIN_ESCAPE_RADIUS 2.0
+#define SCENE_MAX_ESCAPE_RADIUS 1e9 // its fourth power fits a float
+#define SCENE_DEFAULT_ESCAPE_RADIUS 256.0
+
+// Borrows its view: functions that take a scene copy what they need of it.
+typedef struct Scene {
+    const View *view;
+    // The picture whose pixels the samples must resolve. Points outside it are computed too, with an error
+    // that grows in proportion to their distance from the centre.
+    int width, height;
+    uint64_t limit; // 1 to SCENE_MAX_LIMIT
+    double escape_radius;
+} Scene;
