@@ -60,6 +60,8 @@ set(cuda_flags --fmad=false $<$<BOOL:${MANDELSCOPE_WERROR}>:--Werror=all-warning
 target_compile_options(settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"
                                           "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 
+include(render/base/embed.cmake)
+
 add_subdirectory(kernels)
 add_subdirectory(render)
 add_subdirectory(app)

@@ -1,1 +1,1 @@
-target_sources(render PRIVATE error.c)
+target_sources(render PRIVATE embed.c error.c)
