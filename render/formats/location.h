@@ -1,0 +1,49 @@
+// A location: all that a file keeps of a picture. Read from any explorer's format, written as a .kfr.
+#pragma once
+
+#include "render/base/error.h"
+#include "render/colour/colouring.h"
+#include "render/reference/scene.h"
+
+#define LOCATION_AUTOMATIC_LIMIT 0
+
+typedef struct Location {
+    View view;
+    uint64_t limit; // up to SCENE_MAX_LIMIT. Before saving a picture, put in the limit that it was drawn with.
+    double escape_radius;
+    uint64_t period; // of the minibrot at the centre; 0 when unknown
+    Colouring colouring;
+} Location;
+
+void location_init(Location *location); // the home view, an automatic limit and the default colouring
+void location_clear(Location *location);
+void location_copy(Location *to, const Location *from); // both initialised
+
+// A scene that borrows the location's view.
+Scene location_scene(const Location *location, int width, int height);
+
+// Reads a .kfr, .f3.toml, .par, .xpf or .png. `entry` names one of several in the file; NULL takes the first
+// that can be shown. On success it replaces all of `location`, except that a file with no colours leaves the
+// colouring alone. On failure it changes nothing.
+bool location_load(Location *location, const char *path, const char *entry, Error *error);
+
+// The same for pasted text in any of those formats.
+bool location_from_text(Location *location, const char *text, Error *error);
+
+// The native .kfr text, which is ASCII. The caller frees it with free().
+char *location_to_text(const Location *location, Error *error);
+
+// Writes a .kfr, .f3.toml or (the palette alone) .map, by the path's extension.
+bool location_save(const Location *location, const char *path, Error *error);
+
+// Fields as a user types them; NULL keeps what is there.
+typedef struct LocationEdit {
+    const char *re, *im, *zoom;
+    const char *iterations; // a number or "auto"
+    const char *escape_radius;
+    const char *rotate; // degrees; replaces the rotation, and keeps mirror and stretch
+    const char *julia;  // "X,Y", or "off"
+} LocationEdit;
+
+// Applies every field, or on failure none.
+bool location_edit(Location *location, const LocationEdit *edit, Error *error);

@@ -1,0 +1,15 @@
+// Palettes from files.
+#pragma once
+
+#include "render/base/error.h"
+#include "render/colour/colouring.h"
+
+// Takes the colours of a .kfp, .map, .ugr or .ggr, or of a location that has some, whatever its formula.
+// `entry` names one of several in the file; NULL takes the first. On failure it changes nothing.
+bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error);
+
+// Whether the extension is that of a palette rather than a location: for a file that is dropped or opened.
+bool palette_file_has_extension(const char *path);
+
+// Writes a Fractint .map of 256 colours.
+bool palette_file_save(const Palette *palette, const char *path, Error *error);
