@@ -3,4 +3,5 @@ add_library(render STATIC)
 target_link_libraries(render PUBLIC settings kernels SDL2::SDL2 PkgConfig::MPFR)
 
 add_subdirectory(base)
+add_subdirectory(colour)
 add_subdirectory(view)

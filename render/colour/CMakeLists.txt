@@ -1,0 +1,1 @@
+target_sources(render PRIVATE colouring.c fit.c palette.c)

@@ -1,0 +1,119 @@
+#include "render/colour/fit.h"
+
+#include <stdlib.h>
+
+enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1 };
+
+#define EASE_SECONDS 0.25
+#define EASE_DONE_TURNS 0.002
+
+// The knots crowd toward the highest counts, where the detail is.
+double colour_knot_share(int knot)
+{
+    double rest = 1 - (double)knot / LAST_KNOT;
+    return 0.998 * (1 - rest * rest);
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    float x = *(const float *)a;
+    float y = *(const float *)b;
+    return (x > y) - (x < y);
+}
+
+static float quantile(const float *sorted, size_t count, double share)
+{
+    double place = share * (double)(count - 1);
+    size_t index = (size_t)place;
+    float next = sorted[index + 1 < count ? index + 1 : index];
+    return (float)(sorted[index] + (next - sorted[index]) * (place - (double)index));
+}
+
+static void place_knots(ColourFit *fit, double zoom_log2)
+{
+    (void)zoom_log2;
+    for (int i = 0; i < COLOUR_KNOTS; i++) {
+        double share = colour_knot_share(i);
+        fit->turns[i] = (float)(0.4 * share - 0.2 * log(1 - share));
+    }
+}
+
+bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit)
+{
+    size_t stride = count <= MAX_FIT_SAMPLES ? 1 : (count / MAX_FIT_SAMPLES + 1) | 1;
+    uint64_t base = UINT64_MAX;
+    for (size_t i = 0; i < count; i += stride)
+        if (sample_escaped(samples[i]) && samples[i].count < base)
+            base = samples[i].count;
+    float above[MAX_FIT_SAMPLES];
+    size_t escaped = 0;
+    for (size_t i = 0; i < count; i += stride)
+        if (sample_escaped(samples[i]))
+            above[escaped++] = (float)(samples[i].count - base) + samples[i].fraction;
+    if (escaped == 0)
+        return false;
+    qsort(above, escaped, sizeof *above, compare_floats);
+    fit->base = base;
+    for (int i = 0; i < COLOUR_KNOTS; i++)
+        fit->above[i] = quantile(above, escaped, colour_knot_share(i));
+    place_knots(fit, zoom_log2);
+    return true;
+}
+
+bool colour_fit_is_valid(const ColourFit *fit)
+{
+    for (int i = 0; fit->base && i < COLOUR_KNOTS; i++) {
+        if (!(fit->above[i] >= 0 && fit->above[i] < 1e19f && fabsf(fit->turns[i]) < 1e6f))
+            return false;
+        if (i > 0 && (fit->above[i] < fit->above[i - 1] || fit->turns[i] < fit->turns[i - 1]))
+            return false;
+    }
+    return fit->base <= INT64_MAX;
+}
+
+bool colour_fit_equal(const ColourFit *a, const ColourFit *b)
+{
+    for (int i = 0; i < COLOUR_KNOTS; i++)
+        if (a->above[i] != b->above[i] || a->turns[i] != b->turns[i])
+            return false;
+    return a->base == b->base;
+}
+
+ColourFit colour_fit_blend(const ColourFit *from, const ColourFit *to, double share)
+{
+    if (!from->base || (to->base && share >= 1))
+        return *to;
+    if (!to->base || share <= 0)
+        return *from;
+    double shift = share * (double)((int64_t)to->base - (int64_t)from->base);
+    double laps = round(to->turns[LAST_KNOT / 2] - from->turns[LAST_KNOT / 2]);
+    ColourFit fit = {.base = (uint64_t)((int64_t)from->base + (int64_t)floor(shift))};
+    for (int i = 0; i < COLOUR_KNOTS; i++) {
+        fit.above[i] = (float)((1 - share) * from->above[i] + share * to->above[i] + (shift - floor(shift)));
+        fit.turns[i] = (float)((1 - share) * (from->turns[i] + laps) + share * to->turns[i]);
+    }
+    return fit;
+}
+
+// Whether no count of the picture lies at a visibly different place on the palette.
+static bool looks_alike(const ColourFit *a, const ColourFit *b)
+{
+    double shift = (double)((int64_t)a->base - (int64_t)b->base);
+    for (int i = 0; i < COLOUR_KNOTS; i++) {
+        double scale = fmax(b->above[i], b->above[LAST_KNOT / 4]);
+        if (fabs(shift + a->above[i] - b->above[i]) > EASE_DONE_TURNS * scale ||
+            fabsf(a->turns[i] - b->turns[i]) > EASE_DONE_TURNS)
+            return false;
+    }
+    return true;
+}
+
+bool colour_fit_ease(ColourFit *shown, const ColourFit *target, double seconds)
+{
+    if (!target->base || colour_fit_equal(shown, target))
+        return false;
+    ColourFit next = colour_fit_blend(shown, target, -expm1(-seconds / EASE_SECONDS));
+    bool stuck = seconds > 1e-3 && colour_fit_equal(&next, shown);
+    *shown = stuck || looks_alike(&next, target) ? *target : next;
+    return !colour_fit_equal(shown, target);
+}

@@ -1,0 +1,35 @@
+// What the automatic and histogram mappings know of a picture's counts.
+#pragma once
+
+#include "kernels/colour.h"
+#include "kernels/sample.h"
+
+#include <stddef.h>
+
+// Plain data, saved with a picture. All-zero bytes mean "not fitted". It belongs to one view: forget it
+// when an option changes the view that a file gave.
+typedef struct ColourFit {
+    uint64_t base;             // the least count seen; 0 if not fitted
+    float above[COLOUR_KNOTS]; // rising quantiles of count + fraction - base, at colour_knot_share()
+    float turns[COLOUR_KNOTS]; // where the automatic mapping puts each, in turns of the palette
+} ColourFit;
+
+// The share of the escaped samples that lie below a knot.
+double colour_knot_share(int knot);
+
+// Fits a picture from samples spread evenly over it, such as a Survey's, in well under a millisecond.
+// `zoom_log2` is magnitude_log2(view.zoom). Pending and interior samples are skipped. If none escaped, the
+// fit is left as it was and the result is false; an unfitted colouring still gives a picture.
+bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit);
+
+// For a fit read from a file: unfitted, or finite and in order.
+bool colour_fit_is_valid(const ColourFit *fit);
+
+bool colour_fit_equal(const ColourFit *a, const ColourFit *b);
+
+// `from` at share 0 and `to` at share 1, for the frames of a video between two fits.
+ColourFit colour_fit_blend(const ColourFit *from, const ColourFit *to, double share);
+
+// Moves `shown` toward `target` for a frame that lasted `seconds`, at a pace that does not depend on the
+// frame rate. Returns false once they are equal, which they become exactly. An unfitted `shown` jumps.
+bool colour_fit_ease(ColourFit *shown, const ColourFit *target, double seconds);
