@@ -22,7 +22,7 @@ void platform_start(void);
 // double-click.
 void platform_leave_console(void);
 
-// From now on the first Ctrl-C (or SIGTERM or SIGHUP) only raises a flag. A second ends the process.
+// From now on Ctrl-C, SIGTERM and SIGHUP only raise a flag. A second Ctrl-C ends the process.
 void platform_catch_interrupt(void);
 bool platform_interrupted(void);
 
