@@ -1,0 +1,27 @@
+// The status line, the panels and what they store: settings, bookmarks, palettes and the last view.
+#pragma once
+
+#include "app/window/explorer.h"
+
+#include <SDL_events.h>
+
+typedef struct Panels Panels;
+
+// Replaces `location` with the last run's view, if there is one. Needs no window.
+bool panels_last_location(Location *location);
+
+// The window's OpenGL context must be current, here and in the calls below.
+Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error);
+
+// Stores the view and the settings, and cancels any export. Accepts NULL.
+void panels_close(Panels *panels);
+
+// True if the event was meant for the panels alone.
+bool panels_event(Panels *panels, const SDL_Event *event);
+
+// Carries out an action for the panels, or ACTION_CANCEL. False if there was nothing to do.
+bool panels_act(Panels *panels, Action action);
+
+// Draws over the picture. True if another frame should follow at once; for a later one, the panels push an
+// SDL_USEREVENT. Call it for every event, even while the window is minimised.
+bool panels_draw(Panels *panels);
