@@ -1,0 +1,54 @@
+// Pictures and videos of any size, rendered on every device and streamed to files.
+#pragma once
+
+#include "render/base/platform.h"
+#include "render/base/progress.h"
+#include "render/engine/devices.h"
+#include "render/formats/location.h"
+
+// One of `count` processes that share an export. A count of 0 is the whole export.
+typedef struct Shard {
+    int index, count; // 0 <= index < count
+} Shard;
+
+typedef struct ExportRequest {
+    // An automatic limit and an unfitted colouring are chosen from a survey of the picture.
+    const Location *location;
+    // A still is a .png, .exr or .npy. A video is an .mp4, or a .png whose name its frames are numbered
+    // after.
+    const char *path;
+    int width, height;
+    int samples; // for a pixel; 0 is 1
+    int bits;    // of a PNG's channels, 8 or 16; 0 is 8
+
+    double seconds; // a video's length
+    int fps;
+
+    DeviceList devices; // none is every card, and the CPU once no card is left
+    Fp64Mode fp64;
+
+    // Where finished parts are kept from the start. NULL is the path plus ".parts", which only shards and
+    // long exports use.
+    const char *work_folder;
+    Shard shard;
+
+    bool discard;       // brings the pixels to host memory and writes nothing, for timing
+    bool keep_existing; // a still or .mp4 takes a numbered name rather than replace a file
+    bool in_background; // leaves time on the cards and the processor for a window
+    int band_rows;      // of a still, a multiple of 64; 0 suits the width. It changes no pixel.
+} ExportRequest;
+
+typedef struct ExportReport {
+    char path[PATH_CAPACITY]; // of the file written, or of the first frame; "" if there is none
+    int frames;               // made in this run
+    uint64_t samples;         // started in this run
+    double start_ms;          // opening the devices
+    double prepare_ms;        // the reference, its table and the surveys
+    double render_ms;         // from then until the output was whole
+} ExportReport;
+
+// After a failure or a cancel, an earlier file at the path is as it was. `progress` may be NULL.
+bool export_still(const ExportRequest *request, const Progress *progress, ExportReport *report, Error *error);
+
+// A zoom from the home view to the location.
+bool export_video(const ExportRequest *request, const Progress *progress, ExportReport *report, Error *error);
