@@ -1,0 +1,31 @@
+// Finds the small copy of the Mandelbrot set with the lowest period in a part of a view, at any depth.
+#pragma once
+
+#include "render/base/progress.h"
+#include "render/view/view.h"
+
+// A rectangle of the screen, in pixels from the picture's centre as view.h describes.
+typedef struct FindRequest {
+    const View *view; // only read, and only during the call
+    int height;       // of the picture
+    double x, y;      // the rectangle's centre: 0, 0 for the whole view, or the pointer
+    double half_width, half_height;
+    uint64_t limit; // the picture's, or 0. Periods up to it, and always up to ten million, are tried.
+} FindRequest;
+
+typedef struct Minibrot {
+    View view; // frames it: centred on its nucleus, with the request's matrix
+    uint64_t period;
+    uint64_t limit; // suits that view
+    Magnitude size; // its scale, where the whole set's is 1
+    double degrees; // by which it is turned counter-clockwise from the whole set
+} Minibrot;
+
+// Works on the calling thread, for milliseconds to hours. Bulbs are passed over. A rectangle with no
+// minibrot is ERROR_RUNNING and a Julia view ERROR_BAD_INPUT. On success, call minibrot_clear later.
+bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progress *progress, Error *error);
+void minibrot_clear(Minibrot *minibrot);
+
+// The zoom half-way, in doublings, from `start` to the framed view: there the pattern that lay around the
+// minibrot at the start appears twice.
+Magnitude minibrot_halfway_zoom(const Minibrot *minibrot, Magnitude start);
