@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/engine/devices.h"
+#include "render/formats/colour_settings.h"
 #include "render/formats/location.h"
 
 // Commands as bits, so that an option can name those that take it.
@@ -27,11 +28,12 @@ typedef struct PictureSize {
 typedef struct Options {
     char **files;
     int file_count;
-    bool help;
+    bool help, version, verbose;
 
     LocationEdit edit;
-    const char *palette;
     const char *entry;
+    const char *palette, *palette_entry;
+    const char *colour[COLOUR_SETTING_COUNT];
 
     PictureSize size;
     int samples;

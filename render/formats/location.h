@@ -9,7 +9,8 @@
 
 typedef struct Location {
     View view;
-    uint64_t limit; // up to SCENE_MAX_LIMIT. Before saving a picture, put in the limit that it was drawn with.
+    uint64_t
+        limit; // up to SCENE_MAX_LIMIT. Before saving a picture, put in the limit that it was drawn with.
     double escape_radius;
     uint64_t period; // of the minibrot at the centre; 0 when unknown
     Colouring colouring;
@@ -24,16 +25,19 @@ Scene location_scene(const Location *location, int width, int height);
 
 // Reads a .kfr, .f3.toml, .par, .xpf or .png. `entry` names one of several in the file; NULL takes the first
 // that can be shown. On success it replaces all of `location`, except that a file with no colours leaves the
-// colouring alone. On failure it changes nothing.
+// colouring alone, and a palette file changes only that. On failure it changes nothing.
 bool location_load(Location *location, const char *path, const char *entry, Error *error);
 
-// The same for pasted text in any of those formats.
+// Whether the extension is that of a format with named entries.
+bool location_file_has_entries(const char *path);
+
+// As location_load, for pasted text in any format.
 bool location_from_text(Location *location, const char *text, Error *error);
 
 // The native .kfr text, which is ASCII. The caller frees it with free().
 char *location_to_text(const Location *location, Error *error);
 
-// Writes a .kfr, .f3.toml or (the palette alone) .map, by the path's extension.
+// Writes a .kfr, .f3.toml or (the colours alone) .kfp or .map, by the path's extension.
 bool location_save(const Location *location, const char *path, Error *error);
 
 // Fields as a user types them; NULL keeps what is there.

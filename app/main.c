@@ -1,0 +1,103 @@
+#include "app/commands.h"
+
+#include "render/base/log.h"
+#include "render/base/platform.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+
+enum { EXIT_RUNNING = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct Command {
+    const char *name; // "" for the window
+    const char *usage;
+    const char *help;
+    bool (*run)(const Options *options, Error *error);
+    CommandSet bit;
+    int least_files, most_files;
+    bool needs_output;
+} Command;
+
+static const Command commands[] = {
+    {"info", "[FILE] [OPTIONS]", "prints the view as JSON", command_info, FOR_INFO, 0, 1, false},
+    {"convert", "[FILE] [OPTIONS] -o OUT",
+     "saves the view as .kfr or .f3.toml, or its palette as .kfp or .map", command_convert, FOR_CONVERT, 0, 1,
+     true},
+};
+
+static const Command *find_command(const char *name)
+{
+    for (size_t i = 0; i < SDL_arraysize(commands); i++)
+        if (strcmp(commands[i].name, name) == 0)
+            return &commands[i];
+    return NULL;
+}
+
+static void print_usage(const Command *command)
+{
+    printf("  mandelscope %s%s%s\n      %s\n", command->name, *command->name ? " " : "", command->usage,
+           command->help);
+}
+
+// For every command when `command` is NULL.
+static void print_help(const Command *command)
+{
+    int bits = 0;
+    printf("Mandelscope, a Mandelbrot explorer.\n\nUsage:\n");
+    for (size_t i = 0; i < SDL_arraysize(commands); i++) {
+        if (!command || command == &commands[i]) {
+            print_usage(&commands[i]);
+            bits |= (int)commands[i].bit;
+        }
+    }
+    printf("\nFILE is a .kfr, .f3.toml, .par, .xpf or .png. Options override it.\n\n");
+    options_print_help((CommandSet)bits);
+}
+
+static bool check_arguments(const Command *command, const Options *options, Error *error)
+{
+    const char *first = options->file_count ? options->files[0] : NULL;
+    if (!*command->name && first && !strpbrk(first, "./\\") &&
+        platform_path_facts(first).kind == PATH_MISSING)
+        return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", first);
+    if (options->file_count > command->most_files)
+        return error_set(error, ERROR_BAD_INPUT, "unexpected argument '%s'; see --help",
+                         options->files[command->most_files]);
+    if (options->file_count < command->least_files && !options_name_a_view(options))
+        return error_set(error, ERROR_BAD_INPUT, "%s needs a location: give a FILE", command->name);
+    if (command->needs_output && !options->output)
+        return error_set(error, ERROR_BAD_INPUT, "%s needs -o OUT, the file to write", command->name);
+    return true;
+}
+
+static bool run(int count, char **words, Error *error)
+{
+    const Command *named = count && *words[0] ? find_command(words[0]) : NULL;
+    const Command *command = named ? named : find_command("");
+    Options options;
+    if (!options_parse(&options, command ? command->bit : FOR_WINDOW, count - !!named, words + !!named,
+                       error))
+        return false;
+    log_set_verbose(options.verbose);
+    if (options.help || (!command && !options.version))
+        print_help(named);
+    else if (options.version)
+        printf("mandelscope %s\n", MANDELSCOPE_VERSION);
+    else if (!check_arguments(command, &options, error) || !command->run(&options, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           error_set(error, ERROR_RUNNING, "cannot write to standard output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    platform_start();
+    Error error = {0};
+    if (run(argc - 1, argv + 1, &error))
+        return 0;
+    char line[sizeof error.text];
+    text_copy_line(line, sizeof line, span_of(error.text)); // a file's name may hold any byte
+    log_error("%s", line);
+    return error.kind == ERROR_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_RUNNING;
+}

@@ -1,0 +1,30 @@
+// The `Key: value` lines of a .kfr or .kfp.
+#pragma once
+
+#include "render/formats/field.h"
+
+enum { MAX_KEY_LINES = 2000 };
+
+typedef struct KeyLine {
+    Span key;
+    Span value; // with the lines that it was wrapped onto
+    int line;
+} KeyLine;
+
+typedef struct Keys {
+    KeyLine *lines;
+    int count;
+} Keys;
+
+// Also takes `Key = value`, and skips lines that are neither. Fails when a key has two different numbers.
+// The result borrows the text; release it even after a failure.
+bool keys_read(Keys *keys, const char *text, Error *error);
+void keys_release(Keys *keys);
+
+// In any letter case.
+Field keys_find(const Keys *keys, const char *name);
+
+// Adds one line with the CRLF that Kalles Fraktaler needs.
+void key_write(Builder *out, const char *name, const char *value);
+void key_write_count(Builder *out, const char *name, uint64_t value);
+void key_write_number(Builder *out, const char *name, double value);

@@ -1,0 +1,134 @@
+#include "render/formats/kf_colours.h"
+
+#include <math.h>
+
+enum { TABLE_SIZE = 1024, WRITTEN_COLOURS = 64, METHOD_RANGE = 4 };
+
+// By ColorMethod.
+static const int mappings[] = {
+    MAPPING_LINEAR,     MAPPING_ROOT,    MAPPING_CUBE_ROOT,      MAPPING_LOG,
+    MAPPING_RANGE,      MAPPING_SLOPE,   MAPPING_SLOPE_OR_COUNT, MAPPING_SLOPE_LOG,
+    MAPPING_SLOPE_ROOT, MAPPING_LOG_LOG, MAPPING_ATAN,           MAPPING_FOURTH_ROOT,
+};
+
+// IterDiv from a density, or a density from IterDiv.
+static double convert_density(int method, double value)
+{
+    return 1 / (value * (method == METHOD_RANGE ? 1 : TABLE_SIZE));
+}
+
+static bool read_table(Field field, Reading *reading, Error *error)
+{
+    Srgb colours[TABLE_SIZE];
+    int count = 0;
+    for (Span rest = field.value; rest.size && count < TABLE_SIZE; count++)
+        if (!field_colour(field, &rest, &colours[count].b, &colours[count].g, &colours[count].r, error))
+            return false;
+    palette_spread(reading_begin_palette(reading, span_of(""), BLEND_COSINE), colours, count);
+    return true;
+}
+
+static bool read_mapping(const Keys *keys, Colouring *colouring, Error *error)
+{
+    int method = 0;
+    double divisor = 1;
+    double offset = 0;
+    if (!field_int(keys_find(keys, "ColorMethod"), 0, SDL_arraysize(mappings) - 1, &method, error) ||
+        !field_real(keys_find(keys, "IterDiv"), 0, 1e300, &divisor, error) ||
+        !field_number(keys_find(keys, "ColorOffset"), &offset, error) ||
+        !field_switch(keys_find(keys, "Flat"), &colouring->flat, error))
+        return false;
+    double density = convert_density(method, divisor > 0 ? divisor : 1);
+    colouring->mapping = mappings[method];
+    colouring->density = fmin(fmax(density, COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
+    colouring->offset = offset / TABLE_SIZE;
+    colouring->count_shift = -1;
+    return true;
+}
+
+static bool read_slopes(const Keys *keys, Colouring *colouring, Error *error)
+{
+    double ratio = 50;
+    colouring->outline = 0;
+    colouring->light = 0;
+    if (!field_switch(keys_find(keys, "Slopes"), &colouring->light_hard, error))
+        return false;
+    if (!colouring->light_hard)
+        return true;
+    colouring->light_depth = 100;
+    colouring->light_angle = 45;
+    if (!field_number(keys_find(keys, "SlopeRatio"), &ratio, error) ||
+        !field_number(keys_find(keys, "SlopePower"), &colouring->light_depth, error) ||
+        !field_real(keys_find(keys, "SlopeAngle"), -1e6, 1e6, &colouring->light_angle, error))
+        return false;
+    colouring->light = fmin(fmax(ratio / 100, 0), 1);
+    colouring->light_depth = fmin(fmax(colouring->light_depth, 0), 1e6);
+    return true;
+}
+
+static void note_other_colourings(const Keys *keys, Reading *reading)
+{
+    static const char *const names[] = {"MultiColor", "UseOpenGL", "TextureEnabled"};
+    for (size_t i = 0; i < SDL_arraysize(names); i++)
+        if (span_is(keys_find(keys, names[i]).value, "1"))
+            snprintf(reading->notice, sizeof reading->notice,
+                     "%s is not supported, so the colours may differ from the author's", names[i]);
+}
+
+bool kf_colours_read(const Keys *keys, Reading *reading, Error *error)
+{
+    Field table = keys_find(keys, "Colors");
+    if (table.value.size == 0)
+        return true;
+    Colouring *colouring = &reading->location.colouring;
+    colouring_init(colouring);
+    note_other_colourings(keys, reading);
+    Field field = keys_find(keys, "InteriorColor");
+    Span rest = field.value;
+    Srgb *interior = &colouring->interior;
+    *interior = (Srgb){0, 0, 0};
+    return read_table(table, reading, error) && read_mapping(keys, colouring, error) &&
+           read_slopes(keys, colouring, error) &&
+           (!rest.size || field_colour(field, &rest, &interior->b, &interior->g, &interior->r, error));
+}
+
+static void write_colour(Builder *out, Srgb colour)
+{
+    builder_add(out, "%d,%d,%d,", colour.b, colour.g, colour.r);
+}
+
+// A palette that came from these keys goes back as it was.
+static int colours_to_write(const Palette *palette)
+{
+    bool even = palette->blend == BLEND_COSINE;
+    for (int i = 0; i < palette->stop_count; i++)
+        even &= fabs(palette->stops[i].position - (double)i / palette->stop_count) < 1e-6;
+    return even ? palette->stop_count : SDL_clamp(palette->stop_count, WRITTEN_COLOURS, TABLE_SIZE);
+}
+
+void kf_colours_write(Builder *out, const Colouring *colouring)
+{
+    int method = METHOD_RANGE; // stands in for the fitted mappings
+    for (int i = 0; i < (int)SDL_arraysize(mappings); i++)
+        if (mappings[i] == colouring->mapping)
+            method = i;
+    key_write_count(out, "ColorMethod", (uint64_t)method);
+    key_write(out, "IterDiv", decimal_rounded(convert_density(method, colouring->density), 12).text);
+    key_write_count(out, "ColorOffset",
+                    (uint64_t)((colouring->offset - floor(colouring->offset)) * TABLE_SIZE) % TABLE_SIZE);
+    key_write_count(out, "Smooth", 1);
+    key_write_count(out, "Flat", colouring->flat);
+    key_write_count(out, "MultiColor", 0);
+    key_write_count(out, "Slopes", colouring->light > 0);
+    key_write_number(out, "SlopePower", round(colouring->light_depth));
+    key_write_number(out, "SlopeRatio", round(colouring->light * 100));
+    key_write_number(out, "SlopeAngle", round(colouring->light_angle));
+
+    builder_add(out, "InteriorColor: ");
+    write_colour(out, colouring->interior);
+    builder_add(out, "\r\nColors: ");
+    int count = colours_to_write(&colouring->palette);
+    for (int i = 0; i < count; i++)
+        write_colour(out, palette_colour(&colouring->palette, (double)i / count));
+    builder_add(out, "\r\n");
+}

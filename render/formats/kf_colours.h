@@ -1,0 +1,11 @@
+// Kalles Fraktaler's colour keys.
+#pragma once
+
+#include "render/formats/keys.h"
+#include "render/formats/reader.h"
+
+// Does nothing when the keys hold no colours.
+bool kf_colours_read(const Keys *keys, Reading *reading, Error *error);
+
+// The nearest that those keys come to the colouring.
+void kf_colours_write(Builder *out, const Colouring *colouring);

@@ -1,0 +1,190 @@
+// Reads Kalles Fraktaler's .kfr and .kfp, and the keys that make them our native files.
+#include "render/formats/colour_settings.h"
+#include "render/formats/kf_colours.h"
+#include "render/formats/view_text.h"
+#include "render/formats/writer.h"
+
+#include <math.h>
+
+static bool check_version(const Keys *keys, Error *error)
+{
+    Field field = keys_find(keys, "MandelscopeFormat");
+    int version = NATIVE_FORMAT_VERSION;
+    return field_int(field, 1, INT32_MAX, &version, error) &&
+           (version <= NATIVE_FORMAT_VERSION ||
+            field_fail(field, error, "is a newer format version than %d: update Mandelscope to open it",
+                       NATIVE_FORMAT_VERSION));
+}
+
+static bool refuse_type(Field source, int type, int power, Error *error)
+{
+    static const char *const names[] = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic", "Mandelbar"};
+    if (type == 0)
+        return refuse_formula(error, source.line, "Mandelbrot of power %d", power);
+    return refuse_formula(error, source.line, "%s (FractalType %d, power %d)",
+                          type < (int)SDL_arraysize(names) ? names[type] : "of another kind", type, power);
+}
+
+static bool check_formula(const Keys *keys, Error *error)
+{
+    Field type_field = keys_find(keys, "FractalType");
+    Field power_field = keys_find(keys, "Power");
+    Field seed_field = keys_find(keys, "SeedR");
+    int type = 0;
+    int power = 2;
+    bool hybrid = false;
+    double seed[2] = {0, 0};
+    if (!field_int(type_field, 0, INT32_MAX, &type, error) ||
+        !field_int(power_field, 0, INT32_MAX, &power, error) ||
+        !field_switch(keys_find(keys, "UseHybridFormula"), &hybrid, error) ||
+        !field_number(seed_field, &seed[0], error) ||
+        !field_number(keys_find(keys, "SeedI"), &seed[1], error))
+        return false;
+    if (seed[0] != 0 || seed[1] != 0)
+        return refuse_formula(error, seed_field.line, "Mandelbrot from a seed other than 0 (SeedR, SeedI)");
+    Field steps = keys_find(keys, "HybridFormula");
+    if (hybrid && span_is(steps.value, "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"))
+        return true;
+    if (type != 0 || power != 2)
+        return refuse_type(type ? type_field : power_field, type, power, error);
+    return !hybrid || refuse_formula(error, steps.line, "a hybrid (HybridFormula)");
+}
+
+// The keys from before version 2.15.1.
+static bool read_old_matrix(const Keys *keys, bool mirrored, View *view, Error *error)
+{
+    Field ratio_field = keys_find(keys, "Ratio");
+    double radians = 0;
+    double ratio = 360;
+    if (!field_number(keys_find(keys, "Rotate"), &radians, error) ||
+        !field_number(ratio_field, &ratio, error))
+        return false;
+    Matrix turn =
+        transform_to_matrix((Transform){.mirrored = mirrored, .rotation = -radians * 180 / acos(-1)});
+    return view_set_matrix(view, matrix_multiply(turn, (Matrix){360 / ratio, 0, 0, 1}), ratio_field, error);
+}
+
+static bool read_matrix(const Keys *keys, View *view, Error *error)
+{
+    Field rotation = keys_find(keys, "RotateAngle");
+    Field amount = keys_find(keys, "StretchAmount");
+    Transform transform = {0};
+    bool points_up = false;
+    if (!field_switch(keys_find(keys, "ImagPointsUp"), &points_up, error))
+        return false;
+    if (!field_present(rotation) && !field_present(amount))
+        return read_old_matrix(keys, !points_up, view, error);
+    if (!field_number(rotation, &transform.rotation, error) ||
+        !field_number(amount, &transform.stretch_log2, error) ||
+        !field_number(keys_find(keys, "StretchAngle"), &transform.stretch_angle, error))
+        return false;
+    transform.mirrored = !points_up;
+    transform.stretch_angle *= points_up ? -1 : 1;
+    return view_set_matrix(view, transform_to_matrix(transform), amount, error);
+}
+
+// Whether a * factor is b, but for rounding.
+static bool matrices_agree(Matrix a, double factor, Matrix b)
+{
+    double gap = fabs(a.xx * factor - b.xx) + fabs(a.xy * factor - b.xy) + fabs(a.yx * factor - b.yx) +
+                 fabs(a.yy * factor - b.yy);
+    return gap < 1e-9 * (fabs(b.xx) + fabs(b.xy) + fabs(b.yx) + fabs(b.yy));
+}
+
+// The native key holds the exact matrix and zoom. It is used only while it shows the picture that the other
+// keys do, so that an edit to those takes effect.
+static bool read_shape(const Keys *keys, Field zoom_field, View *view, Error *error)
+{
+    Field exact = keys_find(keys, "MandelscopeTransform");
+    Magnitude zoom = magnitude_make(1, 0);
+    if (!field_magnitude(zoom_field, &zoom, error) || !read_matrix(keys, view, error))
+        return false;
+    if (field_present(exact)) {
+        Field parts[5];
+        Matrix m = {0};
+        Magnitude exact_zoom = zoom;
+        if (!field_split(exact, ',', 5, 5, parts, error) || !field_number(parts[0], &m.xx, error) ||
+            !field_number(parts[1], &m.xy, error) || !field_number(parts[2], &m.yx, error) ||
+            !field_number(parts[3], &m.yy, error) || !field_magnitude(parts[4], &exact_zoom, error))
+            return false;
+        Matrix common = view->matrix;
+        if (!view_set_matrix(view, m, exact, error))
+            return false;
+        if (matrices_agree(m, magnitude_to_double(magnitude_divide(zoom, exact_zoom)), common))
+            zoom = exact_zoom;
+        else
+            view->matrix = common;
+    }
+    return view_set_zoom(view, zoom, zoom_field, error);
+}
+
+static bool read_escape_radius(const Keys *keys, double *radius, Error *error)
+{
+    enum { UNSTATED = -1, HIGH = 0, CUSTOM = 3 };
+    int preset = UNSTATED;
+    if (!field_int(keys_find(keys, "SmoothMethod"), HIGH, CUSTOM - 1, &preset, error) ||
+        !field_int(keys_find(keys, "BailoutRadiusPreset"), HIGH, CUSTOM, &preset, error))
+        return false;
+    if (preset == CUSTOM)
+        return read_nearest_radius(keys_find(keys, "BailoutRadiusCustom"), radius, error);
+    if (preset != UNSTATED)
+        *radius = preset == HIGH ? 10000 : 2;
+    return true;
+}
+
+static bool require(Field field, Field because, Error *error)
+{
+    return field_present(field) || !field_present(because) ||
+           error_set(error, ERROR_BAD_INPUT, "line %d: %s is given, but %s is missing", because.line,
+                     because.name, field.name);
+}
+
+// A Julia view has keys of its own, so that other programs do not show the Mandelbrot set at its centre.
+static Field find_place(const Keys *keys, const char *julia_key, const char *key)
+{
+    Field field = keys_find(keys, julia_key);
+    return field_present(field) ? field : keys_find(keys, key);
+}
+
+static bool read_view(const Keys *keys, Reading *reading, Error *error)
+{
+    Location *location = &reading->location;
+    PointFields julia = {keys_find(keys, "MandelscopeJuliaRe"), keys_find(keys, "MandelscopeJuliaIm")};
+    PointFields centre = {find_place(keys, "MandelscopeRe", "Re"), find_place(keys, "MandelscopeIm", "Im")};
+    Field zoom = find_place(keys, "MandelscopeZoom", "Zoom");
+    if (!require(centre.im, centre.re, error) || !require(centre.re, centre.im, error) ||
+        !require(centre.re, zoom, error) || !require(julia.im, julia.re, error) ||
+        !require(julia.re, julia.im, error) || !require(centre.re, julia.re, error) ||
+        !require(julia.re, keys_find(keys, "MandelscopeRe"), error))
+        return false;
+    if (field_present(centre.re))
+        return read_limit(keys_find(keys, "Iterations"), &location->limit, error) &&
+               field_count(keys_find(keys, "Period"), 0, SCENE_MAX_LIMIT, &location->period, error) &&
+               read_escape_radius(keys, &location->escape_radius, error) &&
+               read_shape(keys, zoom, &location->view, error) &&
+               view_read_points(&location->view, centre, julia, error);
+    // Kalles Fraktaler ships files that hold only a formula.
+    reading->colours_only = reading->has_colours;
+    bool names_formula = field_present(keys_find(keys, "FractalType"));
+    return (!field_present(keys_find(keys, "Iterations")) && (reading->has_colours || names_formula)) ||
+           error_set(error, ERROR_BAD_INPUT, "not a location: Re and Im are missing");
+}
+
+static bool read_colours(const Keys *keys, Reading *reading, Error *error)
+{
+    if (!native_colours_present(keys))
+        return kf_colours_read(keys, reading, error);
+    reading->has_colours = true;
+    return native_colours_read(keys, &reading->location.colouring, error);
+}
+
+bool kfr_read(Reading *reading, Error *error)
+{
+    Keys keys;
+    bool done = keys_read(&keys, reading->text, error) && check_version(&keys, error) &&
+                (reading->colours_only || check_formula(&keys, error)) &&
+                read_colours(&keys, reading, error) &&
+                (reading->colours_only || read_view(&keys, reading, error));
+    keys_release(&keys);
+    return done;
+}

@@ -1,0 +1,70 @@
+// Writes the native file: a .kfr that Kalles Fraktaler opens, with keys of our own for what it cannot hold.
+#include "render/formats/colour_settings.h"
+#include "render/formats/kf_colours.h"
+#include "render/formats/view_text.h"
+#include "render/formats/writer.h"
+
+static void write_colours(Builder *out, const Colouring *colouring)
+{
+    kf_colours_write(out, colouring);
+    native_colours_write(out, colouring);
+}
+
+static void write_place(Builder *out, const ViewText *text, Magnitude zoom)
+{
+    bool julia = text->julia_re != NULL;
+    if (julia) {
+        key_write(out, "MandelscopeJuliaRe", text->julia_re);
+        key_write(out, "MandelscopeJuliaIm", text->julia_im);
+    }
+    key_write(out, julia ? "MandelscopeRe" : "Re", text->re);
+    key_write(out, julia ? "MandelscopeIm" : "Im", text->im);
+    key_write(out, julia ? "MandelscopeZoom" : "Zoom", decimal_of_magnitude(zoom).text);
+}
+
+static void write_transform(Builder *out, const View *view, Transform transform)
+{
+    key_write_count(out, "ImagPointsUp", !transform.mirrored);
+    key_write_number(out, "RotateAngle", transform.rotation);
+    key_write_number(out, "StretchAngle",
+                     transform.mirrored ? transform.stretch_angle : -transform.stretch_angle);
+    key_write_number(out, "StretchAmount", transform.stretch_log2);
+    transform.scale_log2 = 0;
+    Matrix m = view->matrix;
+    Matrix common = transform_to_matrix(transform);
+    if (m.xx != common.xx || m.xy != common.xy || m.yx != common.yx || m.yy != common.yy)
+        builder_add(out, "MandelscopeTransform: %s, %s, %s, %s, %s\r\n", decimal_of_double(m.xx).text,
+                    decimal_of_double(m.xy).text, decimal_of_double(m.yx).text, decimal_of_double(m.yy).text,
+                    decimal_of_magnitude(view->zoom).text);
+}
+
+bool kfr_write(Builder *out, const Location *location, Error *error)
+{
+    const View *view = &location->view;
+    Transform transform = transform_of_matrix(view->matrix);
+    ViewText text;
+    bool made = view_text_make(&text, view, error);
+    if (made)
+        write_place(out, &text, transform_take_scale(transform, view->zoom));
+    view_text_release(&text);
+
+    if (location->limit != LOCATION_AUTOMATIC_LIMIT)
+        key_write_count(out, "Iterations", location->limit);
+    key_write_count(out, "Period", location->period);
+    write_transform(out, view, transform);
+    key_write_count(out, "BailoutRadiusPreset", 3);
+    key_write_number(out, "BailoutRadiusCustom", location->escape_radius);
+    key_write_count(out, "FractalType", 0);
+    key_write_count(out, "Power", 2);
+    key_write_count(out, "MandelscopeFormat", NATIVE_FORMAT_VERSION);
+    write_colours(out, &location->colouring);
+    return made;
+}
+
+void kfp_write(Builder *out, const Colouring *colouring)
+{
+    Colouring unfitted = *colouring;
+    unfitted.fit = (ColourFit){0};
+    key_write_count(out, "MandelscopeFormat", NATIVE_FORMAT_VERSION);
+    write_colours(out, &unfitted);
+}

@@ -1,0 +1,131 @@
+// Picks the reader for a file or for pasted text.
+#include "render/base/file.h"
+#include "render/base/log.h"
+#include "render/formats/palette_file.h"
+#include "render/formats/png_comment.h"
+#include "render/formats/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Format {
+    const char *extension;
+    bool (*read)(Reading *reading, Error *error);
+    bool is_palette;
+    bool has_entries;
+} Format;
+
+enum { KFR, KFP, MAP, FORMAT_COUNT };
+
+static const Format formats[FORMAT_COUNT] = {
+    [KFR] = {".kfr", kfr_read, false, false},
+    [KFP] = {".kfp", kfr_read, true, false},
+    [MAP] = {".map", map_read, true, false},
+};
+
+static const Format *format_of_path(const char *path)
+{
+    for (int i = 0; path && i < FORMAT_COUNT; i++)
+        if (path_has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+static const Format *format_of_text(const char *text)
+{
+    (void)text;
+    return &formats[KFR];
+}
+
+static char *read_png_comment(const char *path, size_t *size, Error *error)
+{
+    FILE *file = file_open(path, error);
+    if (!file)
+        return NULL;
+    char *bytes = png_comment_read(file, size, error);
+    fclose(file);
+    if (!bytes)
+        error_prefix(error, path);
+    return bytes;
+}
+
+char *read_text_file(const char *path, Error *error)
+{
+    size_t size = 0;
+    char *bytes = path_has_extension(path, ".png") ? read_png_comment(path, &size, error)
+                                                   : file_read(path, TEXT_MAX_BYTES, &size, error);
+    if (!bytes)
+        return NULL;
+    char *text = text_decode(bytes, size, error);
+    free(bytes);
+    if (!text)
+        error_prefix(error, path);
+    return text;
+}
+
+static bool read_as(const Format *format, Reading *reading, Error *error)
+{
+    reading->colours_only |= format->is_palette;
+    if (reading->entry && !format->has_entries)
+        return error_set(error, ERROR_BAD_INPUT, "only a .par or a .ugr has entries to pick from");
+    if (!format->read(reading, error))
+        return false;
+    if (reading->colours_only)
+        return reading->has_colours || error_set(error, ERROR_BAD_INPUT, "it holds no palette");
+    return location_check(&reading->location, error);
+}
+
+// Frees the text. Changes the colouring, and the rest of the location unless that is NULL or the text holds
+// only colours.
+static bool read_into(Reading *reading, Colouring *colouring, Location *location, Error *error)
+{
+    if (!reading->text)
+        return false;
+    const Format *format = format_of_path(reading->path);
+    reading->colours_only = !location;
+    location_init(&reading->location);
+    reading->location.colouring = *colouring;
+    reading->location.colouring.fit = (ColourFit){0};
+    bool done = read_as(format ? format : format_of_text(reading->text), reading, error);
+    if (done && location && !reading->colours_only) {
+        location_copy(location, &reading->location);
+    } else if (done) {
+        reading->location.colouring.fit = colouring->fit;
+        *colouring = reading->location.colouring;
+    }
+    if (done && reading->notice[0])
+        log_notice("%s: %s", reading->path ? path_name(reading->path) : "pasted text", reading->notice);
+    location_clear(&reading->location);
+    free(reading->text);
+    return done || (reading->path && error_prefix(error, reading->path));
+}
+
+bool location_load(Location *location, const char *path, const char *entry, Error *error)
+{
+    Reading reading = {.text = read_text_file(path, error), .path = path, .entry = entry};
+    return read_into(&reading, &location->colouring, location, error);
+}
+
+bool location_from_text(Location *location, const char *text, Error *error)
+{
+    Reading reading = {.text = text_decode(text, strlen(text), error)};
+    return read_into(&reading, &location->colouring, location, error);
+}
+
+bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error)
+{
+    Reading reading = {.text = read_text_file(path, error), .path = path, .entry = entry};
+    return read_into(&reading, colouring, NULL, error);
+}
+
+bool palette_file_has_extension(const char *path)
+{
+    const Format *format = format_of_path(path);
+    return format && format->is_palette;
+}
+
+bool location_file_has_entries(const char *path)
+{
+    const Format *format = format_of_path(path);
+    return format && format->has_entries;
+}

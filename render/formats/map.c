@@ -1,0 +1,57 @@
+// Fractint's .map: a colour a line, as R G B.
+#include "render/formats/reader.h"
+#include "render/formats/writer.h"
+
+#include <string.h>
+
+static const char digits[] = "0123456789";
+
+// Like Fractint, takes the value modulo 256, and lets a comment touch the last number.
+static bool take_byte(Span *rest, uint8_t *byte)
+{
+    size_t start = 0;
+    while (start < rest->size && strchr(" ,;", rest->at[start]))
+        start++;
+    size_t end = start;
+    for (*byte = 0; end < rest->size && strchr(digits, rest->at[end]); end++)
+        *byte = (uint8_t)(*byte * 10 + (rest->at[end] - '0'));
+    *rest = (Span){rest->at + end, rest->size - end};
+    return end > start;
+}
+
+bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Error *error)
+{
+    *count = 0;
+    Span rest = span_of(text);
+    for (int line = 1; rest.size && *count < MAP_SIZE; line++) {
+        Field field = {"colour", span_trim(span_cut(&rest, '\n')), line};
+        Span numbers = field.value;
+        Srgb *colour = &colours[*count];
+        if (numbers.size == 0 || !strchr("0123456789-", *numbers.at))
+            continue;
+        if (take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
+            take_byte(&numbers, &colour->b))
+            ++*count;
+        else if (*count)
+            return field_fail(field, error, "must be three numbers from 0 to 255");
+    }
+    return *count || error_set(error, ERROR_BAD_INPUT, "not a .map: no line holds a colour as R G B");
+}
+
+bool map_read(Reading *reading, Error *error)
+{
+    Srgb colours[MAP_SIZE];
+    int count;
+    if (!map_read_colours(reading->text, colours, &count, error))
+        return false;
+    palette_spread(reading_begin_palette(reading, span_of(""), BLEND_LINEAR), colours, count);
+    return true;
+}
+
+void map_write(Builder *out, const Palette *palette)
+{
+    for (int i = 0; i < MAP_SIZE; i++) {
+        Srgb colour = palette_colour(palette, (double)i / MAP_SIZE);
+        builder_add(out, "%3d %3d %3d\r\n", colour.r, colour.g, colour.b);
+    }
+}
