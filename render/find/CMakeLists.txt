@@ -1,0 +1,1 @@
+target_sources(render PRIVATE minibrot.c nucleus.c orbit.c)

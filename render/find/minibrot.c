@@ -1,0 +1,232 @@
+// A disc of the plane first covers 0 at the period of the simplest nucleus in it, to first order. That is
+// often the answer. When it is a bulb, lies outside the rectangle or eludes Newton's method, the rectangle is
+// quartered, and the quarter with the lowest period is always tried next.
+#include "render/find/minibrot.h"
+
+#include "render/find/nucleus.h"
+#include "render/reference/scene.h"
+
+#include <stdlib.h>
+
+#define LEAST_PERIOD_BOUND 10000000
+#define STEPS_PER_PERIOD_BOUND 32 // bounds the whole search
+#define PATIENCE_FACTOR 4
+#define LEAST_PATIENCE 256
+#define MAX_CELLS 4096
+#define MAX_DEPTH 10
+#define MAX_BLIND_DEPTH 3 // to which a cell with no period is quartered, in case a corner holds one
+#define CENTRE_GUARD_BITS 96
+#define ATTRACTED_LOG2 (-60) // a derivative this small means an interior point
+#define FRAME_SIZES 3.0      // half the framed view's height, in the minibrot's size
+#define LIMIT_PERIODS 1000
+
+typedef struct Cell {
+    double x, y; // its centre on the screen
+    int depth;
+    uint64_t period;    // 0 if it has none
+    bool is_unfinished; // its orbit was left at `period`, since other cells may do better
+} Cell;
+
+// A nucleus that will not do, remembered so that the cells around it need no Newton's method.
+typedef struct Reject {
+    double x, y;
+    uint64_t period;
+} Reject;
+
+typedef struct Search {
+    const FindRequest *request;
+    Effort effort;
+    uint64_t period_bound;
+    double log2_radius; // in the plane, of a disc that covers the rectangle
+    int cells_made, cell_count, reject_count;
+    Cell cells[MAX_CELLS];
+    Reject rejects[MAX_CELLS];
+} Search;
+
+static double covering_radius_log2(const FindRequest *request)
+{
+    Matrix m = request->view->matrix;
+    double x = request->half_width, y = request->half_height;
+    double pixels = fmax(hypot(m.xx * x + m.xy * y, m.yx * x + m.yy * y),
+                         hypot(m.xx * x - m.xy * y, m.yx * x - m.yy * y));
+    return log2(pixels) + magnitude_log2(view_pixel_size(request->view, request->height));
+}
+
+// Initialises `centre`.
+static void locate_cell(const Search *search, const Cell *cell, BigComplex *centre)
+{
+    View view;
+    view_init(&view);
+    view_copy(&view, search->request->view);
+    view_pan(&view, search->request->height, cell->x, cell->y);
+    big_init(centre, CENTRE_GUARD_BITS + ceil(fmax(-search->log2_radius, 0)));
+    big_set(centre, view.re, view.im);
+    view_clear(&view);
+}
+
+static bool is_decided(const Orbit *orbit)
+{
+    return orbit_escaped(orbit) || orbit->by_z.exponent < ATTRACTED_LOG2;
+}
+
+// Follows the orbit of the cell's centre, and queues the cell unless it is far from the set. The cell comes
+// with a period that its own is unlikely to exceed by much.
+static bool add_cell(Search *search, Cell cell)
+{
+    uint64_t patience = SDL_max(cell.period, LEAST_PATIENCE);
+    patience = patience > search->period_bound / PATIENCE_FACTOR || cell.depth == 0
+                   ? search->period_bound
+                   : patience * PATIENCE_FACTOR;
+    BigComplex centre;
+    locate_cell(search, &cell, &centre);
+    Orbit orbit;
+    orbit_init(&orbit, &centre, (double)mpfr_get_prec(centre.re));
+    double radius = search->log2_radius - cell.depth;
+    double nearest = orbit_log2_distance(&orbit);
+    bool ok = true;
+    while (ok && nearest >= radius && !is_decided(&orbit) && orbit.n < patience) {
+        ok = orbit_step(&orbit, &search->effort, "Finding the period",
+                        (double)orbit.n / (double)search->period_bound);
+        nearest = fmin(nearest, orbit_log2_distance(&orbit));
+    }
+    cell.is_unfinished = nearest >= radius && !is_decided(&orbit) && orbit.n < search->period_bound;
+    cell.period = nearest < radius || cell.is_unfinished ? orbit.n : 0;
+    bool is_far = orbit_escaped(&orbit) && nearest > radius + 2;
+    if (cell.period != 0 || (!is_far && cell.depth < MAX_BLIND_DEPTH))
+        search->cells[search->cell_count++] = cell;
+    orbit_clear(&orbit);
+    big_clear(&centre);
+    return ok;
+}
+
+static bool add_quarters(Search *search, const Cell *cell)
+{
+    if (cell->depth == MAX_DEPTH || search->cells_made + 4 >= MAX_CELLS)
+        return true;
+    search->cells_made += 4;
+    double x = ldexp(search->request->half_width, -cell->depth - 1);
+    double y = ldexp(search->request->half_height, -cell->depth - 1);
+    for (int i = 0; i < 4; i++) {
+        Cell quarter = {cell->x + (i & 1 ? x : -x), cell->y + (i & 2 ? y : -y), cell->depth + 1, cell->period,
+                        false};
+        if (!add_cell(search, quarter))
+            return false;
+    }
+    return true;
+}
+
+static Cell take_lowest_cell(Search *search)
+{
+    int lowest = 0;
+    for (int i = 1; i < search->cell_count; i++)
+        if (search->cells[i].period < search->cells[lowest].period)
+            lowest = i;
+    Cell cell = search->cells[lowest];
+    search->cells[lowest] = search->cells[--search->cell_count];
+    return cell;
+}
+
+// Whether the screen point lies within `scale` times the rectangle's size of the cell's centre.
+static bool is_near(const Search *search, const Cell *cell, double scale, double x, double y)
+{
+    return fabs(x - cell->x) <= scale * search->request->half_width &&
+           fabs(y - cell->y) <= scale * search->request->half_height;
+}
+
+static bool holds_a_reject(const Search *search, const Cell *cell)
+{
+    for (int i = 0; i < search->reject_count; i++) {
+        const Reject *reject = &search->rejects[i];
+        if (reject->period == cell->period &&
+            is_near(search, cell, ldexp(2, -cell->depth), reject->x, reject->y))
+            return true;
+    }
+    return false;
+}
+
+// Initialises `nucleus` if, and only if, it finds a minibrot in the rectangle.
+static Outcome try_cell(Search *search, const Cell *cell, const Cell *whole, Nucleus *nucleus)
+{
+    if (cell->period == 0 || cell->is_unfinished || holds_a_reject(search, cell))
+        return OUTCOME_NOTHING;
+    nucleus->period = cell->period;
+    locate_cell(search, cell, &nucleus->c);
+    Outcome outcome = nucleus_refine(nucleus, search->log2_radius - cell->depth + 2, &search->effort);
+    if (outcome == OUTCOME_FOUND) {
+        double x, y;
+        view_locate(search->request->view, search->request->height, nucleus->c.re, nucleus->c.im, &x, &y);
+        if (nucleus->is_cardioid && is_near(search, whole, 1, x, y))
+            return OUTCOME_FOUND;
+        search->rejects[search->reject_count++] = (Reject){x, y, cell->period};
+        outcome = OUTCOME_NOTHING;
+    }
+    big_clear(&nucleus->c);
+    return outcome;
+}
+
+static Outcome run_search(Search *search, Nucleus *nucleus)
+{
+    const Cell whole = {.x = search->request->x, .y = search->request->y};
+    if (!add_cell(search, whole))
+        return OUTCOME_CANCELLED;
+    while (search->cell_count > 0 && search->effort.steps / STEPS_PER_PERIOD_BOUND < search->period_bound) {
+        Cell cell = take_lowest_cell(search);
+        Outcome outcome = try_cell(search, &cell, &whole, nucleus);
+        if (outcome != OUTCOME_NOTHING)
+            return outcome;
+        if (!(cell.is_unfinished ? add_cell(search, cell) : add_quarters(search, &cell)))
+            return OUTCOME_CANCELLED;
+    }
+    return OUTCOME_NOTHING;
+}
+
+// Takes the digits of the nucleus.
+static bool frame(Nucleus *nucleus, const View *from, Minibrot *minibrot, Error *error)
+{
+    double log2_size = slope_log2(nucleus->scale);
+    if (-log2_size * log10(2) >= VIEW_MAX_ZOOM_LOG10)
+        return error_set(error, ERROR_RUNNING, "the minibrot lies beyond the deepest zoom");
+    minibrot->period = nucleus->period;
+    minibrot->limit = SDL_min(nucleus->period, SCENE_MAX_LIMIT / LIMIT_PERIODS) * LIMIT_PERIODS;
+    minibrot->size = magnitude_from_log2(log2_size);
+    minibrot->degrees = atan2(nucleus->scale.im, nucleus->scale.re) * (180 / acos(-1));
+    view_init(&minibrot->view);
+    mpfr_swap(minibrot->view.re, nucleus->c.re);
+    mpfr_swap(minibrot->view.im, nucleus->c.im);
+    minibrot->view.zoom = magnitude_divide(magnitude_make(2 / FRAME_SIZES, 0), minibrot->size);
+    minibrot->view.matrix = from->matrix;
+    return true;
+}
+
+bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progress *progress, Error *error)
+{
+    if (request->view->is_julia)
+        return error_set(error, ERROR_BAD_INPUT, "a Julia set holds no minibrots");
+    Search *search = calloc(1, sizeof *search);
+    if (!search)
+        return error_no_memory(error, "the search");
+    search->request = request;
+    search->effort = (Effort){.progress = progress, .error = error};
+    search->period_bound = SDL_max(request->limit, LEAST_PERIOD_BOUND);
+    search->log2_radius = covering_radius_log2(request);
+    Nucleus nucleus;
+    Outcome outcome = run_search(search, &nucleus);
+    free(search);
+    if (outcome == OUTCOME_NOTHING)
+        return error_set(error, ERROR_RUNNING, "found no minibrot there; try nearer the edge of the set");
+    if (outcome == OUTCOME_CANCELLED)
+        return false;
+    bool ok = frame(&nucleus, request->view, minibrot, error);
+    big_clear(&nucleus.c);
+    return ok;
+}
+
+void minibrot_clear(Minibrot *minibrot)
+{
+    view_clear(&minibrot->view);
+}
+
+Magnitude minibrot_halfway_zoom(const Minibrot *minibrot, Magnitude start)
+{
+    return magnitude_from_log2((magnitude_log2(start) + magnitude_log2(minibrot->view.zoom)) / 2);
+}

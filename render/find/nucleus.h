@@ -1,0 +1,17 @@
+// Newton's method for the centre of a component of the set, and the component's size and shape.
+#pragma once
+
+#include "render/find/orbit.h"
+
+typedef struct Nucleus {
+    BigComplex c;
+    uint64_t period;
+    Slope scale;      // near here, the set looks like c + scale * (the whole set)
+    bool is_cardioid; // or else a disc: a bulb on something larger
+} Nucleus;
+
+typedef enum Outcome { OUTCOME_FOUND, OUTCOME_NOTHING, OUTCOME_CANCELLED } Outcome;
+
+// Moves `c` to a nucleus of `period`, or of a divisor that it puts in `period`, no farther away than
+// 2^log2_reach. The precision of `c` grows with the digits that are right, until they resolve the component.
+Outcome nucleus_refine(Nucleus *nucleus, double log2_reach, Effort *effort);
