@@ -12,7 +12,7 @@ BUILD_PACKAGES=(
 )
 
 # shellcheck disable=SC2034 # used by the scripts that source this
-TEST_PACKAGES=(xvfb xauth xdotool pngcheck python3 python3-numpy)
+TEST_PACKAGES=(xvfb xauth xdotool pngcheck openexr openmpi-bin python3 python3-numpy)
 
 fail() {
     echo "${0##*/}: $*" >&2

@@ -50,7 +50,8 @@ FILE *platform_create(const char *path);                 // as "w+b", but fails 
 bool platform_seek(FILE *file, uint64_t offset);
 bool platform_tell(FILE *file, uint64_t *offset);
 bool platform_truncate(FILE *file, uint64_t size);
-bool platform_flush(FILE *file);                         // all the way to the disk
+bool platform_flush(FILE *file);       // all the way to the disk
+void platform_start_flush(FILE *file); // sets the disk going, so that a later flush is short
 bool platform_replace(const char *from, const char *to); // renames in one step, over any file at `to`
 bool platform_remove(const char *path);                  // a file or an empty folder
 bool platform_make_folder(const char *path);             // one level; succeeds if it is there already

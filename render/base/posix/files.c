@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,6 +55,13 @@ bool platform_flush(FILE *file)
 {
     // EINVAL: a file system that cannot synchronise.
     return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+void platform_start_flush(FILE *file)
+{
+    // Only a hint: a failure shows again at the flush.
+    if (fflush(file) == 0)
+        sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 bool platform_replace(const char *from, const char *to)
