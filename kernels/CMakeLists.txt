@@ -3,3 +3,8 @@ target_link_libraries(kernels INTERFACE settings)
 if(HAVE_CUDA)
   target_link_libraries(kernels INTERFACE CUDA::cudart_static)
 endif()
+
+if(HAVE_CUDA)
+  add_library(export_kernels STATIC export.cu)
+  target_link_libraries(export_kernels PUBLIC kernels)
+endif()

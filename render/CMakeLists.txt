@@ -4,6 +4,7 @@ target_link_libraries(render PUBLIC settings kernels SDL2::SDL2 PkgConfig::MPFR)
 
 add_subdirectory(base)
 add_subdirectory(colour)
+add_subdirectory(export)
 add_subdirectory(formats)
 add_subdirectory(view)
 add_subdirectory(find)

@@ -4,12 +4,11 @@
 #include "render/base/platform.h"
 #include "render/base/progress.h"
 #include "render/engine/devices.h"
+#include "render/export/shard.h"
 #include "render/formats/location.h"
 
-// One of `count` processes that share an export. A count of 0 is the whole export.
-typedef struct Shard {
-    int index, count; // 0 <= index < count
-} Shard;
+enum { EXPORT_MAX_SIDE = 1000000, EXPORT_MAX_SAMPLES = 4096 };
+enum { VIDEO_MAX_FPS = 1000, VIDEO_MAX_FRAMES = 10000000, VIDEO_MAX_DIAGONAL = 20000 };
 
 typedef struct ExportRequest {
     // An automatic limit and an unfitted colouring are chosen from a survey of the picture.
@@ -21,8 +20,12 @@ typedef struct ExportRequest {
     int samples; // for a pixel; 0 is 1
     int bits;    // of a PNG's channels, 8 or 16; 0 is 8
 
+    // An .exr whose raw channels a still is coloured from, at that file's size and with no iterating.
+    const char *raw_path;
+
     double seconds; // a video's length
     int fps;
+    int crf; // H.264's constant rate factor, 1 (best) to 51; 0 is 18
 
     DeviceList devices; // none is every card, and the CPU once no card is left
     Fp64Mode fp64;
@@ -31,6 +34,7 @@ typedef struct ExportRequest {
     // long exports use.
     const char *work_folder;
     Shard shard;
+    double long_seconds; // an export is long after this time; 0 is a minute
 
     bool discard;       // brings the pixels to host memory and writes nothing, for timing
     bool keep_existing; // a still or .mp4 takes a numbered name rather than replace a file
@@ -39,12 +43,13 @@ typedef struct ExportRequest {
 } ExportRequest;
 
 typedef struct ExportReport {
-    char path[PATH_CAPACITY]; // of the file written, or of the first frame; "" if there is none
-    int frames;               // made in this run
-    uint64_t samples;         // started in this run
-    double start_ms;          // opening the devices
-    double prepare_ms;        // the reference, its table and the surveys
-    double render_ms;         // from then until the output was whole
+    char path[PATH_CAPACITY];        // of the file written, or of the first frame; "" if there is none
+    char work_folder[PATH_CAPACITY]; // where parts were left for another run; "" if none were
+    int frames;                      // made in this run
+    uint64_t samples;                // started in this run
+    double start_ms;                 // opening the devices
+    double prepare_ms;               // the reference, its table and the surveys
+    double render_ms;                // from then until the output was whole
 } ExportReport;
 
 // After a failure or a cancel, an earlier file at the path is as it was. `progress` may be NULL.

@@ -1,0 +1,13 @@
+// Pictures from the raw channels of an EXR, with no iterating.
+#pragma once
+
+#include "render/export/conveyor.h"
+#include "render/export/sheet.h"
+#include "render/formats/exr_file.h"
+
+// Fits the colours to the file's counts, as a survey would.
+bool recolour_fit(ExrFile *file, const View *view, ColourFit *fit, Error *error);
+
+// Puts the sheet's bands on the conveyor, and waits as conveyor_wait does. A band holds whole chunks.
+bool recolour_run(ExrFile *file, const Sheet *sheet, Conveyor *conveyor, const Progress *progress,
+                  Error *error);

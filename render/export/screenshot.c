@@ -1,0 +1,121 @@
+#include "render/export/screenshot.h"
+
+#include "render/export/writer.h"
+
+#include <SDL_atomic.h>
+#include <SDL_thread.h>
+#include <string.h>
+
+struct Screenshot {
+    ScreenshotPixels pixels;
+    Location location;
+    time_t taken;
+    char path[PATH_CAPACITY]; // the folder at first; "" for the user's
+    SDL_Thread *thread;
+    SDL_atomic_t is_done;
+    Error error;
+};
+
+static bool choose_path(Screenshot *shot, Error *error)
+{
+    struct tm local;
+    char name[64] = "mandelscope.png";
+    if (platform_local_time(shot->taken, &local))
+        strftime(name, sizeof name, "mandelscope-%Y%m%d-%H%M%S.png", &local);
+    bool has_folder =
+        shot->path[0] ? folder_make(shot->path, error) : folder_for_user(FOLDER_PICTURES, shot->path, error);
+    return has_folder && path_join(shot->path, shot->path, name, error);
+}
+
+static void copy_rows(const ScreenshotPixels *pixels, int top, int count, uint8_t *rgb)
+{
+    size_t channels = (size_t)pixels->channels;
+    for (int y = top; y < top + count; y++) {
+        size_t row = (size_t)(pixels->bottom_up ? pixels->height - 1 - y : y);
+        const uint8_t *from = pixels->bytes + row * (size_t)pixels->width * channels;
+        for (int x = 0; x < pixels->width; x++, from += channels, rgb += 3)
+            memcpy(rgb, from, 3);
+    }
+}
+
+// One thread is enough for a window's worth, and leaves the other cores to the window.
+static bool write_rows(const ScreenshotPixels *pixels, Writer *writer, Error *error)
+{
+    uint8_t *rgb = malloc(PIECE_ROWS * raster_row_bytes(&writer->raster));
+    if (!rgb)
+        return error_no_memory(error, "the screenshot");
+    Piece piece = {0};
+    bool ok = true;
+    for (int top = 0; ok && top < pixels->height; top += PIECE_ROWS) {
+        int rows = SDL_min(pixels->height - top, PIECE_ROWS);
+        copy_rows(pixels, top, rows, rgb);
+        ok = raster_encode(&writer->raster, rgb, rows, 0, &piece, error) &&
+             writer_append(writer, &piece, 1, error);
+    }
+    free(piece.bytes);
+    free(rgb);
+    return ok;
+}
+
+static int save(void *data)
+{
+    Screenshot *shot = data;
+    Error *error = &shot->error;
+    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
+    char *text = location_to_text(&shot->location, error);
+    Raster raster = {
+        shot->pixels.width, shot->pixels.height, {.kind = PIXELS_RGB8}, shot->location.limit, text};
+    Writer writer = {0};
+    bool ok = text && choose_path(shot, error) && writer_open(&writer, shot->path, &raster, error) &&
+              write_rows(&shot->pixels, &writer, error) && writer_commit(&writer, true, error);
+    SDL_strlcpy(shot->path, ok ? writer.output.path : "", sizeof shot->path);
+    writer_discard(&writer);
+    free(text);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    SDL_AtomicSet(&shot->is_done, 1);
+    return ok;
+}
+
+Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *location, const char *folder,
+                             Error *error)
+{
+    if (pixels->width < 1 || pixels->height < 1) {
+        error_set(error, ERROR_BAD_INPUT, "the window has no picture to save");
+        return NULL;
+    }
+    Screenshot *shot = calloc(1, sizeof *shot);
+    if (!shot) {
+        error_no_memory(error, "the screenshot");
+        return NULL;
+    }
+    shot->pixels = *pixels;
+    shot->taken = time(NULL);
+    location_init(&shot->location);
+    location_copy(&shot->location, location);
+    if (path_join(shot->path, "", folder ? folder : "", error)) {
+        shot->thread = SDL_CreateThread(save, "screenshot", shot);
+        if (shot->thread)
+            return shot;
+        error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
+    }
+    location_clear(&shot->location);
+    free(shot);
+    return NULL;
+}
+
+bool screenshot_is_done(Screenshot *screenshot)
+{
+    return SDL_AtomicGet(&screenshot->is_done) != 0;
+}
+
+bool screenshot_finish(Screenshot *screenshot, char path[PATH_CAPACITY], Error *error)
+{
+    int ok = 0;
+    SDL_WaitThread(screenshot->thread, &ok);
+    SDL_strlcpy(path, screenshot->path, PATH_CAPACITY);
+    if (!ok)
+        *error = screenshot->error;
+    location_clear(&screenshot->location);
+    free(screenshot);
+    return ok;
+}

@@ -1,0 +1,45 @@
+// The folder where an export keeps its finished parts, so that it can resume and shards can share it.
+//
+// REQUEST.kfr holds the automatic choices that the first run made, and KEY-NUMBER.part is a part. REQUEST is
+// a hash of everything asked for, and KEY of that and the choices. So parts of different exports never mix,
+// and as each file appears only when whole, no process needs a lock.
+#pragma once
+
+#include "render/export/export.h"
+#include "render/export/piece.h"
+
+typedef struct WorkFolder {
+    char path[PATH_CAPACITY];
+    uint64_t request, key;
+    const char *choices;
+    double long_at_ms;
+    bool is_kept; // parts go here, and stay after a failure
+    bool is_used; // this run has made the folder or found it
+} WorkFolder;
+
+// Touches nothing yet. `settings` is a line that tells this kind of output from all others.
+bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error);
+
+// Takes the limit and the colours' fit that an earlier run chose. False if there was none.
+bool work_folder_recall(const WorkFolder *folder, Location *location);
+
+// Names the parts after the text of the location in use, which must outlive the folder.
+void work_folder_choose(WorkFolder *folder, const char *location_text);
+
+// Creates the folder and records the choices, once.
+bool work_folder_make(WorkFolder *folder, Error *error);
+
+// Whether the parts are kept. That starts once the export has proved long.
+bool work_folder_keeps(WorkFolder *folder);
+
+bool work_folder_part_path(const WorkFolder *folder, int part, char path[PATH_CAPACITY], Error *error);
+
+// A part that holds encoded pieces. Loading fails on one that is missing or damaged.
+bool work_folder_store(WorkFolder *folder, int part, const Piece *pieces, int count, Error *error);
+bool work_folder_load(const WorkFolder *folder, int part, Piece *pieces, int count, Error *error);
+
+// Says, if there are any, how many of the parts that this run answers for were finished already.
+void work_folder_tell_found(const WorkFolder *folder, int found, int all);
+
+// Deletes this export's files, and the folder if that empties it.
+void work_folder_remove(WorkFolder *folder);
