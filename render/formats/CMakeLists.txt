@@ -1,5 +1,7 @@
 find_package(ZLIB REQUIRED)
-target_link_libraries(render PUBLIC ZLIB::ZLIB)
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(render PUBLIC ZLIB::ZLIB PRIVATE tomlplusplus::tomlplusplus)
 target_sources(render PRIVATE
-  colour_settings.c field.c keys.c kf_colours.c kfr_read.c kfr_write.c load.c location.c map.c png_comment.c
-  reader.c save.c text.c transform.c view_text.c)
+  colour_settings.c entries.c f3.c field.c ggr.c keys.c kf_colours.c kfr_read.c kfr_write.c load.c location.c
+  map.c par.c par_colours.c png_comment.c reader.c save.c text.c toml_shim.cpp toml_text.c transform.c ugr.c
+  view_text.c xpf.c)

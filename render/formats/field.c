@@ -141,10 +141,15 @@ bool field_choice(Field field, const char *const *names, int count, int *value, 
     return field_fail(field, error, "must be %s", list);
 }
 
+int field_parts(Field field, char separator)
+{
+    return field.value.size ? span_count(field.value, separator) + 1 : 0;
+}
+
 bool field_split(Field field, char separator, int least, int most, Field *parts, Error *error)
 {
     Span rest = field.value;
-    int count = rest.size ? span_count(rest, separator) + 1 : 0;
+    int count = field_parts(field, separator);
     for (int i = 0; i < most; i++)
         parts[i] = field_part(field, i < count ? span_cut(&rest, separator) : (Span){0});
     if (!field_present(field) || (count >= least && count <= most))

@@ -28,6 +28,8 @@ bool field_magnitude(Field field, Magnitude *value, Error *error); // above 0
 // The index of the value among `names`.
 bool field_choice(Field field, const char *const *names, int count, int *value, Error *error);
 
+int field_parts(Field field, char separator);
+
 // Cuts the value at each `separator` into `most` parts, the missing ones absent. Fails on fewer than `least`.
 bool field_split(Field field, char separator, int least, int most, Field *parts, Error *error);
 

@@ -71,8 +71,8 @@ static void note_other_colourings(const Keys *keys, Reading *reading)
     static const char *const names[] = {"MultiColor", "UseOpenGL", "TextureEnabled"};
     for (size_t i = 0; i < SDL_arraysize(names); i++)
         if (span_is(keys_find(keys, names[i]).value, "1"))
-            snprintf(reading->notice, sizeof reading->notice,
-                     "%s is not supported, so the colours may differ from the author's", names[i]);
+            reading_note(reading, "%s is not supported, so the colours may differ from the author's",
+                         names[i]);
 }
 
 bool kf_colours_read(const Keys *keys, Reading *reading, Error *error)

@@ -15,12 +15,13 @@ typedef struct Format {
     bool has_entries;
 } Format;
 
-enum { KFR, KFP, MAP, FORMAT_COUNT };
+enum { KFR, F3, PAR, XPF, KFP, MAP, UGR, GGR, FORMAT_COUNT };
 
 static const Format formats[FORMAT_COUNT] = {
-    [KFR] = {".kfr", kfr_read, false, false},
-    [KFP] = {".kfp", kfr_read, true, false},
-    [MAP] = {".map", map_read, true, false},
+    [KFR] = {".kfr", kfr_read, false, false}, [F3] = {".toml", f3_read, false, false},
+    [PAR] = {".par", par_read, false, true},  [XPF] = {".xpf", xpf_read, false, false},
+    [KFP] = {".kfp", kfr_read, true, false},  [MAP] = {".map", map_read, true, false},
+    [UGR] = {".ugr", ugr_read, true, true},   [GGR] = {".ggr", ggr_read, true, false},
 };
 
 static const Format *format_of_path(const char *path)
@@ -31,10 +32,46 @@ static const Format *format_of_path(const char *path)
     return NULL;
 }
 
+// The format that has words which start like this one, or NULL.
+static const Format *format_of_word(Span word)
+{
+    static const struct {
+        const char *start;
+        int format;
+    } signs[] = {
+        {"Im:", KFR},          {"Colors:", KFR},        {"MandelscopeFormat:", KFR},
+        {"location.real", F3}, {"location.imag", F3},   {"location.zoom", F3},
+        {"[location]", F3},    {"\"fraktaler-3\"", F3}, {"center-mag=", PAR},
+        {"corners=", PAR},     {"type=", PAR},          {"colors=", PAR},
+        {"(initstate", XPF},   {"(view", XPF},          {"gradient:", UGR},
+    };
+    for (size_t i = 0; i < SDL_arraysize(signs); i++)
+        if (span_starts_with(word, signs[i].start))
+            return &formats[signs[i].format];
+    return NULL;
+}
+
+// The first line that belongs to one format decides. Text with none is read as a .kfr, which says what it
+// lacks.
 static const Format *format_of_text(const char *text)
 {
-    (void)text;
-    return &formats[KFR];
+    enum { MAP_LINES = 8 }; // of three short numbers each
+    int map_lines = 0;
+    for (Span rest = span_of(text); rest.size;) {
+        Span line = span_trim(span_cut(&rest, '\n'));
+        if (span_starts_with(line, "GIMP Gradient"))
+            return &formats[GGR];
+        int bytes = 0;
+        for (int index = 0; line.size; index++) {
+            Span word = span_word(&line);
+            const Format *format = format_of_word(word);
+            if (format && (index == 0 || (format != &formats[KFR] && format != &formats[UGR])))
+                return format;
+            bytes += bytes == index && word.size <= 3 && span_only_of(word, "0123456789");
+        }
+        map_lines += bytes == 3;
+    }
+    return &formats[map_lines >= MAP_LINES ? MAP : KFR];
 }
 
 static char *read_png_comment(const char *path, size_t *size, Error *error)
@@ -66,12 +103,13 @@ char *read_text_file(const char *path, Error *error)
 static bool read_as(const Format *format, Reading *reading, Error *error)
 {
     reading->colours_only |= format->is_palette;
+    const char *wanted = reading->colours_only ? "palette" : "view and no palette";
     if (reading->entry && !format->has_entries)
         return error_set(error, ERROR_BAD_INPUT, "only a .par or a .ugr has entries to pick from");
     if (!format->read(reading, error))
         return false;
     if (reading->colours_only)
-        return reading->has_colours || error_set(error, ERROR_BAD_INPUT, "it holds no palette");
+        return reading->has_colours || error_set(error, ERROR_BAD_INPUT, "it holds no %s", wanted);
     return location_check(&reading->location, error);
 }
 

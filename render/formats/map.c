@@ -6,7 +6,7 @@
 
 static const char digits[] = "0123456789";
 
-// Like Fractint, takes the value modulo 256, and lets a comment touch the last number.
+// Real files have values of 256, which mean 255, and comments that touch the last number.
 static bool take_byte(Span *rest, uint8_t *byte)
 {
     size_t start = 0;
@@ -14,7 +14,7 @@ static bool take_byte(Span *rest, uint8_t *byte)
         start++;
     size_t end = start;
     for (*byte = 0; end < rest->size && strchr(digits, rest->at[end]); end++)
-        *byte = (uint8_t)(*byte * 10 + (rest->at[end] - '0'));
+        *byte = (uint8_t)SDL_min(*byte * 10 + (rest->at[end] - '0'), UINT8_MAX);
     *rest = (Span){rest->at + end, rest->size - end};
     return end > start;
 }

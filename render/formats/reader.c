@@ -32,6 +32,24 @@ bool read_nearest_radius(Field field, double *radius, Error *error)
     return true;
 }
 
+void reading_note(Reading *reading, const char *format, ...)
+{
+    if (*reading->notice)
+        SDL_strlcat(reading->notice, "; ", sizeof reading->notice);
+    size_t used = SDL_strlen(reading->notice);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reading->notice + used, sizeof reading->notice - used, format, arguments);
+    va_end(arguments);
+}
+
+void reading_note_entry(Reading *reading, Span name, int count)
+{
+    if (count > 1)
+        reading_note(reading, "took '%s' of %d entries (--entry picks another)", span_excerpt(name).text,
+                     count);
+}
+
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)
 {
     Palette *palette = &reading->location.colouring.palette;

@@ -13,7 +13,7 @@ typedef struct Reading {
 
     Location location; // as location_init leaves it, but for the colouring that is in use
     bool has_colours;
-    char notice[256]; // something that the user should know, or ""
+    char notice[400]; // something that the user should know, or ""
 } Reading;
 
 bool kfr_read(Reading *reading, Error *error);
@@ -35,6 +35,12 @@ bool read_nearest_radius(Field field, double *radius, Error *error);
 
 // What no single field shows: that the escape radius holds the Julia constant.
 bool location_check(const Location *location, Error *error);
+
+// Adds to the notice.
+void reading_note(Reading *reading, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+
+// Says which of `count` entries was taken, if there was a choice.
+void reading_note_entry(Reading *reading, Span name, int count);
 
 // Starts a new palette, with no stops yet. An empty name stands for the file's.
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend);

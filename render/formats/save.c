@@ -45,6 +45,8 @@ bool location_save(const Location *location, const char *path, Error *error)
         return palette_file_save(&location->colouring, path, error);
     if (path_has_extension(path, ".kfr"))
         return save_and_free(location_to_text(location, error), path, error);
+    if (path_has_extension(path, ".toml"))
+        return save_and_free(text_of(location, f3_write, error), path, error);
     return error_set(error, ERROR_BAD_INPUT,
                      "%s: a location is saved as .kfr or .f3.toml, and its palette as .kfp or .map", path);
 }

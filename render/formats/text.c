@@ -191,7 +191,10 @@ bool span_is(Span span, const char *word)
 
 bool span_starts_with(Span span, const char *word)
 {
-    return span_is((Span){span.at, SDL_min(span.size, strlen(word))}, word);
+    for (size_t i = 0; word[i]; i++)
+        if (i == span.size || lower_case(span.at[i]) != lower_case(word[i]))
+            return false;
+    return true;
 }
 
 bool span_holds(Span span, char c)

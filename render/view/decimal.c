@@ -14,6 +14,7 @@
 enum {
     LONG_NUMBER = 12, // characters after which a blank is taken for wrapping, and not for a second number
     LAYOUT_ROOM = 30, // for a sign, a point, padding zeros or an exponent, and the terminator
+    SHORT_ZEROS = 5,
     MAX_COUNT_DIGITS = 19,
 };
 
@@ -230,21 +231,22 @@ bool decimal_to_magnitude(const Decimal *decimal, Magnitude *magnitude)
     return done;
 }
 
-// Writes `x` to `digits` places, without trailing zeros, into `digits + LAYOUT_ROOM` bytes.
-static void lay_out(mpfr_srcptr x, size_t digits, char *out)
+// Writes `x` to `digits` places, without trailing zeros, into `digits + zeros + LAYOUT_ROOM` bytes. With more
+// than `zeros` after the point it takes an exponent.
+static void lay_out(mpfr_srcptr x, size_t digits, size_t zeros, char *out)
 {
     if (mpfr_zero_p(x)) {
         memcpy(out, "0", 2);
         return;
     }
-    char *source = out + LAYOUT_ROOM / 2; // clear of what is put before the digits
+    char *source = out + zeros + LAYOUT_ROOM / 2; // clear of what is put before the digits
     mpfr_exp_t point = 0;
     mpfr_get_str(source, &point, 10, digits, x, MPFR_RNDN);
     if (*source == '-')
         *out++ = *source++;
     while (source[digits - 1] == '0')
         digits--;
-    bool plain = point > -7 && point <= 7;
+    bool plain = point >= -(mpfr_exp_t)zeros && point <= 7;
     size_t whole = !plain ? 1 : point > 0 ? (size_t)point : 0;
     if (whole == 0)
         *out++ = '0';
@@ -268,9 +270,9 @@ char *decimal_format(mpfr_srcptr x, mpfr_prec_t bits)
     size_t exact = (size_t)mpfr_min_prec(x) + (mpfr_zero_p(x) ? 0 : (size_t)llabs(mpfr_get_exp(x))) + 2;
     if (exact < digits)
         digits = exact;
-    char *text = malloc(digits + LAYOUT_ROOM);
+    char *text = malloc(2 * digits + LAYOUT_ROOM);
     if (text)
-        lay_out(x, digits, text);
+        lay_out(x, digits, digits, text);
     return text;
 }
 
@@ -295,7 +297,7 @@ static ShortDecimal shortest(double value, int32_t exponent, mpfr_prec_t bits, s
     mpfr_mul_2si(x, x, exponent, MPFR_RNDN);
     ShortDecimal result;
     do {
-        lay_out(x, digits, result.text);
+        lay_out(x, digits, SHORT_ZEROS, result.text);
         mpfr_strtofr(back, result.text, NULL, 10, MPFR_RNDN);
     } while (!mpfr_equal_p(x, back) && ++digits <= DBL_DECIMAL_DIG);
     mpfr_clears(x, back, (mpfr_ptr)NULL);
@@ -323,7 +325,7 @@ ShortDecimal decimal_rounded(double value, int digits)
     mpfr_init2(x, DBL_MANT_DIG);
     mpfr_set_d(x, value, MPFR_RNDN);
     ShortDecimal result;
-    lay_out(x, (size_t)digits, result.text);
+    lay_out(x, (size_t)digits, SHORT_ZEROS, result.text);
     mpfr_clear(x);
     return result;
 }

@@ -40,7 +40,7 @@ char *decimal_format(mpfr_srcptr x, mpfr_prec_t bits);
 bool decimal_widen(mpfr_ptr x, mpfr_prec_t bits);
 
 typedef struct ShortDecimal {
-    char text[48];
+    char text[56];
 } ShortDecimal;
 
 // The shortest text that reads back as the same finite value.

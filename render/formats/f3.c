@@ -1,0 +1,173 @@
+// Fraktaler 3's .f3.toml.
+#include "render/formats/reader.h"
+#include "render/formats/toml_text.h"
+#include "render/formats/view_text.h"
+#include "render/formats/writer.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_LIMIT = 1024, DEFAULT_RADIUS = 625, MAX_BLOCKS = 16, STRETCH_UNITS = 100 };
+
+typedef struct Block {
+    char name[100]; // "" when it is z^2 + c
+    int line;
+} Block;
+
+static Field block_field(const TomlDocument *document, const char *block, const char *key)
+{
+    char path[64];
+    snprintf(path, sizeof path, "%s.%s", block, key);
+    Field field = toml_find(document, path);
+    field.name = key;
+    return field;
+}
+
+// Does nothing to a block that already has a name.
+static bool name_block(const TomlDocument *document, const char *path, Block *block, Error *error)
+{
+    static const char *const switches[] = {"abs_x", "abs_y", "neg_x", "neg_y"};
+    bool on[4] = {false};
+    int power = 2;
+    for (int i = 0; i < 4; i++)
+        if (!field_switch(block_field(document, path, switches[i]), &on[i], error))
+            return false;
+    if (!field_int(block_field(document, path, "power"), 0, INT32_MAX, &power, error))
+        return false;
+    if (*block->name)
+        return true;
+    block->line = toml_find(document, path).line;
+    Span opcodes = span_trim(block_field(document, path, "opcodes").value);
+    Span rest = opcodes;
+    if (opcodes.size && !(span_is(span_word(&rest), "sqr") && span_is(span_trim(rest), "add")))
+        snprintf(block->name, sizeof block->name, "'%s'", span_excerpt(opcodes).text);
+    else if (!opcodes.size && (on[0] || on[1] || on[2] || on[3] || power != 2))
+        snprintf(block->name, sizeof block->name, "%s of power %d",
+                 on[0] && on[1]   ? "Burning Ship"
+                 : on[0] || on[1] ? "a Burning Ship variant"
+                 : on[2] || on[3] ? "Mandelbar"
+                                  : "Mandelbrot",
+                 power);
+    return true;
+}
+
+static bool check_formula(const TomlDocument *document, Error *error)
+{
+    Block block = {"", 0};
+    if (!name_block(document, "formula", &block, error))
+        return false;
+    int count = 0;
+    for (; count <= MAX_BLOCKS; count++) {
+        char path[32];
+        snprintf(path, sizeof path, "formula.%d", count);
+        if (!field_present(toml_find(document, path)))
+            break;
+        if (!name_block(document, path, &block, error))
+            return false;
+    }
+    if (count > MAX_BLOCKS)
+        return refuse_formula(error, block.line, "a hybrid of more than %d blocks", MAX_BLOCKS);
+    if (*block.name && count > 1)
+        return refuse_formula(error, block.line, "a hybrid of %d blocks, with %s", count, block.name);
+    return !*block.name || refuse_formula(error, block.line, "%s", block.name);
+}
+
+// Fraktaler 3 stretches before it turns, and turns the other way.
+static bool read_matrix(const TomlDocument *document, View *view, Error *error)
+{
+    Field amount = toml_find(document, "transform.stretch_amount");
+    Transform transform = {0};
+    double rotate = 0;
+    if (!field_switch(toml_find(document, "transform.reflect"), &transform.mirrored, error) ||
+        !field_number(toml_find(document, "transform.rotate"), &rotate, error) ||
+        !field_number(toml_find(document, "transform.stretch_angle"), &transform.stretch_angle, error) ||
+        !field_number(amount, &transform.stretch_log2, error))
+        return false;
+    transform.rotation = -rotate;
+    transform.stretch_angle += transform.mirrored ? -rotate : rotate;
+    transform.stretch_log2 /= STRETCH_UNITS;
+    return view_set_matrix(view, transform_to_matrix(transform), amount, error);
+}
+
+static bool read_document(const TomlDocument *document, Location *location, Error *error)
+{
+    PointFields centre = {toml_find(document, "location.real"), toml_find(document, "location.imag")};
+    Field zoom = toml_find(document, "location.zoom");
+    Field limit = toml_find(document, "bailout.iterations");
+    if (!field_present(centre.re) && !field_present(centre.im) && !field_present(zoom) &&
+        !field_present(toml_find(document, "formula")) &&
+        !span_is(toml_find(document, "program").value, "fraktaler-3"))
+        return error_set(error, ERROR_BAD_INPUT, "not a Fraktaler 3 location: location.real is missing");
+    bool period_is_centres = !field_present(toml_find(document, "reference.real")) &&
+                             !field_present(toml_find(document, "reference.imag"));
+    View *view = &location->view;
+    mpfr_set_zero(view->re, 1);
+    view->zoom = magnitude_make(1, 0);
+    location->limit = DEFAULT_LIMIT;
+    location->escape_radius = DEFAULT_RADIUS;
+    return check_formula(document, error) && read_limit(limit, &location->limit, error) &&
+           read_nearest_radius(toml_find(document, "bailout.escape_radius"), &location->escape_radius,
+                               error) &&
+           (!period_is_centres || field_count(toml_find(document, "reference.period"), 0, SCENE_MAX_LIMIT,
+                                              &location->period, error)) &&
+           read_matrix(document, view, error) && view_read_zoom(view, zoom, error) &&
+           toml_check_exact(document, centre.re.name, error) &&
+           toml_check_exact(document, centre.im.name, error) &&
+           view_read_points(view, centre, (PointFields){0}, error);
+}
+
+bool f3_read(Reading *reading, Error *error)
+{
+    if (reading->colours_only) // its colours are a shader
+        return true;
+    TomlDocument *document = toml_read(reading->text, error);
+    bool done = document && read_document(document, &reading->location, error);
+    toml_close(document);
+    return done;
+}
+
+// Fraktaler 3 passes over a float that is written as a whole number.
+static void write_float(Builder *out, const char *key, double value)
+{
+    ShortDecimal number = decimal_rounded(value, 15);
+    builder_add(out, "%s = %s%s\n", key, number.text,
+                span_only_of(span_of(number.text), "-0123456789") ? ".0" : "");
+}
+
+static void write_bailout(Builder *out, const Location *location)
+{
+    static const char *const limits[] = {"iterations", "maximum_reference_iterations",
+                                         "maximum_perturb_iterations", "maximum_bla_steps"};
+    for (size_t i = 0; i < SDL_arraysize(limits); i++)
+        builder_add(out, "bailout.%s = %" PRIu64 "\n", limits[i], location->limit);
+    write_float(out, "bailout.escape_radius", location->escape_radius);
+}
+
+bool f3_write(Builder *out, const Location *location, Error *error)
+{
+    const View *view = &location->view;
+    if (view->is_julia)
+        return error_set(error, ERROR_BAD_INPUT, "a .f3.toml cannot hold a Julia set: save a .kfr");
+    if (location->limit == LOCATION_AUTOMATIC_LIMIT)
+        return error_set(error, ERROR_BAD_INPUT,
+                         "a .f3.toml cannot hold an automatic limit: give --iterations");
+    Transform transform = transform_of_matrix(view->matrix);
+    ViewText text;
+    bool made = view_text_make(&text, view, error);
+    if (made)
+        builder_add(out,
+                    "program = \"fraktaler-3\"\nversion = \"3\"\n"
+                    "location.real = \"%s\"\nlocation.imag = \"%s\"\nlocation.zoom = \"%s\"\n",
+                    text.re, text.im, decimal_of_magnitude(transform_take_scale(transform, view->zoom)).text);
+    view_text_release(&text);
+    if (location->period)
+        builder_add(out, "reference.period = %" PRIu64 "\n", location->period);
+    write_bailout(out, location);
+
+    double turn = transform.mirrored ? transform.rotation : -transform.rotation;
+    builder_add(out, "transform.reflect = %s\n", transform.mirrored ? "true" : "false");
+    write_float(out, "transform.rotate", -transform.rotation);
+    write_float(out, "transform.stretch_angle",
+                transform.stretch_log2 == 0 ? 0 : transform.stretch_angle - turn);
+    write_float(out, "transform.stretch_amount", transform.stretch_log2 * STRETCH_UNITS);
+    return made;
+}

@@ -1,0 +1,238 @@
+// Reads Fractint's .par.
+#include "render/formats/par.h"
+
+#include "render/formats/entries.h"
+#include "render/formats/view_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_LIMIT = 150 };
+
+static const struct {
+    const char *name;
+    size_t offset;
+} keys[] = {
+    {"type", offsetof(ParEntry, type)},     {"params", offsetof(ParEntry, params)},
+    {"invert", offsetof(ParEntry, invert)}, {"passes", offsetof(ParEntry, passes)},
+    {"3d", offsetof(ParEntry, three_d)},    {"center-mag", offsetof(ParEntry, view)},
+    {"corners", offsetof(ParEntry, view)},  {"maxiter", offsetof(ParEntry, maxiter)},
+    {"colors", offsetof(ParEntry, colors)}, {"map", offsetof(ParEntry, map)},
+    {"inside", offsetof(ParEntry, inside)},
+};
+
+static bool changes_mapping(Pair pair)
+{
+    static const char *const names[] = {"logmap", "potential", "decomp", "distest", "outside", "ranges"};
+    for (size_t i = 0; i < SDL_arraysize(names); i++)
+        if (span_is(pair.key, names[i]))
+            return !span_is(pair.value, "0") && !span_is(pair.value, "iter");
+    return false;
+}
+
+static ParEntry gather(Cursor body)
+{
+    ParEntry entry = {.plain_mapping = true};
+    for (Pair pair; pair_next(&body, &pair);) {
+        bool known = span_is(pair.key, "reset");
+        entry.is_picture |= known;
+        entry.plain_mapping &= !changes_mapping(pair);
+        for (size_t i = 0; i < SDL_arraysize(keys) && !known; i++) {
+            known = span_is(pair.key, keys[i].name);
+            if (known && pair.value.at)
+                *(Field *)((char *)&entry + keys[i].offset) = (Field){keys[i].name, pair.value, pair.line};
+        }
+        if (!known && !pair.value.at && !field_present(entry.stray))
+            entry.stray = (Field){"entry", pair.key, pair.line};
+    }
+    entry.is_picture |=
+        field_present(entry.view) || field_present(entry.type) || field_present(entry.three_d);
+    return entry;
+}
+
+static bool is_julia(const ParEntry *entry)
+{
+    return span_is(entry->type.value, "julia") || span_is(entry->type.value, "juliafp");
+}
+
+// Whether the first `count` of a value's numbers are zero.
+static bool starts_with_zeros(Field field, int count)
+{
+    for (int i = 0; i < count && field.value.size; i++) {
+        Span number = span_cut(&field.value, '/');
+        Decimal decimal;
+        if (decimal_scan(number.at, number.size, DECIMAL_REAL, &decimal) || decimal.digits)
+            return false;
+    }
+    return true;
+}
+
+static bool check_formula(const ParEntry *entry, Error *error)
+{
+    Span type = entry->type.value;
+    if (type.at && !span_is(type, "mandel") && !span_is(type, "mandelfp") && !is_julia(entry))
+        return refuse_formula(error, entry->type.line, "type=%s", span_excerpt(type).text);
+    if (!is_julia(entry) && !starts_with_zeros(entry->params, 2))
+        return refuse_formula(error, entry->params.line, "mandel from a seed other than 0 (params=%s)",
+                              span_excerpt(entry->params.value).text);
+    if (!starts_with_zeros(entry->invert, 1))
+        return refuse_formula(error, entry->invert.line, "drawn in an inverted plane (invert)");
+    if (span_is(entry->passes.value, "o"))
+        return refuse_formula(error, entry->passes.line, "drawn as orbits (passes=o)");
+    if (field_present(entry->three_d) && !span_starts_with(entry->three_d.value, "n"))
+        return refuse_formula(error, entry->three_d.line, "drawn as a landscape (3d)");
+    return true;
+}
+
+// x/y/mag[/xmag[/rotation[/skew]]], where the half-height is 1/mag.
+static bool read_centre_mag(Field field, PointFields julia, View *view, Error *error)
+{
+    Field parts[6];
+    Magnitude mag = {0};
+    double x_mag = 0;
+    double rotation = 0;
+    double skew = 0;
+    if (!field_split(field, '/', 3, 6, parts, error) || !field_magnitude(parts[2], &mag, error) ||
+        !field_number(parts[3], &x_mag, error) || !field_number(parts[4], &rotation, error) ||
+        !field_number(parts[5], &skew, error))
+        return false;
+    Matrix shear = {x_mag == 0 ? 1 : 1 / x_mag, tan(skew * acos(-1) / 180), 0, 1};
+    return view_set_zoom(view, magnitude_scale(mag, 2), parts[2], error) &&
+           view_set_matrix(view, matrix_multiply(matrix_rotation(rotation), shear), field, error) &&
+           view_read_points(view, (PointFields){parts[0], parts[1]}, julia, error);
+}
+
+enum { LEFT, RIGHT, BOTTOM, TOP, THIRD_X, THIRD_Y, CORNER_NUMBERS };
+
+// The picture's sides run from the third corner, the bottom left, to the other two. The screen was 4:3.
+static bool read_sides(Field field, mpfr_t corners[CORNER_NUMBERS], View *view, Error *error)
+{
+    mpfr_t sides[4], height; // in the order of a Matrix
+    mpfr_inits2(128, sides[0], sides[1], sides[2], sides[3], height, (mpfr_ptr)NULL);
+    mpfr_sub(sides[0], corners[RIGHT], corners[THIRD_X], MPFR_RNDN);
+    mpfr_sub(sides[1], corners[LEFT], corners[THIRD_X], MPFR_RNDN);
+    mpfr_sub(sides[2], corners[BOTTOM], corners[THIRD_Y], MPFR_RNDN);
+    mpfr_sub(sides[3], corners[TOP], corners[THIRD_Y], MPFR_RNDN);
+    mpfr_hypot(height, sides[1], sides[3], MPFR_RNDN);
+    double m[4];
+    for (int i = 0; i < 4; i++) {
+        mpfr_div(sides[i], sides[i], height, MPFR_RNDN);
+        mpfr_mul_d(sides[i], sides[i], i % 2 ? 1 : 0.75, MPFR_RNDN);
+        m[i] = mpfr_get_d(sides[i], MPFR_RNDN);
+    }
+    mpfr_exp_t exponent = 0;
+    mpfr_ui_div(height, 4, height, MPFR_RNDN);
+    double mantissa = mpfr_get_d_2exp(&exponent, height, MPFR_RNDN);
+    mpfr_clears(sides[0], sides[1], sides[2], sides[3], height, (mpfr_ptr)NULL);
+    return view_set_matrix(view, (Matrix){m[0], m[1], m[2], m[3]}, field, error) &&
+           view_set_zoom(view, magnitude_make(mantissa, (int32_t)exponent), field, error);
+}
+
+// Keeps fewer bits than the corners have, so that the middle of two decimals is a short decimal too.
+static void set_middle(mpfr_ptr middle, mpfr_srcptr a, mpfr_srcptr b)
+{
+    mpfr_set_prec(middle, mpfr_get_prec(a) - 64);
+    mpfr_add(middle, a, b, MPFR_RNDN);
+    mpfr_div_2ui(middle, middle, 1, MPFR_RNDN);
+}
+
+// xmin/xmax/ymin/ymax[/x3/y3]
+static bool read_corners(Field field, PointFields julia, View *view, Error *error)
+{
+    Field parts[CORNER_NUMBERS];
+    if (!field_split(field, '/', 4, field_parts(field, '/') > 4 ? CORNER_NUMBERS : 4, parts, error))
+        return false;
+    if (field_parts(field, '/') == 5)
+        return field_fail(field, error, "gives only half of its third corner");
+    if (field_parts(field, '/') == 4) {
+        parts[THIRD_X] = parts[LEFT];
+        parts[THIRD_Y] = parts[BOTTOM];
+    }
+    Decimal numbers[CORNER_NUMBERS];
+    size_t digits = 0;
+    for (int i = 0; i < CORNER_NUMBERS; i++) {
+        if (!field_decimal(parts[i], &numbers[i], error))
+            return false;
+        digits = SDL_max(digits, numbers[i].digits);
+    }
+    mpfr_t corners[CORNER_NUMBERS];
+    bool done = true;
+    for (int i = 0; i < CORNER_NUMBERS; i++) {
+        mpfr_init(corners[i]);
+        done = done && (decimal_to_mpfr(&numbers[i], (mpfr_prec_t)(digits * 10 / 3 + 192), corners[i]) ||
+                        error_no_memory(error, "a coordinate"));
+    }
+    done = done && read_sides(field, corners, view, error);
+    if (done) {
+        set_middle(view->re, corners[LEFT], corners[RIGHT]);
+        set_middle(view->im, corners[BOTTOM], corners[TOP]);
+    }
+    for (int i = 0; i < CORNER_NUMBERS; i++)
+        mpfr_clear(corners[i]);
+    Field absent = field_part(field, (Span){0});
+    return done && view_check_point(view->re, view->im, field, error) &&
+           view_read_points(view, (PointFields){absent, absent}, julia, error);
+}
+
+static bool read_view(const ParEntry *entry, Location *location, Error *error)
+{
+    Field params[4] = {0};
+    if (is_julia(entry)) {
+        Field given = field_present(entry->params) ? entry->params : (Field){"params", span_of("0.3/0.6"), 0};
+        if (!field_split(given, '/', 1, 4, params, error))
+            return false;
+    }
+    Field view = entry->view;
+    if (!field_present(view))
+        view = (Field){"corners", span_of(is_julia(entry) ? "-2/2/-1.5/1.5" : "-2.5/1.5/-1.5/1.5"), 0};
+    PointFields julia = {params[0], params[1]};
+    location->limit = DEFAULT_LIMIT;
+    return read_limit(entry->maxiter, &location->limit, error) &&
+           (strcmp(view.name, "corners") == 0 ? read_corners(view, julia, &location->view, error)
+                                              : read_centre_mag(view, julia, &location->view, error));
+}
+
+static bool read_entry(const Entry *source, Reading *reading, Error *error)
+{
+    ParEntry entry = gather(source->body);
+    reading->colours_only |= !entry.is_picture;
+    if (!entry_check_closed(source, error) || (!reading->colours_only && !check_formula(&entry, error)))
+        return false;
+    if (field_present(entry.stray))
+        return field_fail(entry.stray, error, "is not key=value");
+    return par_read_colours(&entry, reading, error) &&
+           (reading->colours_only || read_view(&entry, &reading->location, error));
+}
+
+// Of several entries, the first that can be shown is best, and then the first that has a formula to name.
+static int rank(const Entry *source, const Reading *reading)
+{
+    if (span_holds(source->name, ':')) // frm:, ifs: or lsys:
+        return 0;
+    ParEntry entry = gather(source->body);
+    Error unused;
+    if (reading->colours_only)
+        return field_present(entry.colors) || field_present(entry.map) ? 3 : 1;
+    return !entry.is_picture ? 1 : check_formula(&entry, &unused) ? 3 : 2;
+}
+
+bool par_read(Reading *reading, Error *error)
+{
+    strip_comments(reading->text);
+    Cursor text = {span_of(reading->text), 1};
+    Entry best = {span_of(""), text, true}; // pasted text may lack its name and braces
+    if (reading->entry)
+        return entry_find(text, reading->entry, &best, error) && read_entry(&best, reading, error);
+    int count = 0;
+    int best_rank = -1;
+    for (Entry entry; entry_next(&text, &entry); count++) {
+        int entry_rank = best_rank < 3 ? rank(&entry, reading) : 0;
+        if (entry_rank > best_rank) {
+            best = entry;
+            best_rank = entry_rank;
+        }
+    }
+    reading_note_entry(reading, best.name, count);
+    return read_entry(&best, reading, error);
+}

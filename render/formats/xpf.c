@@ -1,0 +1,136 @@
+// Reads XaoS's .xpf: commands in parentheses, of which the last of each kind counts.
+#include "render/formats/entries.h"
+#include "render/formats/reader.h"
+#include "render/formats/view_text.h"
+
+enum { FORMULA, PLANE, PERTURBATION, JULIA, JULIA_SEED, VIEW, ANGLE, MAX_ITER, COMMAND_COUNT };
+
+// With the values that (initstate) gives them.
+static const char *const commands[COMMAND_COUNT][2] = {
+    {"formula", "'mandel"}, {"plane", "0"},       {"perturbation", "0 0"},
+    {"julia", "#f"},        {"juliaseed", "0 0"}, {"view", "-0.75 0 2.5 2.5"},
+    {"angle", "0"},         {"maxiter", "170"},
+};
+
+static void reset(Field state[COMMAND_COUNT])
+{
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        state[i] = (Field){commands[i][0], span_of(commands[i][1]), 0};
+}
+
+// The size of the text before the next parenthesis that is not in a string.
+static size_t size_of_command(Span text)
+{
+    bool quoted = false;
+    size_t size = 0;
+    for (; size < text.size && (quoted || (text.at[size] != '(' && text.at[size] != ')')); size++)
+        quoted = text.at[size] != '\n' && quoted != (text.at[size] == '"');
+    return size;
+}
+
+static bool run_commands(Cursor text, Field state[COMMAND_COUNT], Error *error)
+{
+    bool is_position = false;
+    reset(state);
+    while (text.rest.size) {
+        if (*cursor_take(&text, 1).at != '(')
+            continue;
+        int line = text.line;
+        Span arguments = cursor_take(&text, size_of_command(text.rest));
+        Span name = span_word(&arguments);
+        if (span_is(name, "initstate"))
+            reset(state);
+        is_position |= span_is(name, "initstate") || span_is(name, "view");
+        for (int i = 0; i < COMMAND_COUNT; i++) {
+            if (!span_is(name, commands[i][0]))
+                continue;
+            state[i] = (Field){commands[i][0], span_trim(arguments), line};
+            if (!span_starts_with(text.rest, ")"))
+                return field_fail(state[i], error, "is cut short: its closing parenthesis is missing");
+        }
+    }
+    return is_position || error_set(error, ERROR_BAD_INPUT, "not a XaoS position: it has no (view ...)");
+}
+
+// Whether the word after a line break is more of the number before it: it has no sign and no second point.
+static bool is_wrapped(Span number, Span word)
+{
+    Span gap = span_between(number.at + number.size, word.at);
+    char last = number.at[number.size - 1];
+    if (word.size == 0 || !span_starts_with(gap, "\n"))
+        return false;
+    return last == 'e' || last == 'E' || last == '-' || last == '+' ||
+           (*word.at != '-' && *word.at != '+' &&
+            !(span_holds(word, '.') && (number.size > 2 || span_holds(number, '.'))));
+}
+
+// Joins wrapped pieces only where there are too many words.
+static bool split_numbers(Field field, int count, Field *parts, Error *error)
+{
+    int spare = -count;
+    for (Span rest = field.value; span_word(&rest).size;)
+        spare++;
+    Span rest = field.value;
+    Span word = span_word(&rest);
+    for (int i = 0; i < count; i++) {
+        parts[i] = field_part(field, word);
+        for (word = span_word(&rest); spare > 0 && is_wrapped(parts[i].value, word); spare--) {
+            parts[i].value = span_between(parts[i].value.at, word.at + word.size);
+            word = span_word(&rest);
+        }
+    }
+    return (spare == 0 && parts[count - 1].value.size) ||
+           field_fail(field, error, "must be %d numbers", count);
+}
+
+static bool check_formula(const Field state[COMMAND_COUNT], bool is_julia, Error *error)
+{
+    Field parts[2];
+    double seed[2] = {0, 0};
+    int plane = 0;
+    Field formula = state[FORMULA];
+    if (!span_is(formula.value, "'mandel") && !span_is(formula.value, "mandel"))
+        return refuse_formula(error, formula.line, "%s", span_excerpt(formula.value).text);
+    if (!field_int(state[PLANE], 0, INT32_MAX, &plane, error) ||
+        !split_numbers(state[PERTURBATION], 2, parts, error) || !field_number(parts[0], &seed[0], error) ||
+        !field_number(parts[1], &seed[1], error))
+        return false;
+    bool seeded = !is_julia && (seed[0] != 0 || seed[1] != 0);
+    if (plane != 0)
+        return refuse_formula(error, state[PLANE].line, "mandel in plane %d%s", plane,
+                              seeded ? " with a perturbation" : "");
+    return !seeded ||
+           refuse_formula(error, state[PERTURBATION].line, "mandel from a seed other than 0 (perturbation)");
+}
+
+// The view is a centre and a box, all of which must show in a window of 4:3 or wider.
+static bool read_view(const Field state[COMMAND_COUNT], bool is_julia, View *view, Error *error)
+{
+    Field box[4];
+    Field seed[2] = {0};
+    Magnitude width = {0};
+    Magnitude height = {0};
+    double angle = 0;
+    if (!split_numbers(state[VIEW], 4, box, error) || !field_magnitude(box[2], &width, error) ||
+        !field_magnitude(box[3], &height, error) || !field_number(state[ANGLE], &angle, error) ||
+        (is_julia && !split_numbers(state[JULIA_SEED], 2, seed, error)))
+        return false;
+    if (magnitude_less(height, magnitude_scale(width, 0.75)))
+        height = magnitude_scale(width, 0.75);
+    view->matrix = transform_to_matrix((Transform){.mirrored = true, .rotation = -angle});
+    return view_set_zoom(view, magnitude_divide(magnitude_make(4, 0), height), state[VIEW], error) &&
+           view_read_points(view, (PointFields){box[0], box[1]}, (PointFields){seed[0], seed[1]}, error);
+}
+
+bool xpf_read(Reading *reading, Error *error)
+{
+    if (reading->colours_only) // XaoS names a random palette by its seed
+        return true;
+    strip_comments(reading->text);
+    Field state[COMMAND_COUNT];
+    bool is_julia = false;
+    return run_commands((Cursor){span_of(reading->text), 1}, state, error) &&
+           field_switch(state[JULIA], &is_julia, error) && check_formula(state, is_julia, error) &&
+           read_limit(state[MAX_ITER], &reading->location.limit, error) &&
+           read_view(state, is_julia, &reading->location.view, error);
+}

@@ -1,0 +1,134 @@
+#include "tests/formats/fuzz_targets.h"
+
+#include "render/base/platform.h"
+#include "render/formats/png_comment.h"
+#include "render/formats/reader.h"
+#include "render/formats/writer.h"
+#include "tests/formats/png_chunk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef bool (*Reader)(Reading *reading, Error *error);
+
+static void require(bool holds, const char *what, const char *detail)
+{
+    if (!holds) {
+        fprintf(stderr, "broken: %s: %s\n", what, detail);
+        abort();
+    }
+}
+
+static void check_error(const Error *error)
+{
+    require(error->kind == ERROR_BAD_INPUT && error->text[0] && !strchr(error->text, '\n'),
+            "a refusal is one line about the input", error->text);
+}
+
+// An exponent of 5 to 8 digits is a legal depth at which one input takes seconds.
+static bool is_very_deep(const char *text)
+{
+    for (text = strpbrk(text, "eE"); text; text = strpbrk(text + 1, "eE")) {
+        size_t digits = strspn(text + 1 + strspn(text + 1, "+-0 \n\\"), "0123456789");
+        if (digits >= 5 && digits <= 8)
+            return true;
+    }
+    return false;
+}
+
+// Whatever was read can be saved, and saves the same once it is opened again.
+static void check_round_trip(const Location *location)
+{
+    Error error = {0};
+    char *first = location_to_text(location, &error);
+    Location again;
+    location_init(&again);
+    require(first && location_from_text(&again, first, &error), "a saved location opens", error.text);
+    char *second = location_to_text(&again, &error);
+    require(second && strcmp(first, second) == 0, "a location survives saving", first);
+    require(colouring_equal(&location->colouring, &again.colouring), "colours survive saving", first);
+    location_clear(&again);
+    free(first);
+    free(second);
+}
+
+static void run_reader(Reader read, const char *entry, bool colours_only, const uint8_t *data, size_t size)
+{
+    Error error = {0};
+    Reading reading = {
+        .text = text_decode((const char *)data, size, &error), .entry = entry, .colours_only = colours_only};
+    if (!reading.text) {
+        check_error(&error);
+        return;
+    }
+    location_init(&reading.location);
+    if (!is_very_deep(reading.text)) {
+        if (read(&reading, &error) && location_check(&reading.location, &error))
+            check_round_trip(&reading.location);
+        else
+            check_error(&error);
+    }
+    location_clear(&reading.location);
+    free(reading.text);
+}
+
+void fuzz_kfr(const uint8_t *data, size_t size)
+{
+    run_reader(kfr_read, NULL, size % 8 == 0, data, size);
+}
+
+void fuzz_f3(const uint8_t *data, size_t size)
+{
+    run_reader(f3_read, NULL, false, data, size);
+}
+
+void fuzz_par(const uint8_t *data, size_t size)
+{
+    static const char *const entries[] = {NULL, NULL, "side", "Rabbit"};
+    run_reader(par_read, entries[size % 4], size % 7 == 0, data, size);
+}
+
+void fuzz_xpf(const uint8_t *data, size_t size)
+{
+    run_reader(xpf_read, NULL, false, data, size);
+}
+
+void fuzz_palettes(const uint8_t *data, size_t size)
+{
+    run_reader(map_read, NULL, true, data, size);
+    run_reader(ugr_read, size % 4 ? NULL : "Dawn", true, data, size);
+    run_reader(ggr_read, NULL, true, data, size);
+}
+
+// With a chunk type, wraps the bytes in a comment whose checksum is right, as mutation alone never would.
+static void run_png(const char *type, const uint8_t *data, size_t size)
+{
+    static FILE *file;
+    if (!file)
+        file = tmpfile();
+    require(file && platform_seek(file, 0) && platform_truncate(file, 0), "a temporary file", "");
+    bool written = type ? fputs(PNG_SIGNATURE, file) >= 0 && png_put_chunk(file, type, "Comment", data, size)
+                        : fwrite(data, 1, size, file) == size;
+    require(written && platform_seek(file, 0), "a temporary file", "");
+    Error error = {0};
+    size_t length = 0;
+    char *comment = png_comment_read(file, &length, &error);
+    if (comment)
+        free(text_decode(comment, length, &error));
+    else
+        check_error(&error);
+    free(comment);
+}
+
+static bool read_pasted(Reading *reading, Error *error)
+{
+    return location_from_text(&reading->location, reading->text, error);
+}
+
+void fuzz_containers(const uint8_t *data, size_t size)
+{
+    static const char *const types[] = {NULL, "tEXt", "zTXt", "iTXt"};
+    for (size_t i = 0; i < SDL_arraysize(types); i++)
+        run_png(types[i], data, size);
+    run_reader(read_pasted, NULL, false, data, size);
+}

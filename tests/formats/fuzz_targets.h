@@ -1,0 +1,13 @@
+// What is asked of each parser on any bytes. libFuzzer and the seeded test both run these.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Each aborts when a parser breaks its contract.
+void fuzz_kfr(const uint8_t *data, size_t size);
+void fuzz_f3(const uint8_t *data, size_t size);
+void fuzz_par(const uint8_t *data, size_t size);
+void fuzz_xpf(const uint8_t *data, size_t size);
+void fuzz_palettes(const uint8_t *data, size_t size);   // each input as .map, .ugr and .ggr
+void fuzz_containers(const uint8_t *data, size_t size); // as a PNG, as its comment chunk, and as pasted text
