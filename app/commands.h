@@ -4,6 +4,7 @@
 
 #include "app/options.h"
 
+bool command_find(const Options *options, Error *error);
 bool command_info(const Options *options, Error *error);
 bool command_convert(const Options *options, Error *error);
 

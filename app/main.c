@@ -20,6 +20,9 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"find", "[FILE] [OPTIONS] [-o OUT.kfr]",
+     "frames the minibrot of lowest period in view, and prints it as JSON", command_find, FOR_FIND, 0, 1,
+     false},
     {"info", "[FILE] [OPTIONS]", "prints the view as JSON", command_info, FOR_INFO, 0, 1, false},
     {"convert", "[FILE] [OPTIONS] -o OUT",
      "saves the view as .kfr or .f3.toml, or its palette as .kfp or .map", command_convert, FOR_CONVERT, 0, 1,

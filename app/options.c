@@ -54,6 +54,8 @@ static const Option table[] = {
     {"capture-dir", "DIR", "where Ctrl+S puts its PNG", FOR_WINDOW, OPTION_TEXT, AT(capture_dir)},
     {"seconds", "S", "the video's length", FOR_VIDEO, OPTION_REAL, AT(seconds), 0.001, 86400},
     {"fps", "N", "frames a second", FOR_VIDEO, OPTION_INT, AT(fps), 1, 1000},
+    {"halfway", NULL, "stops half-way to the minibrot", FOR_FIND, OPTION_FLAG, AT(halfway)},
+    {"upright", NULL, "turns the minibrot to lie as the whole set does", FOR_FIND, OPTION_FLAG, AT(upright)},
     {"json", NULL, "prints the result as JSON", FOR_BENCH | FOR_INFO, OPTION_FLAG, AT(json)},
     {"verbose", NULL, "prints messages for developers", FOR_ALL, OPTION_FLAG, AT(verbose)},
     {"help", NULL, "prints this help", FOR_ALL, OPTION_FLAG, AT(help), .letter = 'h'},

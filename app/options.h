@@ -43,6 +43,7 @@ typedef struct Options {
     const char *capture_dir;
     double seconds;
     int fps;
+    bool halfway, upright;
     bool json;
 } Options;
 
