@@ -21,7 +21,6 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     # A rule belongs to the folder that declares it, and TARGET may come from another.
     add_library(embed_${symbol} OBJECT ${source})
     target_link_libraries(embed_${symbol} PRIVATE settings)
-    set_target_properties(embed_${symbol} PROPERTIES FOLDER embedded)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:embed_${symbol}>)
   endfunction()
   return()

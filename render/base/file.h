@@ -23,6 +23,9 @@ FILE *file_open(const char *path, Error *error);
 // than `limit` bytes is bad input.
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
+// Renames a file, but never over another: it adds "-2", "-3"... to the name, and updates `to`.
+bool file_move_new(const char *from, char to[PATH_CAPACITY], Error *error);
+
 // A whole Output in one call.
 bool file_write(const char *path, const void *data, size_t size, Error *error);
 
@@ -43,7 +46,7 @@ void output_hand_over(Output *output);
 // Flushes the file to the disk and puts it in its place. It ends the output, even when it fails.
 bool output_commit(Output *output, Error *error);
 
-// The same, but never replaces a file: it adds "-2", "-3"... to the name, and updates `path`.
+// The same, but by way of file_move_new, which may change `path`.
 bool output_commit_new(Output *output, Error *error);
 
 // Ends the output and deletes what was written. Harmless on one that is zeroed, failed to open or has ended.

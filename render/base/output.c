@@ -115,14 +115,26 @@ static bool claim_free_name(char path[PATH_CAPACITY])
     return false;
 }
 
+static bool move_to_free_name(const char *from, char to[PATH_CAPACITY])
+{
+    if (!claim_free_name(to))
+        return false;
+    if (platform_replace(from, to))
+        return true;
+    int cause = errno;
+    platform_remove(to);
+    errno = cause;
+    return false;
+}
+
+bool file_move_new(const char *from, char to[PATH_CAPACITY], Error *error)
+{
+    return move_to_free_name(from, to) || cannot_write(to, ERROR_RUNNING, errno, error);
+}
+
 bool output_commit_new(Output *output, Error *error)
 {
-    if (!close_on_disk(output) || !claim_free_name(output->path))
-        return end_output(output, false, error);
-    if (end_output(output, platform_replace(output->aside, output->path), error))
-        return true;
-    platform_remove(output->path);
-    return false;
+    return end_output(output, close_on_disk(output) && move_to_free_name(output->aside, output->path), error);
 }
 
 void output_discard(Output *output)

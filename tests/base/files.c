@@ -89,6 +89,12 @@ static void numbers_new_files(void **state)
     assert_holds(scratch_path("shot.png"), "first");
     assert_holds(scratch_path("shot-2.png"), "a");
     assert_holds(scratch_path("shot-3.png"), "b");
+
+    char to[PATH_CAPACITY];
+    SDL_strlcpy(to, scratch_path("shot.png"), sizeof to);
+    assert_false(file_move_new(scratch_path("absent"), to, &error));
+    assert_ok(file_move_new(scratch_path("shot-2.png"), to, &error), error);
+    assert_holds(scratch_path("shot-4.png"), "a");
 }
 
 static void lets_another_writer_fill_an_output(void **state)

@@ -84,5 +84,5 @@ uint64_t platform_peak_memory(void)
 
 bool platform_local_time(time_t when, struct tm *local)
 {
-    return localtime_s(local, &when) == 0;
+    return _localtime64_s(local, &when) == 0;
 }
