@@ -1,17 +1,16 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the scripts that source this use its variables
 # Installing and building on Debian or Ubuntu; sourced by run.sh, test.sh and the checks in this folder.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD_DIR=${MANDELSCOPE_BUILD_DIR:-$ROOT/build}
+CACHE=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/mandelscope # tools and libraries that the checks fetch
 
-# shellcheck disable=SC2034 # used by the scripts that source this
 BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config libsdl2-dev libglew-dev libgmp-dev libmpfr-dev libpng-dev
     zlib1g-dev libopenexr-dev libimgui-dev libstb-dev libtomlplusplus-dev libcmocka-dev libgl1-mesa-dri
     fonts-inter ffmpeg
 )
 
-# shellcheck disable=SC2034 # used by the scripts that source this
 TEST_PACKAGES=(xvfb xauth xdotool pngcheck openexr openmpi-bin python3 python3-numpy)
 
 fail() {
