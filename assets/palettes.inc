@@ -1,3 +1,16 @@
 // Our own palettes, the default first: a name, then stops as {position in percent, 0xRRGGBB}.
+// Each is darkest at 0, where the automatic mapping puts the lowest counts of the whole set.
 // clang-format off
 {"Aurora", {{0, 0x0a1030}, {14, 0x173f7d}, {28, 0x2b93b8}, {41, 0xa9e3dc}, {50, 0xfbf6e0}, {61, 0xf7bd55}, {73, 0xd9603a}, {86, 0x66204f}}},
+{"Ember", {{0, 0x120608}, {15, 0x57101a}, {30, 0xbb3415}, {43, 0xf58d22}, {55, 0xffe9ad}, {67, 0xc79a6b}, {83, 0x4d3440}}},
+{"Glacier", {{0, 0x051220}, {17, 0x0f4068}, {33, 0x3f93c2}, {48, 0xc5ecf5}, {56, 0xfdffff}, {70, 0x93a3d4}, {85, 0x35397a}}},
+{"Orchid", {{0, 0x150a2b}, {15, 0x4b1a72}, {30, 0xb23b8f}, {43, 0xf78fa0}, {54, 0xffeedd}, {68, 0x86c5da}, {84, 0x2b4d8f}}},
+{"Verdigris", {{0, 0x07181a}, {15, 0x0f4c4c}, {30, 0x3a9f8a}, {44, 0xc2e8cb}, {53, 0xfbf1d8}, {66, 0xdb955a}, {82, 0x77351f}}},
+{"Gilt", {{0, 0x0d0a08}, {16, 0x47290f}, {32, 0xa9741f}, {45, 0xf0ca68}, {54, 0xfff8dc}, {68, 0xa9a8a6}, {84, 0x38404f}}},
+{"Lagoon", {{0, 0x031a33}, {15, 0x045a7a}, {29, 0x0fb5b0}, {42, 0xaaf2cf}, {52, 0xfffbdc}, {64, 0xffb48a}, {76, 0xe85d75}, {88, 0x522a6b}}},
+{"Moss", {{0, 0x0a140d}, {16, 0x1e4726}, {32, 0x5f9234}, {45, 0xcbd968}, {55, 0xfbf7d0}, {69, 0xc2955a}, {84, 0x54361f}}},
+{"Dusk", {{0, 0x17142e}, {17, 0x42397a}, {33, 0xa2619b}, {46, 0xf09a84}, {58, 0xffdfa8}, {72, 0xa9b1bd}, {86, 0x3f5679}}},
+{"Porcelain", {{0, 0x0b1b4d}, {13, 0x1f4aa3}, {27, 0x8fb2e3}, {42, 0xf7f6f0}, {60, 0xefe6d2}, {74, 0xc9a45c}, {87, 0x5a4f63}}},
+{"Neon", {{0, 0x08041a}, {13, 0x3a0ca3}, {26, 0xe0218a}, {38, 0xff9a3c}, {49, 0xfff7b0}, {61, 0x4df0c0}, {74, 0x119de0}, {87, 0x152a80}}},
+{"Prism", {{0, 0x2a1458}, {13, 0x2b55c4}, {26, 0x1fb0c9}, {38, 0x6ad47a}, {51, 0xf7ec6a}, {64, 0xf79a3a}, {76, 0xdf3f52}, {88, 0x8a1f78}}},
+{"Silver", {{0, 0x0b0c0f}, {25, 0x6b7078}, {50, 0xfafaf8}, {75, 0x7a7570}}},

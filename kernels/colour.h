@@ -197,8 +197,10 @@ KERNEL_INLINE float colour_change(RuleRef rule, float since_origin, float count)
 {
     int mapping = RULE(mapping);
     float origin = RULE(origin);
-    if (mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM)
-        return colour_curve(rule, colour_spread(since_origin, RULE(spread_scale)));
+    if (mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM) {
+        float turns = colour_curve(rule, colour_spread(since_origin, RULE(spread_scale)));
+        return mapping == MAPPING_AUTO ? turns : colour_clamp(turns, 0.0f, 1.0f);
+    }
     if (mapping == MAPPING_RANGE)
         return since_origin;
     if (mapping == MAPPING_ATAN)

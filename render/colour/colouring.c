@@ -77,7 +77,9 @@ void colouring_set_mapping(Colouring *colouring, int mapping)
 {
     ColourFit fit = fit_or_default(colouring);
     double low = (double)fit.base;
-    double span = map_count(mapping, low + 1 + fit.above[LAST_KNOT * 3 / 4]) - map_count(mapping, low);
+    double range = 1.0 + fit.above[LAST_KNOT * 3 / 4];
+    double step = fmax(range, 1e-3 * low); // a difference that a double resolves
+    double span = (map_count(mapping, low + step) - map_count(mapping, low)) * range / step;
     colouring->mapping = mapping;
     if (mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM || mapping == MAPPING_RANGE)
         colouring->density = 1;
@@ -109,8 +111,6 @@ static void set_curve(const ColourFit *fit, bool histogram, ColourRule *rule)
         knots[i].slope = (float)spline_slope(k[1].spread - k[0].spread, k[1].turns - k[0].turns,
                                              k[2].spread - k[1].spread, k[2].turns - k[1].turns);
     }
-    if (histogram)
-        return;
     // Counts beyond the fit go on round the palette, but never fast.
     for (int end = 0; end < 2; end++) {
         const ColourKnot *k = &knots[end * (LAST_KNOT - 1)];

@@ -2,7 +2,7 @@
 //
 //     colouring_init(&colouring);
 //     if (!colouring.fit.base)
-//         colour_fit(survey.samples, SURVEY_SIZE * SURVEY_SIZE, magnitude_log2(view.zoom), &colouring.fit);
+//         colour_fit_take(survey.samples, SURVEY_SIZE * SURVEY_SIZE, &colouring.fit);
 //     palette_bake(&colouring.palette, table);
 //     colouring_rule(&colouring, width, height, &rule);
 //     light = colour_of_sample(&rule, table, ...); // kernels/colour.h; average these to antialias

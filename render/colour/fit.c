@@ -4,7 +4,9 @@
 
 enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1 };
 
-#define EASE_SECONDS 0.25
+#define CALM_TURNS_A_COUNT 0.035
+#define LEAST_TURNS 0.8 // that a picture with a narrow range of counts may span
+#define EASE_SECONDS 0.3
 #define EASE_DONE_TURNS 0.002
 
 // The knots crowd toward the highest counts, where the detail is.
@@ -29,16 +31,28 @@ static float quantile(const float *sorted, size_t count, double share)
     return (float)(sorted[index] + (next - sorted[index]) * (place - (double)index));
 }
 
-static void place_knots(ColourFit *fit, double zoom_log2)
+// Half a histogram, so that every part of the picture gets colours of its own, and half the logarithm of the
+// area that has higher counts, which keeps the colours turning toward the centre of a spiral or a minibrot.
+static double turns_for_share(double share)
 {
-    (void)zoom_log2;
-    for (int i = 0; i < COLOUR_KNOTS; i++) {
-        double share = colour_knot_share(i);
-        fit->turns[i] = (float)(0.4 * share - 0.2 * log(1 - share));
+    return 0.4 * share - 0.2 * log(1 - share);
+}
+
+// Far from the set a count spans a wide, empty band. Bounding the turns that a count may take keeps such
+// ground calm and saves the bright colours for the detail.
+static void place_knots(ColourFit *fit)
+{
+    double most_a_count =
+        fmax(CALM_TURNS_A_COUNT, LEAST_TURNS / fmaxf(fit->above[LAST_KNOT] - fit->above[0], 1));
+    fit->turns[0] = 0;
+    for (int i = 1; i < COLOUR_KNOTS; i++) {
+        double wanted = turns_for_share(colour_knot_share(i)) - turns_for_share(colour_knot_share(i - 1));
+        double allowed = most_a_count * (fit->above[i] - fit->above[i - 1]);
+        fit->turns[i] = fit->turns[i - 1] + (float)fmin(wanted, allowed);
     }
 }
 
-bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit)
+bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit)
 {
     size_t stride = count <= MAX_FIT_SAMPLES ? 1 : (count / MAX_FIT_SAMPLES + 1) | 1;
     uint64_t base = UINT64_MAX;
@@ -56,7 +70,7 @@ bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit
     fit->base = base;
     for (int i = 0; i < COLOUR_KNOTS; i++)
         fit->above[i] = quantile(above, escaped, colour_knot_share(i));
-    place_knots(fit, zoom_log2);
+    place_knots(fit);
     return true;
 }
 
@@ -86,11 +100,10 @@ ColourFit colour_fit_blend(const ColourFit *from, const ColourFit *to, double sh
     if (!to->base || share <= 0)
         return *from;
     double shift = share * (double)((int64_t)to->base - (int64_t)from->base);
-    double laps = round(to->turns[LAST_KNOT / 2] - from->turns[LAST_KNOT / 2]);
     ColourFit fit = {.base = (uint64_t)((int64_t)from->base + (int64_t)floor(shift))};
     for (int i = 0; i < COLOUR_KNOTS; i++) {
         fit.above[i] = (float)((1 - share) * from->above[i] + share * to->above[i] + (shift - floor(shift)));
-        fit.turns[i] = (float)((1 - share) * (from->turns[i] + laps) + share * to->turns[i]);
+        fit.turns[i] = (float)((1 - share) * from->turns[i] + share * to->turns[i]);
     }
     return fit;
 }

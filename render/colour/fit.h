@@ -18,9 +18,16 @@ typedef struct ColourFit {
 double colour_knot_share(int knot);
 
 // Fits a picture from samples spread evenly over it, such as a Survey's, in well under a millisecond.
-// `zoom_log2` is magnitude_log2(view.zoom). Pending and interior samples are skipped. If none escaped, the
-// fit is left as it was and the result is false; an unfitted colouring still gives a picture.
-bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit);
+// Pending and interior samples are skipped. If none escaped, the fit is left as it was and the result is
+// false; an unfitted colouring still gives a picture.
+bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit);
+
+// Until its callers move to colour_fit_take.
+static inline bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit)
+{
+    (void)zoom_log2;
+    return colour_fit_take(samples, count, fit);
+}
 
 // For a fit read from a file: unfitted, or finite and in order.
 bool colour_fit_is_valid(const ColourFit *fit);

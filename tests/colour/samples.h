@@ -1,0 +1,47 @@
+// Made-up pictures for the colour tests.
+#pragma once
+
+#include "render/colour/colouring.h"
+#include "tests/check.h"
+
+enum { SAMPLE_COUNT = 4096 };
+
+// Counts where FP32 and 32-bit integers give out, and one near the greatest limit.
+static const uint64_t test_bases[] = {3, 1000000000, (UINT64_C(1) << 32) - 100, UINT64_C(50000000000000),
+                                      UINT64_C(1) << 61};
+enum { BASE_COUNT = sizeof test_bases / sizeof *test_bases };
+
+static inline Sample sample_above(uint64_t base, double above)
+{
+    double whole = ceil(above) - 1;
+    return (Sample){base + (uint64_t)(int64_t)whole, (float)(above - whole), 0, 0};
+}
+
+// Counts from `base` up that thin out by a factor e in each `scale`, as they do round a spiral.
+static inline void spread_samples(Sample samples[SAMPLE_COUNT], uint64_t base, double scale)
+{
+    for (int i = 0; i < SAMPLE_COUNT; i++)
+        samples[i] = sample_above(base, 0.5 - scale * log(1 - (double)i / SAMPLE_COUNT));
+}
+
+static inline Colouring fitted_colouring(uint64_t base, double scale, int mapping)
+{
+    static Sample samples[SAMPLE_COUNT];
+    Colouring colouring;
+    colouring_init(&colouring);
+    spread_samples(samples, base, scale);
+    assert_true(colour_fit_take(samples, SAMPLE_COUNT, &colouring.fit));
+    colouring_set_mapping(&colouring, mapping);
+    return colouring;
+}
+
+static inline double turns_of(const ColourRule *rule, Sample sample)
+{
+    return colour_turns(rule, (uint32_t)sample.count, (uint32_t)(sample.count >> 32), sample.fraction, 0);
+}
+
+// From -0.5 to 0.5.
+static inline double turns_between(double from, double to)
+{
+    return remainder(to - from, 1);
+}
