@@ -1,0 +1,31 @@
+find_package(PNG REQUIRED)
+find_package(GLEW REQUIRED)
+
+# What the panels store. It needs no window, so tests link it alone.
+add_library(panel_files STATIC gallery.c image.c shelf.c stored.c)
+target_link_libraries(panel_files PUBLIC render PRIVATE PNG::PNG)
+
+file(GLOB places CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/gallery/*.kfr)
+set(gallery "")
+foreach(place IN LISTS places)
+  cmake_path(REPLACE_EXTENSION place .png OUTPUT_VARIABLE thumbnail)
+  list(APPEND gallery ${place} ${thumbnail})
+endforeach()
+embed_files(panel_files gallery_files ${gallery})
+
+add_library(panels STATIC
+  colour_page.c errands.c export_page.c file_dialogs.c go_to_page.c gradient_editor.c gui.cpp gui_widgets.cpp
+  input.c keeper.c panels.c places_page.c screen.c settings_page.c status_line.c)
+target_link_libraries(panels PUBLIC panel_files PRIVATE GLEW::GLEW ${CMAKE_DL_LIBS})
+embed_files(panels icon_files ${PROJECT_SOURCE_DIR}/assets/icon.png)
+
+# vcpkg has a CMake package. Debian has a pkg-config file, and keeps the back ends' headers in a subfolder.
+find_package(imgui CONFIG QUIET)
+if(imgui_FOUND)
+  target_link_libraries(panels PRIVATE imgui::imgui)
+else()
+  pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+  list(TRANSFORM IMGUI_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backends)
+  target_include_directories(panels SYSTEM PRIVATE ${backends})
+  target_link_libraries(panels PRIVATE PkgConfig::IMGUI)
+endif()

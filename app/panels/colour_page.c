@@ -1,0 +1,173 @@
+// The choice of palette, the mapping and the shading. Every change shows at the next frame.
+#include "app/panels/state.h"
+
+#include <math.h>
+#include <string.h>
+
+#define STANDARD_CYCLE_SPEED 0.1
+
+enum { SWATCH_COLUMNS = 4 };
+
+static const char *const mapping_labels[MAPPING_COUNT] = {
+    "Automatic", "Histogram",     "Linear",       "Square root",      "Logarithm",
+    "Cube root", "Fourth root",   "Log of log",   "Arctangent",       "Range",
+    "Slope",     "Root of slope", "Log of slope", "Slope, then count"};
+
+// Our own palettes, then the user's.
+static int palette_count(const Panels *panels)
+{
+    return palette_builtin_count() + panels->keeper.shelves[SHELF_PALETTES].count;
+}
+
+static const ShelfItem *saved_palette(const Panels *panels, int index)
+{
+    int saved = index - palette_builtin_count();
+    return saved < 0 ? NULL : &panels->keeper.shelves[SHELF_PALETTES].items[saved];
+}
+
+static void get_palette(const Panels *panels, int index, Palette *palette)
+{
+    if (saved_palette(panels, index))
+        *palette = *saved_palette(panels, index)->palette;
+    else
+        palette_builtin(index, palette);
+}
+
+// -1 for one that has been edited, or that came with a file.
+static int find_palette(const Panels *panels, const Palette *wanted)
+{
+    int found = -1;
+    for (int i = 0; i < palette_count(panels); i++) {
+        Palette palette;
+        get_palette(panels, i, &palette);
+        if (palette_equal(&palette, wanted) && (found < 0 || strcmp(palette.name, wanted->name) == 0))
+            found = i;
+    }
+    return found;
+}
+
+void colour_step_palette(Panels *panels, int step)
+{
+    Colouring colouring = explorer_location(panels->explorer)->colouring;
+    int count = palette_count(panels);
+    int index = find_palette(panels, &colouring.palette);
+    get_palette(panels, index < 0 ? 0 : (index + step + count) % count, &colouring.palette);
+    explorer_set_colouring(panels->explorer, &colouring);
+    explorer_say(panels->explorer, false, "Palette: %s", colouring.palette.name);
+}
+
+void colour_toggle_cycling(Panels *panels)
+{
+    Colouring colouring = explorer_location(panels->explorer)->colouring;
+    double resumed = panels->colour.paused_speed != 0 ? panels->colour.paused_speed : STANDARD_CYCLE_SPEED;
+    panels->colour.paused_speed = colouring.cycle_speed;
+    colouring.cycle_speed = colouring.cycle_speed != 0 ? 0 : resumed;
+    explorer_set_colouring(panels->explorer, &colouring);
+}
+
+void colour_cycle(Panels *panels, double seconds)
+{
+    const Colouring *shown = &explorer_location(panels->explorer)->colouring;
+    if (shown->cycle_speed == 0)
+        return;
+    Colouring colouring = *shown;
+    colouring.offset += colouring.cycle_speed * fmin(seconds, 0.25);
+    colouring.offset -= floor(colouring.offset);
+    explorer_set_colouring(panels->explorer, &colouring);
+    panels_wake_in(panels, 0);
+}
+
+static void draw_swatches(Panels *panels, Palette *shown)
+{
+    int chosen = find_palette(panels, shown);
+    for (int i = 0; i < palette_count(panels); i++) {
+        if (i % SWATCH_COLUMNS)
+            gui_same_line();
+        gui_push_id(i);
+        GuiArea area = gui_area(gui_share_of_width(SWATCH_COLUMNS), 38);
+        gui_pop_id();
+        if (!area.visible)
+            continue;
+        Palette palette;
+        get_palette(panels, i, &palette);
+        GuiRect ramp = {area.rect.x, area.rect.y, area.rect.width, 20};
+        gradient_draw(&palette, ramp);
+        if (i == chosen || area.hovered)
+            gui_draw_frame(ramp, i == chosen ? GUI_ACCENT : GUI_TEXT);
+        gui_draw_text((GuiRect){ramp.x + 1, ramp.y + 21, ramp.width - 1, 17},
+                      i == chosen ? GUI_ACCENT : GUI_DIM, palette.name);
+        if (area.activated)
+            *shown = palette;
+    }
+    const ShelfItem *saved = saved_palette(panels, chosen);
+    if (saved && gui_button("Remove this palette", GUI_PLAIN, gui_share_of_width(1)))
+        keeper_remove(panels, SHELF_PALETTES, saved->file);
+}
+
+// The slider is relative to the density that suits the picture, which differs vastly between mappings.
+static void draw_density(ColourPage *page, Colouring *colouring)
+{
+    double relative = colouring->density / page->usual_density;
+    if (page->usual_density == 0 || !(relative > 1.0 / 33 && relative < 33)) {
+        page->usual_density = colouring->density;
+        relative = 1;
+    }
+    if (gui_slider("Density", &relative, (GuiRange){1.0 / 32, 32, "%.2f \xc3\x97", true}))
+        colouring->density =
+            SDL_clamp(relative * page->usual_density, COLOURING_MIN_DENSITY, COLOURING_MAX_DENSITY);
+}
+
+static void draw_mapping(ColourPage *page, Colouring *colouring)
+{
+    int mapping = colouring->mapping;
+    if (gui_choice("Mapping", &mapping, mapping_labels, MAPPING_COUNT)) {
+        colouring_set_mapping(colouring, mapping);
+        page->usual_density = colouring->density;
+    }
+    draw_density(page, colouring);
+    double offset = colouring->offset - floor(colouring->offset);
+    if (gui_slider("Offset", &offset, (GuiRange){0, 0.999, "%.3f", false}))
+        colouring->offset = offset;
+    gui_slider("Cycling", &colouring->cycle_speed, (GuiRange){-0.5, 0.5, "%.2f turns a second", false});
+    edit_srgb("Interior", &colouring->interior);
+}
+
+static void draw_shading(Colouring *colouring)
+{
+    GuiRange share = {0, 1, "%.2f", false};
+    gui_slider("Outline", &colouring->outline, share);
+    gui_slider("Outline width", &colouring->outline_width, (GuiRange){0.1, 100, "%.2f", true});
+    gui_slider("Lighting", &colouring->light, share);
+    gui_slider("Relief", &colouring->light_depth, (GuiRange){0.1, 1000, "%.1f", true});
+    gui_slider("Light from", &colouring->light_angle, (GuiRange){0, 360, "%.0f\xc2\xb0", false});
+    gui_check("Hard light", &colouring->light_hard);
+    gui_same_line();
+    gui_check("Bands", &colouring->flat);
+    gui_same_line();
+    gui_check("Dither", &colouring->dither);
+    gui_paragraph(GUI_DIM, "Outline and lighting need distances, which take longer to compute.");
+}
+
+void colour_page_draw(Panels *panels)
+{
+    const Colouring *shown = &explorer_location(panels->explorer)->colouring;
+    Colouring colouring = *shown;
+    if (panels->page_is_new)
+        keeper_load_shelf(panels, SHELF_PALETTES);
+    draw_swatches(panels, &colouring.palette);
+    gui_gap();
+    draw_mapping(&panels->colour, &colouring);
+    if (gui_section("Outline and lighting", false))
+        draw_shading(&colouring);
+    if (gui_section("Edit the gradient", false))
+        gradient_editor_draw(panels, &colouring.palette);
+    if (gui_button("Reset the colours", GUI_PLAIN, gui_share_of_width(1))) {
+        colouring_init(&colouring);
+        colouring.fit = shown->fit;
+        panels->colour.usual_density = colouring.density;
+    }
+    if (!colouring_equal(&colouring, shown) || strcmp(colouring.palette.name, shown->palette.name) != 0) {
+        explorer_set_colouring(panels->explorer, &colouring);
+        panels_wake_in(panels, 0);
+    }
+}

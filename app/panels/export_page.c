@@ -1,0 +1,170 @@
+// Pictures and videos of the view, rendered in the background.
+#include "app/panels/state.h"
+
+#include <math.h>
+
+#define POLL_MS 100.0
+
+typedef struct Format {
+    const char *extension;
+    int bits;
+} Format;
+
+// In the order of SETTING_PICTURE_FORMAT and SETTING_VIDEO_FORMAT, which are stored.
+static const Format picture_formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}, {".npy", 0}};
+static const char *const picture_labels[] = {"PNG", "PNG, 16 bits", "EXR with raw data", "NumPy counts"};
+static const Format video_formats[] = {{".mp4", 0}, {".png", 0}};
+static const char *const video_labels[] = {"MP4 (H.264)", "Numbered PNG frames"};
+
+static Format chosen_format(const Panels *panels)
+{
+    const int *values = panels->settings.values;
+    return panels->exports.kind == EXPORT_VIDEO ? video_formats[values[SETTING_VIDEO_FORMAT]]
+                                                : picture_formats[values[SETTING_PICTURE_FORMAT]];
+}
+
+static ExportRequest make_request(const Panels *panels)
+{
+    const int *values = panels->settings.values;
+    ExportRequest request = {.location = explorer_location(panels->explorer),
+                             .devices = explorer_devices(panels->explorer),
+                             .fp64 = explorer_fp64(panels->explorer),
+                             .in_background = true};
+    if (panels->exports.kind == EXPORT_VIDEO) {
+        request.width = values[SETTING_VIDEO_WIDTH];
+        request.height = values[SETTING_VIDEO_HEIGHT];
+        request.seconds = values[SETTING_VIDEO_SECONDS];
+        request.fps = values[SETTING_VIDEO_FPS];
+    } else {
+        request.width = values[SETTING_PICTURE_WIDTH];
+        request.height = values[SETTING_PICTURE_HEIGHT];
+        request.samples = values[SETTING_PICTURE_SAMPLES];
+        request.bits = chosen_format(panels).bits;
+    }
+    return request;
+}
+
+void export_start(Panels *panels, const char *path, bool keep_existing)
+{
+    char whole_path[PATH_CAPACITY];
+    bool lacks_extension = !*path_extension(path);
+    SDL_snprintf(whole_path, sizeof whole_path, "%s%s", path,
+                 lacks_extension ? chosen_format(panels).extension : "");
+    ExportRequest request = make_request(panels);
+    request.path = whole_path;
+    request.keep_existing = keep_existing || lacks_extension;
+    Error error;
+    if (panels->exports.job)
+        explorer_say(panels->explorer, true, "another export is under way");
+    else if (!(panels->exports.job = export_job_start(panels->exports.kind, &request, &error)))
+        explorer_say(panels->explorer, true, "%s", error.text);
+    panels_wake_in(panels, 0);
+}
+
+void export_finish(Panels *panels)
+{
+    ExportJob *job = panels->exports.job;
+    if (!job)
+        return;
+    ExportReport report;
+    Error error;
+    panels->exports.job = NULL;
+    if (export_job_finish(job, &report, &error))
+        explorer_say(panels->explorer, false, "Saved %s", report.path);
+    else if (error.kind == ERROR_CANCELLED)
+        explorer_say(panels->explorer, false, "The export was cancelled");
+    else
+        explorer_say(panels->explorer, true, "%s", error.text);
+}
+
+void export_tick(Panels *panels)
+{
+    if (panels->exports.job && !export_job_status(panels->exports.job).is_done)
+        panels_wake_in(panels, POLL_MS);
+    else
+        export_finish(panels);
+}
+
+void export_progress_draw(Panels *panels)
+{
+    ExportStatus status = export_job_status(panels->exports.job);
+    char text[128];
+    int length =
+        SDL_snprintf(text, sizeof text, "Export: %.40s %d%%", status.stage, (int)(100 * status.share));
+    int left = (int)ceil(fmin(status.seconds_left, 1e8));
+    if (left >= 3600)
+        SDL_snprintf(text + length, 64, ", %d h %d min left", left / 3600, left / 60 % 60);
+    else if (status.seconds_left >= 0)
+        SDL_snprintf(text + length, 64, ", %d:%02d left", left / 60, left % 60);
+    gui_progress(status.share, text);
+    if (gui_button("Cancel", GUI_PLAIN, gui_share_of_width(1)))
+        export_job_cancel(panels->exports.job);
+}
+
+// `width` is followed by the setting for the height.
+static void draw_size(Panels *panels, Setting width)
+{
+    static const char *const labels[] = {"Window", "1080p", "4K", "8K"};
+    const ExplorerStatus *status = explorer_status(panels->explorer);
+    int even = panels->exports.kind == EXPORT_VIDEO ? ~1 : ~0; // as H.264 needs
+    const int sizes[][2] = {
+        {status->width & even, status->height & even}, {1920, 1080}, {3840, 2160}, {7680, 4320}};
+    int *size = &panels->settings.values[width];
+    for (int i = 0; i < (int)SDL_arraysize(labels); i++) {
+        bool is_chosen = size[0] == sizes[i][0] && size[1] == sizes[i][1];
+        if (i > 0)
+            gui_same_line();
+        if (gui_button(labels[i], is_chosen ? GUI_CHOSEN_TAB : GUI_PLAIN, gui_share_of_width(4)))
+            SDL_memcpy(size, sizes[i], sizeof sizes[i]);
+    }
+    edit_setting(panels, "Width", width);
+    edit_setting(panels, "Height", width + 1);
+}
+
+static void draw_request(Panels *panels)
+{
+    int *values = panels->settings.values;
+    if (panels->exports.kind == EXPORT_VIDEO) {
+        draw_size(panels, SETTING_VIDEO_WIDTH);
+        edit_setting(panels, "Seconds", SETTING_VIDEO_SECONDS);
+        edit_setting(panels, "Frame rate", SETTING_VIDEO_FPS);
+        gui_choice("Format", &values[SETTING_VIDEO_FORMAT], video_labels, SDL_arraysize(video_labels));
+        gui_paragraph(GUI_DIM, "A zoom from the whole set to this view.");
+    } else {
+        draw_size(panels, SETTING_PICTURE_WIDTH);
+        edit_setting(panels, "Samples", SETTING_PICTURE_SAMPLES);
+        gui_choice("Format", &values[SETTING_PICTURE_FORMAT], picture_labels, SDL_arraysize(picture_labels));
+    }
+}
+
+static void draw_start(Panels *panels)
+{
+    char path[PATH_CAPACITY];
+    Error error;
+    if (gui_button("Export", GUI_PRIMARY, gui_share_of_width(2))) {
+        if (suggest_path(panels, chosen_format(panels).extension, path, &error))
+            export_start(panels, path, true);
+        else
+            explorer_say(panels->explorer, true, "%s", error.text);
+    }
+    gui_same_line();
+    if (gui_button("Export as...", GUI_PLAIN, gui_share_of_width(2)))
+        file_dialog_start(panels, FOR_EXPORTING, chosen_format(panels).extension);
+}
+
+void export_page_draw(Panels *panels)
+{
+    ExportKind *kind = &panels->exports.kind;
+    if (gui_button("Picture", *kind == EXPORT_STILL ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
+        *kind = EXPORT_STILL;
+    gui_same_line();
+    if (gui_button("Video", *kind == EXPORT_VIDEO ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
+        *kind = EXPORT_VIDEO;
+    draw_request(panels);
+    gui_gap();
+    if (panels->exports.job)
+        export_progress_draw(panels);
+    else
+        draw_start(panels);
+    action_button(panels, "Screenshot of the window", ACTION_SCREENSHOT, GUI_PLAIN, gui_share_of_width(1));
+}

@@ -1,0 +1,305 @@
+// The panels' life cycle, their actions, and the frame that holds a page.
+#include "app/panels/state.h"
+
+#include "app/panels/screen.h"
+#include "render/base/clock.h"
+#include "render/base/embed.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SHEET_WIDTH 372.0f
+#define FOCUS_FRAMES 3 // that ImGui takes to show a window and focus a widget in it
+
+extern const EmbeddedFiles icon_files;
+
+static const struct {
+    const char *title;
+    Action action;
+    void (*draw)(Panels *panels);
+} pages[PAGE_COUNT] = {
+    [PAGE_PLACES] = {"Places", ACTION_PLACES, places_page_draw},
+    [PAGE_GO_TO] = {"Go to", ACTION_GO_TO, go_to_page_draw},
+    [PAGE_COLOUR] = {"Colour", ACTION_COLOURS, colour_page_draw},
+    [PAGE_EXPORT] = {"Export", ACTION_EXPORT, export_page_draw},
+    [PAGE_SETTINGS] = {"Settings", ACTION_SETTINGS, settings_page_draw},
+    [PAGE_HELP] = {"Help", ACTION_HELP, help_page_draw},
+};
+
+bool panels_last_location(Location *location)
+{
+    return settings_load().values[SETTING_RESTORE_VIEW] && last_view_load(location);
+}
+
+// The window does as well without an icon, so a failure passes in silence.
+static void set_icon(SDL_Window *window)
+{
+    Image icon;
+    Error error;
+    if (!image_decode(icon_files.files[0].data, icon_files.files[0].size, &icon, &error))
+        return;
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(icon.rgba, icon.width, icon.height, 32,
+                                                              4 * icon.width, SDL_PIXELFORMAT_RGBA32);
+    if (surface)
+        SDL_SetWindowIcon(window, surface);
+    SDL_FreeSurface(surface);
+    free(icon.rgba);
+}
+
+Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
+{
+    Panels *panels = calloc(1, sizeof *panels);
+    if (!panels || !gui_open()) {
+        error_set(error, ERROR_RUNNING, "cannot set up the panels");
+        free(panels);
+        return NULL;
+    }
+    panels->window = window;
+    panels->explorer = explorer;
+    panels->now_ms = clock_ms();
+    panels->colour.usual_density = 1;
+    location_init(&panels->go_to.shown);
+    if (!keeper_open(panels, error)) {
+        panels_close(panels);
+        return NULL;
+    }
+    if (!screen_find_font(panels->font))
+        panels->font[0] = '\0';
+    set_icon(window);
+    settings_apply(panels);
+    if (!panels->settings.values[SETTING_GREETED])
+        toasts_add(panels, "Drag to pan, scroll to zoom, or hold Space to fly. F1 lists the controls.",
+                   false);
+    panels->settings.values[SETTING_GREETED] = 1;
+    return panels;
+}
+
+void panels_close(Panels *panels)
+{
+    if (!panels)
+        return;
+    SDL_RemoveTimer(panels->timer);
+    dialog_close(panels->dialog);
+    if (panels->exports.job)
+        export_job_cancel(panels->exports.job);
+    keeper_close(panels);
+    export_finish(panels);
+    for (int i = 0; i < GALLERY_MAX_PLACES; i++) {
+        thumbnail_drop_texture(&panels->places.thumbnails[i]);
+        free(panels->places.thumbnails[i].rgba);
+    }
+    for (int i = 0; i < GO_FIELDS; i++)
+        free(panels->go_to.fields[i].data);
+    free(panels->places.title.data);
+    free(panels->colour.title.data);
+    location_clear(&panels->go_to.shown);
+    gui_close();
+    free(panels);
+}
+
+bool panels_event(Panels *panels, const SDL_Event *event)
+{
+    return panel_input_route(&panels->input, event);
+}
+
+void panels_show(Panels *panels, Page page, bool by_keyboard)
+{
+    PanelInput *input = &panels->input;
+    panels->page_is_new = page != panels->page;
+    panels->page = page;
+    panels->hidden = false;
+    panels->takes_focus = page != PAGE_NONE;
+    input->has_keyboard = page != PAGE_NONE && by_keyboard;
+    input->pause_frames = FOCUS_FRAMES;
+    input->expects_text = page == PAGE_GO_TO && panels->page_is_new;
+    input->escape_leaves_text = page != PAGE_GO_TO;
+    gui_drop_focus();
+}
+
+static void toggle_page(Panels *panels, Page page, bool by_keyboard)
+{
+    panels_show(panels, page == panels->page && !panels->hidden ? PAGE_NONE : page, by_keyboard);
+}
+
+static void toggle_focus(Panels *panels)
+{
+    if (panels->input.has_keyboard) {
+        panels->input.has_keyboard = false;
+        gui_drop_focus();
+    } else {
+        panels_show(panels, panels->page == PAGE_NONE ? PAGE_PLACES : panels->page, true);
+    }
+}
+
+// One press stops one thing, so that closing a panel or stopping a flight never costs an export.
+static bool cancel(Panels *panels)
+{
+    bool shows_page = panels->page != PAGE_NONE && !panels->hidden;
+    if (panels->explorer_was_busy)
+        return false;
+    if (panels->exports.job && (!shows_page || panels->page == PAGE_EXPORT)) {
+        export_job_cancel(panels->exports.job);
+        return true;
+    }
+    if (shows_page)
+        panels_show(panels, PAGE_NONE, false);
+    return shows_page;
+}
+
+bool panels_act(Panels *panels, Action action)
+{
+    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++)
+        if (pages[page].action == action) {
+            toggle_page(panels, page, true);
+            return true;
+        }
+    switch (action) {
+    case ACTION_CANCEL:
+        return cancel(panels);
+    case ACTION_TOGGLE_PANELS:
+        panels->hidden = !panels->hidden;
+        panels->input.has_keyboard = false;
+        gui_drop_focus();
+        return true;
+    case ACTION_FOCUS_PANELS:
+        toggle_focus(panels);
+        return true;
+    case ACTION_BOOKMARK:
+        keeper_add_bookmark(panels);
+        return true;
+    case ACTION_NEXT_PALETTE:
+    case ACTION_PREVIOUS_PALETTE:
+        colour_step_palette(panels, action == ACTION_NEXT_PALETTE ? 1 : -1);
+        return true;
+    case ACTION_CYCLE_COLOURS:
+        colour_toggle_cycling(panels);
+        return true;
+    case ACTION_OPEN:
+        file_dialog_start(panels, FOR_OPENING, NULL);
+        return true;
+    case ACTION_SAVE_LOCATION:
+        file_dialog_start(panels, FOR_SAVING_LOCATION, ".kfr");
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void show_key(Action action)
+{
+    char key[64];
+    action_describe_key(action, key, sizeof key);
+    gui_tooltip(key);
+}
+
+void action_button(Panels *panels, const char *text, Action action, GuiButton look, float width)
+{
+    if (gui_button(text, look, width))
+        explorer_act(panels->explorer, action);
+    show_key(action);
+}
+
+// Returns its bottom edge.
+static float draw_toolbar(Panels *panels, float width)
+{
+    gui_begin(&(GuiWindow){"toolbar", GUI_BAR, panels->width - PANEL_MARGIN, PANEL_MARGIN, .pivot_x = 1,
+                           .width = width});
+    float spare = 0;
+    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++)
+        spare += gui_share_of_width(PAGE_COUNT - 1) - gui_text_width(pages[page].title);
+    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++) {
+        if (page != PAGE_PLACES)
+            gui_same_line();
+        if (gui_button(pages[page].title, page == panels->page ? GUI_CHOSEN_TAB : GUI_TAB,
+                       gui_text_width(pages[page].title) + spare / (PAGE_COUNT - 1)))
+            toggle_page(panels, page, false);
+        show_key(pages[page].action);
+    }
+    GuiRect rect = gui_end();
+    return rect.y + rect.height;
+}
+
+static void draw_sheet(Panels *panels, float width, float top, float bottom)
+{
+    Page page = panels->page;
+    if (page != PAGE_NONE) {
+        gui_begin(&(GuiWindow){pages[page].title, GUI_SHEET, panels->width - PANEL_MARGIN, top, .pivot_x = 1,
+                               .width = width, .max_height = fmaxf(bottom - top, 40),
+                               .take_focus = panels->takes_focus});
+        panels->takes_focus = false;
+        pages[page].draw(panels);
+        panels->page_is_new &= panels->page != page;
+        gui_end();
+    } else if (panels->exports.job) {
+        gui_begin(&(GuiWindow){"progress", GUI_BAR, panels->width - PANEL_MARGIN, top, .pivot_x = 1,
+                               .width = width});
+        export_progress_draw(panels);
+        gui_end();
+    }
+}
+
+static void draw_windows(Panels *panels)
+{
+    float room = fmaxf(panels->width - 2 * PANEL_MARGIN, 40);
+    float width = fminf(SHEET_WIDTH, room);
+    float bottom = panels->height - PANEL_MARGIN;
+    if (!panels->hidden) {
+        bottom = status_line_draw(panels);
+        draw_sheet(panels, width, draw_toolbar(panels, width) + 6, bottom - 6);
+        if (panels->page != PAGE_NONE)
+            room = fmaxf(room - width - PANEL_MARGIN, room / 3);
+    }
+    toasts_draw(panels, bottom, fminf(room, 640));
+}
+
+static Uint32 SDLCALL wake_by_timer(Uint32 interval, void *context)
+{
+    (void)interval;
+    (void)context;
+    wake_window();
+    return 0;
+}
+
+// True if the next frame is due at once.
+static bool schedule_wake(Panels *panels)
+{
+    double wait = panels->wake_ms - panels->now_ms;
+    if (wait <= 0)
+        return true;
+    bool is_covered = panels->timer_ms > panels->now_ms && panels->timer_ms <= panels->wake_ms + 1;
+    if (isinf(wait) || is_covered)
+        return false;
+    SDL_RemoveTimer(panels->timer);
+    panels->timer = SDL_AddTimer((Uint32)wait + 2, wake_by_timer, NULL);
+    panels->timer_ms = panels->wake_ms;
+    return panels->timer == 0;
+}
+
+bool panels_draw(Panels *panels)
+{
+    double seconds = (clock_ms() - panels->now_ms) / 1000;
+    panels->now_ms += 1000 * seconds;
+    panels->wake_ms = INFINITY;
+    file_dialog_tick(panels);
+    export_tick(panels);
+    colour_cycle(panels, seconds);
+
+    if (panel_input_feed(&panels->input) || gui_is_held())
+        panels_wake_in(panels, 0);
+    GuiScreen screen = screen_measure(panels->window, panels->settings.values[SETTING_INTERFACE_PERCENT]);
+    screen.seconds = seconds;
+    screen.font = panels->font[0] ? panels->font : NULL;
+    screen.shows_focus = panels->input.has_keyboard;
+    panels->width = (float)screen.width / screen.scale;
+    panels->height = (float)screen.height / screen.scale;
+    gui_begin_frame(&screen);
+    keeper_tick(panels);
+    draw_windows(panels);
+    if (gui_end_frame())
+        panels_wake_in(panels, 0);
+
+    const ExplorerStatus *status = explorer_status(panels->explorer);
+    panels->explorer_was_busy =
+        status->autopilot || (status->activity && SDL_strcmp(status->activity, "Finding") == 0);
+    return schedule_wake(panels);
+}

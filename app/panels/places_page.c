@@ -1,0 +1,158 @@
+// The gallery and the bookmarks, as grids of thumbnails.
+#include "app/panels/state.h"
+
+#include <GL/glew.h>
+#include <string.h>
+
+#define CAPTION_HEIGHT 22.0f
+
+void thumbnail_drop_texture(Image *image)
+{
+    if (image->texture)
+        glDeleteTextures(1, &image->texture);
+    image->texture = 0;
+}
+
+static unsigned thumbnail_texture(Image *image)
+{
+    if (image->texture || !image->rgba)
+        return image->texture;
+    GLint bound = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    glGenTextures(1, &image->texture);
+    glBindTexture(GL_TEXTURE_2D, image->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 image->rgba);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
+    if (glGetError() != GL_NO_ERROR)
+        thumbnail_drop_texture(image);
+    return image->texture;
+}
+
+static GuiArea tile_area(int index)
+{
+    float width = gui_share_of_width(2);
+    if (index % 2)
+        gui_same_line();
+    gui_push_id(index);
+    GuiArea area = gui_area(width, width * THUMBNAIL_HEIGHT / THUMBNAIL_WIDTH + CAPTION_HEIGHT);
+    gui_pop_id();
+    return area;
+}
+
+static void draw_tile(const GuiArea *area, Image *thumbnail, const char *title, bool is_chosen)
+{
+    GuiRect picture = area->rect;
+    picture.height -= CAPTION_HEIGHT;
+    if (thumbnail_texture(thumbnail))
+        gui_draw_texture(picture, thumbnail->texture);
+    else
+        gui_draw_box(picture, 0xffffff12);
+    if (is_chosen || area->hovered)
+        gui_draw_frame(picture, is_chosen ? GUI_ACCENT : GUI_TEXT);
+    GuiRect caption = {picture.x + 2, picture.y + picture.height + 3, picture.width - 4, CAPTION_HEIGHT - 3};
+    gui_draw_text(caption, is_chosen ? GUI_ACCENT : GUI_TEXT, title);
+}
+
+static void visit_gallery(Panels *panels, const GalleryPlace *place)
+{
+    Location location;
+    Error error;
+    location_init(&location);
+    if (gallery_location(place, &location, &error)) {
+        explorer_go_to(panels->explorer, &location);
+        explorer_say(panels->explorer, false, "%s. %s", place->title, place->credit);
+    } else {
+        explorer_say(panels->explorer, true, "%s", error.text);
+    }
+    location_clear(&location);
+}
+
+static void draw_gallery(Panels *panels)
+{
+    for (int i = 0; i < gallery_count(); i++) {
+        GuiArea area = tile_area(i);
+        if (!area.visible)
+            continue;
+        GalleryPlace place = gallery_place(i);
+        Image *thumbnail = &panels->places.thumbnails[i];
+        Error error;
+        if (!thumbnail->rgba) // a failure leaves the tile plain
+            image_decode(place.thumbnail_png, place.thumbnail_size, thumbnail, &error);
+        draw_tile(&area, thumbnail, place.title, false);
+        gui_tooltip(place.credit);
+        if (area.activated)
+            visit_gallery(panels, &place);
+    }
+}
+
+static void visit_bookmark(Panels *panels, const ShelfItem *item)
+{
+    char path[PATH_CAPACITY];
+    Error error;
+    SDL_strlcpy(panels->places.chosen, item->file, sizeof panels->places.chosen);
+    gui_text_set(&panels->places.title, item->title);
+    if (shelf_path(SHELF_BOOKMARKS, item->file, path, &error))
+        explorer_open_file(panels->explorer, path);
+    else
+        explorer_say(panels->explorer, true, "%s", error.text);
+}
+
+static void draw_chosen_bookmark(Panels *panels)
+{
+    PlacesPage *page = &panels->places;
+    bool entered = gui_field("Name", &page->title, "") == GUI_ENTERED;
+    if ((gui_button("Rename", GUI_PLAIN, gui_share_of_width(2)) || entered) && page->title.data) {
+        keeper_rename(panels, SHELF_BOOKMARKS, page->chosen, page->title.data);
+        page->chosen[0] = '\0';
+    }
+    gui_same_line();
+    if (gui_button("Remove", GUI_PLAIN, gui_share_of_width(2))) {
+        keeper_remove(panels, SHELF_BOOKMARKS, page->chosen);
+        page->chosen[0] = '\0';
+    }
+    gui_gap();
+}
+
+static void draw_bookmarks(Panels *panels)
+{
+    Shelf *shelf = &panels->keeper.shelves[SHELF_BOOKMARKS];
+    action_button(panels, "Bookmark this view", ACTION_BOOKMARK, GUI_PRIMARY, gui_share_of_width(1));
+    if (shelf->count == 0)
+        gui_paragraph(GUI_DIM, "The views that you bookmark appear here.");
+    bool row_has_chosen = false;
+    for (int i = 0; i < shelf->count; i++) {
+        ShelfItem *item = &shelf->items[i];
+        bool is_chosen = strcmp(item->file, panels->places.chosen) == 0;
+        GuiArea area = tile_area(i);
+        if (area.visible)
+            draw_tile(&area, &item->thumbnail, item->title, is_chosen);
+        if (area.activated)
+            visit_bookmark(panels, item);
+        row_has_chosen |= is_chosen;
+        if (row_has_chosen && (i % 2 || i + 1 == shelf->count)) {
+            draw_chosen_bookmark(panels);
+            row_has_chosen = false;
+        }
+    }
+}
+
+void places_page_draw(Panels *panels)
+{
+    PlacesPage *page = &panels->places;
+    if (panels->page_is_new)
+        keeper_load_shelf(panels, SHELF_BOOKMARKS);
+    if (gui_button("Gallery", page->shows_bookmarks ? GUI_TAB : GUI_CHOSEN_TAB, gui_share_of_width(2)))
+        page->shows_bookmarks = false;
+    gui_same_line();
+    if (gui_button("Bookmarks", page->shows_bookmarks ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
+        page->shows_bookmarks = true;
+    if (page->shows_bookmarks)
+        draw_bookmarks(panels);
+    else
+        draw_gallery(panels);
+}

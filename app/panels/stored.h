@@ -1,0 +1,51 @@
+// The settings and the last view, as files in the user's settings folder.
+//
+// A file is only ever replaced whole, so a crash or a second instance cannot damage it. One that cannot be
+// understood is set aside under a new name. These functions wait for the disk.
+#pragma once
+
+#include "render/base/file.h"
+#include "render/formats/location.h"
+
+typedef enum Setting {
+    SETTING_INTERFACE_PERCENT,
+    SETTING_FLIGHT_TENTHS, // of a doubling a second; 0 leaves the explorer's own
+    SETTING_SAMPLES,       // 0 leaves the explorer's own
+    SETTING_RESTORE_VIEW,
+    SETTING_GREETED,
+    SETTING_PICTURE_WIDTH,
+    SETTING_PICTURE_HEIGHT,
+    SETTING_PICTURE_SAMPLES,
+    SETTING_PICTURE_FORMAT,
+    SETTING_VIDEO_WIDTH,
+    SETTING_VIDEO_HEIGHT,
+    SETTING_VIDEO_SECONDS,
+    SETTING_VIDEO_FPS,
+    SETTING_VIDEO_FORMAT,
+    SETTING_COUNT,
+} Setting;
+
+typedef struct SettingFacts {
+    const char *key;
+    int standard, least, most;
+} SettingFacts;
+
+extern const SettingFacts setting_facts[SETTING_COUNT];
+
+typedef struct Settings {
+    int values[SETTING_COUNT];
+} Settings;
+
+// The defaults stand in for whatever cannot be read; the cause is logged.
+Settings settings_load(void);
+
+// Stores the values that differ from `before`, and keeps the rest as another instance may have left them.
+// Refuses to touch the file of a newer version.
+bool settings_save(const Settings *before, const Settings *after, Error *error);
+
+// False, with `location` unchanged, if there is none that can be read.
+bool last_view_load(Location *location);
+bool last_view_save(const Location *location, Error *error);
+
+// Renames a file that cannot be understood to NAME.damaged, and tells the user.
+bool stored_set_aside(const char *path, const char *reason);
