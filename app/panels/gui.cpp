@@ -65,6 +65,57 @@ const struct {
     {ImGuiCol_NavHighlight, 0x8fc7ffff},
 };
 
+// ImGui 1.87 replaced its arrays of input with events, and 1.91.4 renamed the focus mark.
+#if IMGUI_VERSION_NUM < 18700
+void set_key(ImGuiKey key, bool down)
+{
+    ImGui::GetIO().KeyMap[key] = key;
+    ImGui::GetIO().KeysDown[key] = down;
+}
+
+void set_modifiers(bool control, bool shift)
+{
+    ImGui::GetIO().KeyCtrl = control;
+    ImGui::GetIO().KeyShift = shift;
+}
+
+void set_mouse(ImVec2 position, bool down, float wheel)
+{
+    ImGui::GetIO().MousePos = position;
+    ImGui::GetIO().MouseDown[0] = down;
+    ImGui::GetIO().MouseWheel = wheel;
+}
+#else
+void set_key(ImGuiKey key, bool down)
+{
+    ImGui::GetIO().AddKeyEvent(key, down);
+}
+
+void set_modifiers(bool control, bool shift)
+{
+    set_key(ImGuiMod_Ctrl, control);
+    set_key(ImGuiMod_Shift, shift);
+}
+
+void set_mouse(ImVec2 position, bool down, float wheel)
+{
+    ImGuiIO &io = ImGui::GetIO();
+    io.ConfigInputTrickleEventQueue = false; // the panels pace their input already
+    io.AddMousePosEvent(position.x, position.y);
+    io.AddMouseButtonEvent(0, down);
+    io.AddMouseWheelEvent(0, wheel);
+}
+#endif
+
+void show_focus(bool shown)
+{
+#if IMGUI_VERSION_NUM < 19140
+    GImGui->NavDisableHighlight = !shown;
+#else
+    GImGui->NavCursorVisible = shown;
+#endif
+}
+
 char *clipboard;
 
 const char *get_clipboard(void *)
@@ -113,21 +164,20 @@ void load_font(const char *path)
     ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
-void feed_key(ImGuiIO &io, const SDL_KeyboardEvent &event)
+void feed_key(const SDL_KeyboardEvent &event)
 {
     bool down = event.state == SDL_PRESSED;
-    io.KeyCtrl = event.keysym.mod & KMOD_CTRL;
-    io.KeyShift = event.keysym.mod & KMOD_SHIFT;
+    set_modifiers(event.keysym.mod & KMOD_CTRL, event.keysym.mod & KMOD_SHIFT);
     SDL_Keycode code = event.keysym.sym == SDLK_KP_ENTER ? SDL_Keycode(SDLK_RETURN) : event.keysym.sym;
-    // This ImGui presses widgets with Space alone.
+    // ImGui 1.86 presses widgets with Space alone.
     if (code == SDLK_RETURN && (!down || !(gui_is_typing() || gui.slider_focused))) {
-        io.KeysDown[ImGuiKey_Space] = down;
+        set_key(ImGuiKey_Space, down);
         if (down)
             return;
     }
     for (const auto &entry : key_codes)
         if (entry.code == code)
-            io.KeysDown[entry.key] = down;
+            set_key(entry.key, down);
 }
 
 } // namespace
@@ -141,7 +191,7 @@ bool gui_open(void)
     io.GetClipboardTextFn = get_clipboard;
     io.SetClipboardTextFn = set_clipboard;
     for (const auto &entry : key_codes)
-        io.KeyMap[entry.key] = entry.key;
+        set_key(entry.key, false);
     gui = GuiState{};
     gui.mouse = {-1e6f, -1e6f};
     if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
@@ -162,7 +212,6 @@ void gui_close(void)
 
 void gui_feed(const SDL_Event *event)
 {
-    ImGuiIO &io = ImGui::GetIO();
     switch (event->type) {
     case SDL_MOUSEMOTION:
         gui.mouse = {float(event->motion.x), float(event->motion.y)};
@@ -171,17 +220,17 @@ void gui_feed(const SDL_Event *event)
     case SDL_MOUSEBUTTONUP:
         gui.mouse = {float(event->button.x), float(event->button.y)};
         if (event->button.button == SDL_BUTTON_LEFT)
-            io.MouseDown[0] = event->button.state == SDL_PRESSED;
+            gui.mouse_is_down = event->button.state == SDL_PRESSED;
         break;
     case SDL_MOUSEWHEEL:
-        io.MouseWheel += event->wheel.preciseY;
+        gui.wheel += event->wheel.preciseY;
         break;
     case SDL_TEXTINPUT:
-        io.AddInputCharactersUTF8(event->text.text);
+        ImGui::GetIO().AddInputCharactersUTF8(event->text.text);
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        feed_key(io, event->key);
+        feed_key(event->key);
         break;
     default:
         break;
@@ -200,9 +249,11 @@ void gui_begin_frame(const GuiScreen *screen)
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = {float(screen->width), float(screen->height)};
     io.DeltaTime = ImMax(float(screen->seconds), 1e-4f);
-    io.MousePos = {gui.mouse.x * screen->pixel_ratio, gui.mouse.y * screen->pixel_ratio};
+    set_mouse({gui.mouse.x * screen->pixel_ratio, gui.mouse.y * screen->pixel_ratio}, gui.mouse_is_down,
+              gui.wheel);
+    gui.wheel = 0;
     ImGui::NewFrame();
-    GImGui->NavDisableHighlight = !screen->shows_focus;
+    show_focus(screen->shows_focus);
 }
 
 bool gui_end_frame(void)
@@ -244,9 +295,9 @@ bool gui_has_popup(void)
 bool gui_is_held(void)
 {
     for (const auto &entry : key_codes)
-        if (ImGui::GetIO().KeysDown[entry.key])
+        if (ImGui::IsKeyDown(entry.key))
             return true;
-    return ImGui::GetIO().MouseDown[0];
+    return gui.mouse_is_down;
 }
 
 void gui_drop_focus(void)

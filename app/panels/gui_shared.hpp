@@ -8,7 +8,9 @@
 
 struct GuiState {
     GuiScreen screen;
-    ImVec2 mouse;        // in the window's units
+    ImVec2 mouse; // in the window's units
+    bool mouse_is_down;
+    float wheel;         // since the last frame
     ImGuiID layout;      // a hash of where the windows lay
     bool slider_focused; // Enter then types a value
 };

@@ -312,8 +312,8 @@ void gui_draw_ramp(GuiRect rect, const uint32_t *colours, int count)
 void gui_draw_texture(GuiRect rect, unsigned texture)
 {
     ImRect box = in_pixels(rect);
-    ImGui::GetWindowDrawList()->AddImageRounded(reinterpret_cast<ImTextureID>(uintptr_t(texture)), box.Min,
-                                                box.Max, {0, 0}, {1, 1}, IM_COL32_WHITE, pixels(4));
+    ImGui::GetWindowDrawList()->AddImageRounded(ImTextureID(uintptr_t(texture)), box.Min, box.Max, {0, 0},
+                                                {1, 1}, IM_COL32_WHITE, pixels(4));
 }
 
 void gui_draw_text(GuiRect rect, uint32_t colour, const char *text)
