@@ -46,7 +46,7 @@ bool path_join(char path[PATH_CAPACITY], const char *folder, const char *name, E
 
 bool folder_make(const char *path, Error *error)
 {
-    char parent[PATH_CAPACITY];
+    char parent[PATH_CAPACITY] = "";
     if (!path_join(parent, "", path, error))
         return false;
     // A parent may fail harmlessly, as a drive or a share does; the last step decides.
