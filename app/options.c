@@ -86,7 +86,10 @@ static bool read_size(Field field, PictureSize *size, Error *error)
     if (rest.size == 0)
         return field_fail(field, error, "must be WIDTHxHEIGHT, such as 1920x1080");
     return field_int(field_part(field, width), 1, OPTIONS_MAX_SIDE, &size->width, error) &&
-           field_int(field_part(field, rest), 1, OPTIONS_MAX_SIDE, &size->height, error);
+           field_int(field_part(field, rest), 1, OPTIONS_MAX_SIDE, &size->height, error) &&
+           ((double)size->width * size->height <= OPTIONS_MAX_PIXELS ||
+            field_fail(field, error, "has more pixels than the limit of %s",
+                       decimal_of_double(OPTIONS_MAX_PIXELS).text));
 }
 
 static bool read_fp64(Field field, Fp64Mode *mode, Error *error)

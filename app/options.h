@@ -19,6 +19,8 @@ typedef enum CommandSet {
 
 enum { OPTIONS_MAX_SIDE = 1000000, OPTIONS_MAX_SAMPLES = 4096 };
 
+#define OPTIONS_MAX_PIXELS 1e11
+
 typedef struct PictureSize {
     int width, height;
 } PictureSize;

@@ -145,7 +145,7 @@ static bool read_float(Field field, double least, double most, float *value, Err
     return true;
 }
 
-// Lists hold only digits, so that a forum's line breaks may fall anywhere in them.
+// Each stop is position,R,G,B.
 static bool read_stops(Field field, Palette *palette, Error *error)
 {
     palette->stop_count = 0;
@@ -216,7 +216,7 @@ void native_colours_write(Builder *out, const Colouring *colouring)
     const Palette *palette = &colouring->palette;
     builder_add(out, "%s: ", name_key);
     for (const unsigned char *c = (const unsigned char *)palette->name; *c; c++)
-        builder_add(out, *c < ' ' || *c > '~' || *c == '%' ? "%%%02X" : "%c", *c);
+        builder_add(out, *c < ' ' || *c > '~' || strchr("%#\"", *c) ? "%%%02X" : "%c", *c);
     builder_add(out, "\r\n%s: ", palette_key);
     for (int i = 0; i < palette->stop_count; i++) {
         PaletteStop stop = palette->stops[i];

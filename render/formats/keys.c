@@ -6,7 +6,7 @@
 
 enum { MAX_KEY_SIZE = 64 };
 
-static const char number_characters[] = "0123456789+-.,eE \n";
+static const char number_characters[] = "0123456789+-.,eE \n\\";
 static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 static bool starts_as_number(Span span)
@@ -23,6 +23,16 @@ static bool continues_number(Span line)
     return span_only_of((Span){line.at, SDL_min(line.size, 12)}, number_characters);
 }
 
+// Drops a comment after a number, and quotes around one.
+static Span bare_value(Span value)
+{
+    value = span_trim(value);
+    bool quoted = value.size > 2 && *value.at == '"' && value.at[value.size - 1] == '"';
+    Span inner = quoted ? (Span){value.at + 1, value.size - 2} : value;
+    inner = span_trim(span_cut(&inner, '#'));
+    return starts_as_number(inner) && span_only_of(inner, number_characters) ? inner : value;
+}
+
 static bool split_line(Span line, KeyLine *result)
 {
     size_t size = 0;
@@ -31,7 +41,7 @@ static bool split_line(Span line, KeyLine *result)
     if (size == line.size || size == MAX_KEY_SIZE)
         return false;
     result->key = span_trim((Span){line.at, size});
-    result->value = span_trim((Span){line.at + size + 1, line.size - size - 1});
+    result->value = bare_value((Span){line.at + size + 1, line.size - size - 1});
     return result->key.size && span_only_of(result->key, letters);
 }
 
@@ -98,10 +108,16 @@ void keys_release(Keys *keys)
     free(keys->lines);
 }
 
-Field keys_find(const Keys *keys, const char *name)
+Field keys_find_even_empty(const Keys *keys, const char *name)
 {
     const KeyLine *found = find_line(keys, span_of(name));
     return found ? (Field){name, found->value, found->line} : (Field){.name = name};
+}
+
+Field keys_find(const Keys *keys, const char *name)
+{
+    Field field = keys_find_even_empty(keys, name);
+    return field.value.size ? field : (Field){.name = name};
 }
 
 void key_write(Builder *out, const char *name, const char *value)

@@ -21,8 +21,9 @@ typedef struct Keys {
 bool keys_read(Keys *keys, const char *text, Error *error);
 void keys_release(Keys *keys);
 
-// In any letter case.
+// In any letter case. An empty value counts as absent, except where a default would mislead.
 Field keys_find(const Keys *keys, const char *name);
+Field keys_find_even_empty(const Keys *keys, const char *name);
 
 // Adds one line with the CRLF that Kalles Fraktaler needs.
 void key_write(Builder *out, const char *name, const char *value);

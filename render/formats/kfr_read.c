@@ -142,8 +142,8 @@ static bool require(Field field, Field because, Error *error)
 // A Julia view has keys of its own, so that other programs do not show the Mandelbrot set at its centre.
 static Field find_place(const Keys *keys, const char *julia_key, const char *key)
 {
-    Field field = keys_find(keys, julia_key);
-    return field_present(field) ? field : keys_find(keys, key);
+    Field field = keys_find_even_empty(keys, julia_key);
+    return field_present(field) ? field : keys_find_even_empty(keys, key);
 }
 
 static bool read_view(const Keys *keys, Reading *reading, Error *error)
@@ -157,8 +157,10 @@ static bool read_view(const Keys *keys, Reading *reading, Error *error)
         !require(julia.re, julia.im, error) || !require(centre.re, julia.re, error) ||
         !require(julia.re, keys_find(keys, "MandelscopeRe"), error))
         return false;
+    if (field_present(centre.re) && !field_present(zoom))
+        reading_note(reading, "it has no Zoom, so the zoom is 1");
     if (field_present(centre.re))
-        return read_limit(keys_find(keys, "Iterations"), &location->limit, error) &&
+        return read_limit(keys_find_even_empty(keys, "Iterations"), &location->limit, error) &&
                field_count(keys_find(keys, "Period"), 0, SCENE_MAX_LIMIT, &location->period, error) &&
                read_escape_radius(keys, &location->escape_radius, error) &&
                read_shape(keys, zoom, &location->view, error) &&

@@ -1,6 +1,7 @@
 // Picks the reader for a file or for pasted text.
 #include "render/base/file.h"
 #include "render/base/log.h"
+#include "render/formats/exr_file.h"
 #include "render/formats/palette_file.h"
 #include "render/formats/png_comment.h"
 #include "render/formats/reader.h"
@@ -89,8 +90,9 @@ static char *read_png_comment(const char *path, size_t *size, Error *error)
 char *read_text_file(const char *path, Error *error)
 {
     size_t size = 0;
-    char *bytes = path_has_extension(path, ".png") ? read_png_comment(path, &size, error)
-                                                   : file_read(path, TEXT_MAX_BYTES, &size, error);
+    char *bytes = path_has_extension(path, ".png")   ? read_png_comment(path, &size, error)
+                  : path_has_extension(path, ".exr") ? exr_file_read_location(path, &size, error)
+                                                     : file_read(path, TEXT_MAX_BYTES, &size, error);
     if (!bytes)
         return NULL;
     char *text = text_decode(bytes, size, error);
@@ -98,6 +100,22 @@ char *read_text_file(const char *path, Error *error)
     if (!text)
         error_prefix(error, path);
     return text;
+}
+
+// Blanks the marks that forums and chats put around code.
+static void blank_markup(char *text)
+{
+    static const char *const marks[] = {"```toml", "[code]", "[/code]"};
+    for (Span rest = span_of(text); rest.size; rest = (Span){rest.at + 1, rest.size - 1}) {
+        if (*rest.at != '[' && *rest.at != '`')
+            continue;
+        size_t size = span_starts_with(rest, "```\n") || span_is(rest, "```") ? 3 : 0;
+        if (rest.at > text && rest.at[-1] != '\n') // a .par's colours may end in backquotes
+            size = 0;
+        for (size_t i = 0; i < SDL_arraysize(marks); i++)
+            size = span_starts_with(rest, marks[i]) ? strlen(marks[i]) : size;
+        memset(text + (rest.at - text), ' ', size);
+    }
 }
 
 static bool read_as(const Format *format, Reading *reading, Error *error)
@@ -119,6 +137,7 @@ static bool read_into(Reading *reading, Colouring *colouring, Location *location
 {
     if (!reading->text)
         return false;
+    blank_markup(reading->text);
     const Format *format = format_of_path(reading->path);
     reading->colours_only = !location;
     location_init(&reading->location);

@@ -53,5 +53,5 @@ enum { MAP_SIZE = 256 };
 // The colours of a .map's text.
 bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Error *error);
 
-// The decoded text of a file, or of a PNG's comment. The caller frees it.
+// The decoded text of a file, or of the location in a picture. The caller frees it.
 char *read_text_file(const char *path, Error *error);

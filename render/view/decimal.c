@@ -31,7 +31,7 @@ static bool is_digit(char c)
 
 static bool is_blank(char c)
 {
-    return c == ' ' || c == '\n';
+    return c == ' ' || c == '\n' || c == '\\'; // a backslash ends a wrapped line
 }
 
 static bool next_is(const Scanner *scanner, const char *choices)
@@ -57,7 +57,7 @@ static size_t skip_run(Scanner *scanner)
 static size_t skip_digits(Scanner *scanner, bool in_fraction)
 {
     size_t count = skip_run(scanner);
-    while (next_is(scanner, " \n") && (in_fraction || scanner->at - scanner->start >= LONG_NUMBER)) {
+    while (next_is(scanner, " \n\\") && (in_fraction || scanner->at - scanner->start >= LONG_NUMBER)) {
         skip_blanks(scanner);
         count += skip_run(scanner);
     }
