@@ -58,6 +58,9 @@ else()
   target_compile_options(settings INTERFACE
                          "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
   target_link_libraries(settings INTERFACE m)
+  if(MINGW) # whose isinf and isfinite trip this warning
+    list(APPEND host_flags -Wno-float-conversion)
+  endif()
 endif()
 if(WIN32)
   # Our own main serves. Its stack is as large as on Linux, and so is that of each thread.
