@@ -77,7 +77,8 @@ void colour_cycle(Panels *panels, double seconds)
     panels_wake_in(panels, 0);
 }
 
-static void draw_swatches(Panels *panels, Palette *shown)
+// Returns the index of the one in use.
+static int draw_swatches(Panels *panels, Palette *shown)
 {
     int chosen = find_palette(panels, shown);
     for (int i = 0; i < palette_count(panels); i++) {
@@ -99,9 +100,7 @@ static void draw_swatches(Panels *panels, Palette *shown)
         if (area.activated)
             *shown = palette;
     }
-    const ShelfItem *saved = saved_palette(panels, chosen);
-    if (saved && gui_button("Remove this palette", GUI_PLAIN, gui_share_of_width(1)))
-        keeper_remove(panels, SHELF_PALETTES, saved->file);
+    return chosen;
 }
 
 // The slider is relative to the density that suits the picture, which differs vastly between mappings.
@@ -154,13 +153,15 @@ void colour_page_draw(Panels *panels)
     Colouring colouring = *shown;
     if (panels->page_is_new)
         keeper_load_shelf(panels, SHELF_PALETTES);
-    draw_swatches(panels, &colouring.palette);
+    const ShelfItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.palette));
     gui_gap();
     draw_mapping(&panels->colour, &colouring);
     if (gui_section("Outline and lighting", false))
         draw_shading(&colouring);
     if (gui_section("Edit the gradient", false))
         gradient_editor_draw(panels, &colouring.palette);
+    if (saved && gui_button("Remove this palette", GUI_PLAIN, gui_share_of_width(1)))
+        keeper_remove(panels, SHELF_PALETTES, saved->file);
     if (gui_button("Reset the colours", GUI_PLAIN, gui_share_of_width(1))) {
         colouring_init(&colouring);
         colouring.fit = shown->fit;

@@ -108,17 +108,19 @@ void go_to_page_draw(Panels *panels)
                    !shows_view(panels, &page->shown);
     if (panels->page_is_new || follows)
         fill_fields(panels);
-    if (panels->page_is_new)
-        gui_focus_next();
-    bool entered = false;
+    int focus = panels->page_is_new ? GO_RE : page->entered;
+    page->entered = GO_FIELDS;
     for (int i = 0; i < GO_FIELDS; i++) {
+        if (i == focus)
+            gui_focus_next();
         GuiEdit edit = gui_field(field_texts[i].label, &page->fields[i], field_texts[i].hint);
         page->edited[i] |= edit == GUI_EDITED;
-        entered |= edit == GUI_ENTERED;
+        if (edit == GUI_ENTERED)
+            page->entered = i;
     }
     if (page->problem.kind != ERROR_NONE)
         gui_paragraph(GUI_ERROR, page->problem.text);
-    if (gui_button("Go", GUI_PRIMARY, gui_share_of_width(1)) || entered)
+    if (gui_button("Go", GUI_PRIMARY, gui_share_of_width(1)) || page->entered != GO_FIELDS)
         go(panels);
     draw_buttons(panels);
 }

@@ -230,7 +230,7 @@ bool gui_slider(const char *label, double *value, GuiRange range)
     if (filled >= 1)
         ImGui::GetWindowDrawList()->AddRectFilled(corner,
                                                   {corner.x + filled, corner.y + ImGui::GetFrameHeight()},
-                                                  packed(0xf5b95a30), ImGui::GetStyle().FrameRounding);
+                                                  packed(0xf5b95a48), ImGui::GetStyle().FrameRounding);
     double edited = *value;
     bool changed = ImGui::SliderScalar("", ImGuiDataType_Double, &edited, &range.low, &range.high,
                                        range.format, range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);

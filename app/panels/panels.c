@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define SHEET_WIDTH 372.0f
-#define FOCUS_FRAMES 3 // that ImGui takes to show a window and focus a widget in it
+#define HELP_WIDTH 520.0f
 
 extern const EmbeddedFiles icon_files;
 
@@ -110,8 +110,7 @@ void panels_show(Panels *panels, Page page, bool by_keyboard)
     panels->hidden = false;
     panels->takes_focus = page != PAGE_NONE;
     input->has_keyboard = page != PAGE_NONE && by_keyboard;
-    input->pause_frames = FOCUS_FRAMES;
-    input->expects_text = page == PAGE_GO_TO && panels->page_is_new;
+    input->pause_frames = page == PAGE_NONE ? 0 : FOCUS_FRAMES;
     input->escape_leaves_text = page != PAGE_GO_TO;
     gui_drop_focus();
 }
@@ -245,9 +244,12 @@ static void draw_windows(Panels *panels)
     float bottom = panels->height - PANEL_MARGIN;
     if (!panels->hidden) {
         bottom = status_line_draw(panels);
-        draw_sheet(panels, width, draw_toolbar(panels, width) + 6, bottom - 6);
+        float top = draw_toolbar(panels, width) + 6;
+        if (panels->page == PAGE_HELP)
+            width = fminf(HELP_WIDTH, room);
+        draw_sheet(panels, width, top, bottom - 6);
         if (panels->page != PAGE_NONE)
-            room = fmaxf(room - width - PANEL_MARGIN, room / 3);
+            room = fmaxf(room - width - PANEL_MARGIN, room / 4);
     }
     toasts_draw(panels, bottom, fminf(room, 640));
 }
@@ -284,8 +286,11 @@ bool panels_draw(Panels *panels)
     export_tick(panels);
     colour_cycle(panels, seconds);
 
-    if (panel_input_feed(&panels->input) || gui_is_held())
+    Action action = ACTION_NONE;
+    if (panel_input_feed(&panels->input, &action) || gui_is_held())
         panels_wake_in(panels, 0);
+    if (action != ACTION_NONE)
+        explorer_act(panels->explorer, action);
     GuiScreen screen = screen_measure(panels->window, panels->settings.values[SETTING_INTERFACE_PERCENT]);
     screen.seconds = seconds;
     screen.font = panels->font[0] ? panels->font : NULL;

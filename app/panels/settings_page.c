@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define KEYS_WIDTH 190.0f
+
 bool edit_setting(Panels *panels, const char *label, Setting setting)
 {
     const SettingFacts *facts = &setting_facts[setting];
@@ -70,10 +72,10 @@ void help_page_draw(Panels *panels)
         if (row == 0 || strcmp(bindings[row].group, bindings[row - 1].group) != 0)
             gui_heading(bindings[row].group);
         binding_describe(&bindings[row], keys, sizeof keys);
-        gui_pair(keys, bindings[row].description, 122);
+        gui_pair(keys, bindings[row].description, KEYS_WIDTH);
     }
     gui_heading("In a panel");
-    gui_pair("Arrows", "Move, or change a value", 122);
-    gui_pair("Enter", "Press, or type a value", 122);
-    gui_pair("Escape", "Close", 122);
+    gui_pair("Arrows", "Move, or change a value", KEYS_WIDTH);
+    gui_pair("Enter", "Press, or type a value", KEYS_WIDTH);
+    gui_pair("Escape", "Close", KEYS_WIDTH);
 }

@@ -51,6 +51,7 @@ typedef struct GoToPage {
     Location shown; // what the fields were filled from
     GuiText fields[GO_FIELDS];
     bool edited[GO_FIELDS];
+    int entered; // the field in which Enter was just pressed, where typing goes on; GO_FIELDS for none
     Error problem;
 } GoToPage;
 
