@@ -12,6 +12,7 @@
 #define STEPS_PER_PERIOD_BOUND 32 // bounds the whole search
 #define PATIENCE_FACTOR 4
 #define LEAST_PATIENCE 256
+#define DISC_MARGIN_LOG2 1 // makes up for what the first order leaves out
 #define MAX_CELLS 4096
 #define MAX_DEPTH 10
 #define MAX_BLIND_DEPTH 3 // to which a cell with no period is quartered, in case a corner holds one
@@ -208,7 +209,7 @@ bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progres
     search->request = request;
     search->effort = (Effort){.progress = progress, .error = error};
     search->period_bound = SDL_max(request->limit, LEAST_PERIOD_BOUND);
-    search->log2_radius = covering_radius_log2(request);
+    search->log2_radius = covering_radius_log2(request) + DISC_MARGIN_LOG2;
     Nucleus nucleus;
     Outcome outcome = run_search(search, &nucleus);
     free(search);

@@ -1,1 +1,3 @@
 add_unit_test(find find.c)
+add_unit_test(find_command command.c)
+add_dependencies(test_find_command mandelscope)

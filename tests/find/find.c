@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { WIDTH = 400, HEIGHT = 300, BITS = 8000 };
+enum { WIDTH = 400, HEIGHT = 300, BITS = 8000, PLACES = 24 };
 
 static void place_view(View *view, const char *re, const char *im, double log10_zoom)
 {
@@ -165,6 +165,34 @@ static void finds_one_at_any_depth_around_a_boundary_point(void **state)
     }
 }
 
+// Whatever is found in one view bounds the period in every other that holds it.
+static void finds_no_higher_period_than_one_known_to_be_there(void **state)
+{
+    (void)state;
+    uint64_t seed = 11;
+    for (int place = 0; place < PLACES; place++) {
+        View view;
+        place_view(&view, place % 2 ? "-0.1010963638456" : "-0.77568377",
+                   place % 2 ? "0.9562865108091" : "0.13646737", random_between(&seed, 1, 6));
+        view_pan(&view, HEIGHT, random_between(&seed, -150, 150), random_between(&seed, -150, 150));
+        FindRequest request = whole(&view);
+        Minibrot known, found;
+        Error error;
+        assert_ok(minibrot_find(&request, &known, NULL, &error), error);
+        Magnitude zoom = view.zoom;
+        for (int i = 0; i < 4; i++) {
+            view_copy(&view, &known.view);
+            view.zoom = magnitude_scale(zoom, exp2(random_between(&seed, -1, 3)));
+            view_pan(&view, HEIGHT, random_between(&seed, -199, 199), random_between(&seed, -149, 149));
+            assert_ok(minibrot_find(&request, &found, NULL, &error), error);
+            assert_in_range(found.period, 1, known.period);
+            minibrot_clear(&found);
+        }
+        minibrot_clear(&known);
+        view_clear(&view);
+    }
+}
+
 static void assert_refused(const View *view, const Progress *progress, ErrorKind kind, const char *words)
 {
     FindRequest request = whole(view);
@@ -216,6 +244,7 @@ int main(void)
         cmocka_unit_test(looks_only_near_the_pointer_in_a_turned_view),
         cmocka_unit_test(passes_over_bulbs),
         cmocka_unit_test(finds_one_at_any_depth_around_a_boundary_point),
+        cmocka_unit_test(finds_no_higher_period_than_one_known_to_be_there),
         cmocka_unit_test(says_when_there_is_none),
         cmocka_unit_test(stops_at_the_report_that_cancels),
     };
