@@ -113,7 +113,7 @@ static bool looks_alike(const ColourFit *a, const ColourFit *b)
 {
     double shift = (double)((int64_t)a->base - (int64_t)b->base);
     for (int i = 0; i < COLOUR_KNOTS; i++) {
-        double scale = fmax(b->above[i], b->above[LAST_KNOT / 4]);
+        double scale = fmaxf(b->above[i], b->above[LAST_KNOT / 4]);
         if (fabs(shift + a->above[i] - b->above[i]) > EASE_DONE_TURNS * scale ||
             fabsf(a->turns[i] - b->turns[i]) > EASE_DONE_TURNS)
             return false;

@@ -105,8 +105,7 @@ static Rgb colour_of(const Colouring *colouring, Sample sample)
 {
     ColourRule rule;
     colouring_rule(colouring, 1920, 1080, &rule);
-    return colour_of_sample(&rule, table, (uint32_t)sample.count, (uint32_t)(sample.count >> 32),
-                            sample.fraction, sample.distance_x, sample.distance_y);
+    return light_of(&rule, table, sample);
 }
 
 static void what_has_not_escaped_takes_the_interior_colour(void **state)

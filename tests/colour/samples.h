@@ -40,6 +40,12 @@ static inline double turns_of(const ColourRule *rule, Sample sample)
     return colour_turns(rule, (uint32_t)sample.count, (uint32_t)(sample.count >> 32), sample.fraction, 0);
 }
 
+static inline Rgb light_of(const ColourRule *rule, const Rgb *table, Sample sample)
+{
+    return colour_of_sample(rule, table, (uint32_t)sample.count, (uint32_t)(sample.count >> 32),
+                            sample.fraction, sample.distance_x, sample.distance_y);
+}
+
 // From -0.5 to 0.5.
 static inline double turns_between(double from, double to)
 {
