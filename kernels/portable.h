@@ -14,8 +14,10 @@
 
 #if defined(__CUDA_ARCH__)
 #define UNROLLED _Pragma("unroll")
+#define NOT_UNROLLED _Pragma("unroll 1")
 #else
 #define UNROLLED
+#define NOT_UNROLLED
 #endif
 
 #if defined(__cplusplus)
