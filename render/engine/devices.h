@@ -7,6 +7,8 @@
 
 enum { DEVICE_CPU = -1, MAX_DEVICES = 16 }; // any other device is a CUDA ordinal
 
+enum { FAST_FP64_RATIO = 4 }; // the highest DeviceInfo.fp64_ratio at which FP64_AUTO uses FP64
+
 typedef enum Fp64Mode {
     FP64_AUTO, // FP64 where the device runs it fast enough to pay
     FP64_ON,   // FP64 throughout

@@ -17,3 +17,14 @@ typedef struct Scene {
     uint64_t limit; // 1 to SCENE_MAX_LIMIT
     double escape_radius;
 } Scene;
+
+// The sizes in the plane of a pixel's shortest side, and of the farthest corner's distance from the centre.
+Magnitude scene_pixel_size(const Scene *scene);
+Magnitude scene_extent(const Scene *scene);
+
+// Whether numbers of this many bits and of this size resolve `pixel`, with enough to spare for the
+// rounding errors of iteration.
+bool bits_resolve(int bits, double size, Magnitude pixel);
+
+// Whether the scene can be iterated without a reference, in numbers of this many bits.
+bool scene_is_shallow(const Scene *scene, int bits);

@@ -1,0 +1,89 @@
+#include "render/engine/timing.h"
+
+#include "render/base/clock.h"
+#include "render/engine/picture.h"
+#include "render/engine/yardstick.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
+typedef enum Stage { STAGE_REFERENCE, STAGE_TABLE, STAGE_PIXELS, STAGE_COUNT } Stage;
+
+typedef struct Trial {
+    Worker *worker;
+    const Scene *scene;
+    const Progress *progress;
+    SamplePlanes planes, host;
+    double ms[STAGE_COUNT][MOST_RUNS];
+} Trial;
+
+static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
+{
+    SamplePlanes counts = {trial->host.count, trial->host.count_high, NULL, NULL};
+    uint64_t launches = worker_status(trial->worker).launches;
+    double began = clock_ms();
+    Reference *reference = reference_create(trial->scene, trial->progress, error);
+    if (!reference)
+        return false;
+    timing->reference = reference_facts(reference);
+    bool ok = worker_begin(trial->worker, trial->scene, reference, &trial->planes, error);
+    double loaded = clock_ms();
+    ok = ok && picture_compute(trial->worker, trial->scene, reference, &trial->planes, &counts,
+                               trial->progress, error);
+    trial->ms[STAGE_PIXELS][run] = clock_ms() - loaded;
+    trial->ms[STAGE_REFERENCE][run] = timing->reference.orbit_ms;
+    trial->ms[STAGE_TABLE][run] = loaded - began - timing->reference.orbit_ms;
+    reference_release(reference);
+    timing->status = worker_status(trial->worker);
+    timing->status.launches -= launches;
+    return ok;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+static bool run_all(Trial *trial, size_t pixels, Timing *timing, Error *error)
+{
+    if (!run_once(trial, 0, timing, error)) // to warm up
+        return false;
+    double began = clock_ms();
+    while (timing->runs < FEWEST_RUNS || timing->runs % 2 == 0 ||
+           (timing->runs < MOST_RUNS && clock_ms() - began < ENOUGH_MS)) {
+        if (!run_once(trial, timing->runs++, timing, error))
+            return false;
+    }
+    timing->reference_ms = median(trial->ms[STAGE_REFERENCE], timing->runs);
+    timing->table_ms = median(trial->ms[STAGE_TABLE], timing->runs);
+    timing->pixels_ms = median(trial->ms[STAGE_PIXELS], timing->runs);
+    for (size_t i = 0; i < pixels; i++)
+        timing->unescaped += sample_load(&trial->host, i).count == 0;
+    return yardstick_textbook(worker_device(trial->worker), trial->scene, &trial->planes,
+                              &timing->textbook_ms, error);
+}
+
+bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Progress *progress,
+                    Error *error)
+{
+    Trial trial = {.worker = worker, .scene = scene, .progress = progress};
+    size_t pixels = (size_t)scene->width * (size_t)scene->height;
+    PlaneOptions options = planes_for(scene->limit, false);
+    bool on_cpu = worker_device(worker) == DEVICE_CPU;
+    *timing = (Timing){0};
+    bool ok = worker_create_planes(worker, pixels, options, &trial.planes, error) &&
+              (on_cpu || worker_create_host_planes(worker, pixels, options, &trial.host, error));
+    if (on_cpu)
+        trial.host = trial.planes;
+    ok = ok && run_all(&trial, pixels, timing, error);
+    if (!on_cpu)
+        worker_destroy_host_planes(worker, &trial.host);
+    worker_destroy_planes(worker, &trial.planes);
+    return ok;
+}

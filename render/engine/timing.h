@@ -1,0 +1,19 @@
+// Times the stages of a picture, for `bench`.
+#pragma once
+
+#include "render/engine/worker.h"
+
+typedef struct Timing {
+    // Medians of warm runs, each with a new reference.
+    double reference_ms;
+    double table_ms;    // building the tables, and loading them on the device
+    double pixels_ms;   // from the first patch until the counts are in host memory, accuracy guard included
+    double textbook_ms; // see yardstick.h
+    int runs;
+    uint64_t unescaped; // pixels
+    ReferenceFacts reference;
+    WorkerStatus status; // of the last run, and `launches` too counts only that
+} Timing;
+
+bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Progress *progress,
+                    Error *error);

@@ -1,0 +1,446 @@
+// Follows each patch from its queue to its last sample, through up to four pools.
+#include "render/engine/worker.h"
+
+#include "render/engine/guard.h"
+#include "render/engine/list.h"
+#include "render/engine/planes.h"
+#include "render/engine/pool.h"
+#include "render/engine/rounding.h"
+
+// In the order of launching: the small pools go first, to find room on a card beside the large ones.
+typedef enum Role { ROLE_PROBE, ROLE_CHECK, ROLE_PROMOTED, ROLE_MAIN, ROLE_COUNT } Role;
+
+typedef enum SlotState {
+    SLOT_FREE,
+    SLOT_PROBING,  // the guard's probes run in FP32,
+    SLOT_CHECKING, // and then in the finer type
+    SLOT_TRUSTED,  // the arithmetic is settled
+    SLOT_AT_LIMIT, // finished, until the limit rises
+    SLOT_WORN,     // not to be used again before the next scene
+} SlotState;
+
+typedef struct Slot {
+    Patch patch;
+    SlotState state;
+    Role role; // the pool that fills the planes
+} Slot;
+
+enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 22, CPU_RING = 1 << 16 };
+
+struct Worker {
+    WorkerOptions options;
+    Device *device;
+    Tables tables[3]; // by Arithmetic
+    Plan main_plan, fine_plan;
+    bool guarded;
+    PoolSetup promoted_setup; // that pool begins when it is first needed
+    bool has_promoted;
+    SamplePlanes probes;
+    Pool pools[ROLE_COUNT];
+
+    Slot slots[MAX_SLOTS];
+    uint32_t slots_used, lowest_free, slots_working;
+    List unplaced; // Patch
+    List finished; // tags
+    WorkerStatus status;
+};
+
+Worker *worker_open(const WorkerOptions *options, Error *error)
+{
+    Worker *worker = calloc(1, sizeof *worker);
+    if (!worker) {
+        error_no_memory(error, "a worker");
+        return NULL;
+    }
+    worker->device = device_open(options, error);
+    if (!worker->device) {
+        free(worker);
+        return NULL;
+    }
+    worker->options = *options;
+    if (options->step_ms <= 0)
+        worker->options.step_ms = 8;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        worker->pools[role] = (Pool){.device = worker->device, .stream = role};
+    worker->unplaced.item_bytes = sizeof(Patch);
+    worker->finished.item_bytes = sizeof(uint32_t);
+    worker->status.method = worker->status.arithmetic = "";
+    return worker;
+}
+
+void worker_close(Worker *worker)
+{
+    if (!worker)
+        return;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        pool_free(&worker->pools[role]);
+    for (size_t i = 0; i < SDL_arraysize(worker->tables); i++)
+        tables_free(&worker->tables[i], worker->device);
+    planes_destroy(worker->device, false, &worker->probes);
+    worker->device->functions->close(worker->device);
+    free(worker->unplaced.items);
+    free(worker->finished.items);
+    free(worker);
+}
+
+int worker_device(const Worker *worker)
+{
+    return worker->device->ordinal;
+}
+
+bool worker_create_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
+                          Error *error)
+{
+    return planes_create(worker->device, count, options, false, planes, error);
+}
+
+void worker_destroy_planes(Worker *worker, SamplePlanes *planes)
+{
+    planes_destroy(worker->device, false, planes);
+}
+
+bool worker_create_host_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
+                               Error *error)
+{
+    return planes_create(worker->device, count, options, true, planes, error);
+}
+
+void worker_destroy_host_planes(Worker *worker, SamplePlanes *planes)
+{
+    planes_destroy(worker->device, true, planes);
+}
+
+bool worker_copy_out(Worker *worker, const SamplePlanes *from, const SamplePlanes *to, size_t first,
+                     size_t count, Error *error)
+{
+    return planes_download(worker->device, from, to, first, count, error);
+}
+
+bool worker_wait_for_copies(Worker *worker, Error *error)
+{
+    return worker->device->functions->wait(worker->device, STREAM_COPIES, error);
+}
+
+static Arithmetic fine_arithmetic(const Worker *worker)
+{
+    Fp64Mode mode = worker->options.fp64;
+    return mode == FP64_ON || (mode == FP64_AUTO && worker->device->fp64_ratio <= FAST_FP64_RATIO)
+               ? REAL_DOUBLE
+               : REAL_PAIR;
+}
+
+// Even where FP64 is fast, it pays only if it spares the perturbation that FP32 would need.
+static Arithmetic main_arithmetic(const Worker *worker, const Scene *scene)
+{
+    bool direct_pays = scene_is_shallow(scene, DBL_MANT_DIG) && !scene_is_shallow(scene, FLT_MANT_DIG);
+    bool wanted = worker->options.fp64 == FP64_ON || worker->device->ordinal == DEVICE_CPU || direct_pays;
+    return wanted && fine_arithmetic(worker) == REAL_DOUBLE ? REAL_DOUBLE : REAL_FLOAT;
+}
+
+static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
+{
+    if (worker->device->ordinal == DEVICE_CPU)
+        return CPU_RING;
+    uint32_t capacity = SMALLEST_RING;
+    while (capacity < LARGEST_RING && capacity < samples / 3)
+        capacity *= 2;
+    return capacity;
+}
+
+static bool make_plan(Worker *worker, Plan *plan, const Scene *scene, Reference *reference,
+                      Arithmetic arithmetic, Error *error)
+{
+    return plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic], worker->device, error);
+}
+
+static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const PoolSetup *main,
+                        Error *error)
+{
+    if (!make_plan(worker, &worker->fine_plan, scene, reference, fine_arithmetic(worker), error))
+        return false;
+    if (!worker->probes.count && !planes_create(worker->device, (size_t)MAX_SLOTS << PROBE_BITS,
+                                                (PlaneOptions){true, true}, false, &worker->probes, error))
+        return false;
+    PoolSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
+                       ring_capacity(worker, 0), false,          DUTY_CHECK};
+    PoolSetup probe = check;
+    probe.plan = &worker->main_plan;
+    probe.planes.distance = NULL;
+    probe.duty = DUTY_PROBE;
+    worker->promoted_setup = *main;
+    worker->promoted_setup.plan = &worker->fine_plan;
+    worker->promoted_setup.capacity = SDL_max(main->capacity / 4, probe.capacity);
+    return pool_begin(&worker->pools[ROLE_PROBE], &probe, error) &&
+           pool_begin(&worker->pools[ROLE_CHECK], &check, error);
+}
+
+bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
+                  Error *error)
+{
+    if (!reference_serves(reference, scene))
+        return error_set(error, ERROR_RUNNING, "the reference orbit does not serve this view");
+    if (scene->limit > UINT32_MAX && !planes->count_high)
+        return error_set(error, ERROR_RUNNING, "the sample planes cannot hold counts up to this limit");
+    for (int role = 0; role < ROLE_COUNT; role++)
+        pool_empty(&worker->pools[role]);
+    memset(worker->slots, 0, worker->slots_used * sizeof *worker->slots);
+    worker->slots_used = worker->lowest_free = worker->slots_working = 0;
+    worker->unplaced.count = worker->finished.count = 0;
+    worker->has_promoted = false;
+
+    Arithmetic arithmetic = main_arithmetic(worker, scene);
+    worker->guarded = arithmetic == REAL_FLOAT && !worker->options.unguarded;
+    PoolSetup main = {
+        &worker->main_plan,          *planes,
+        PATCH_SAMPLE_BITS,           ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
+        worker->options.interactive, DUTY_FILL};
+    if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, error) ||
+        !pool_begin(&worker->pools[ROLE_MAIN], &main, error) ||
+        (worker->guarded && !begin_guard(worker, scene, reference, &main, error)))
+        return false;
+    worker->status =
+        (WorkerStatus){.method = plan_method_name(&worker->main_plan),
+                       .arithmetic = arithmetic_name(arithmetic),
+                       .step_up = worker->guarded ? arithmetic_name(worker->fine_plan.arithmetic) : NULL,
+                       .launches = worker->status.launches};
+    return true;
+}
+
+static void queue_samples(Worker *worker, uint32_t index, PatchFill fill)
+{
+    const Slot *slot = &worker->slots[index];
+    Pool *pool = &worker->pools[slot->role];
+    Patch patch = slot->patch;
+    patch.fill = fill;
+    pool_add(pool, index, plan_patch(pool->setup.plan, &patch));
+}
+
+static void queue_probes(Worker *worker, uint32_t index, Role role)
+{
+    Pool *pool = &worker->pools[role];
+    pool_add(pool, index, guard_probes(pool->setup.plan, &worker->slots[index].patch, index));
+    worker->slots[index].state = role == ROLE_PROBE ? SLOT_PROBING : SLOT_CHECKING;
+}
+
+static void start_guard(Worker *worker, uint32_t index)
+{
+    worker->slots[index].state = SLOT_TRUSTED;
+    if (worker->guarded && worker->slots[index].role == ROLE_MAIN)
+        queue_probes(worker, index, ROLE_PROBE);
+}
+
+static void place_patches(Worker *worker)
+{
+    for (; worker->unplaced.count > 0 && worker->lowest_free < MAX_SLOTS; worker->lowest_free++) {
+        uint32_t index = worker->lowest_free;
+        Slot *slot = &worker->slots[index];
+        if (slot->state != SLOT_FREE)
+            continue;
+        list_take(&worker->unplaced, &slot->patch);
+        slot->role = ROLE_MAIN;
+        worker->slots_used = SDL_max(worker->slots_used, index + 1);
+        worker->slots_working++;
+        queue_samples(worker, index, slot->patch.fill);
+        start_guard(worker, index);
+    }
+}
+
+bool worker_add(Worker *worker, const Patch *patches, size_t count, Error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (patches[i].width < 1 || patches[i].width > PATCH_SIZE || patches[i].height < 1 ||
+            patches[i].height > PATCH_SIZE)
+            return error_set(error, ERROR_RUNNING, "a patch of %d x %d samples is out of range",
+                             patches[i].width, patches[i].height);
+    }
+    if (!list_append(&worker->unplaced, patches, count, error))
+        return false;
+    worker->status.patches_added += count;
+    return true;
+}
+
+static bool is_working(const Slot *slot)
+{
+    return slot->state >= SLOT_PROBING && slot->state <= SLOT_TRUSTED;
+}
+
+static void free_slot(Worker *worker, uint32_t index)
+{
+    Slot *slot = &worker->slots[index];
+    worker->slots_working -= is_working(slot);
+    slot->state = SLOT_FREE;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        pool_drop(&worker->pools[role], index);
+        if (pool_slot_is_worn(&worker->pools[role], index))
+            slot->state = SLOT_WORN;
+    }
+    worker->lowest_free = SDL_min(worker->lowest_free, index);
+}
+
+void worker_drop(Worker *worker, uint32_t tag)
+{
+    for (uint32_t index = 0; index < worker->slots_used; index++) {
+        const Slot *slot = &worker->slots[index];
+        if (slot->patch.tag == tag && (is_working(slot) || slot->state == SLOT_AT_LIMIT))
+            free_slot(worker, index);
+    }
+    for (size_t i = worker->unplaced.count; i-- > 0;) {
+        if (((const Patch *)list_at(&worker->unplaced, i))->tag == tag)
+            list_remove(&worker->unplaced, i);
+    }
+    for (size_t i = worker->finished.count; i-- > 0;) {
+        if (*(const uint32_t *)list_at(&worker->finished, i) == tag)
+            list_remove(&worker->finished, i);
+    }
+}
+
+// A patch that could not keep all its walks starts them again, and the guard looks at the longer orbits.
+static void resume_slot(Worker *worker, uint32_t index)
+{
+    Slot *slot = &worker->slots[index];
+    Pool *pool = &worker->pools[slot->role];
+    if (pool_tally(pool, index).lost > 0) {
+        pool_drop(pool, index);
+        queue_samples(worker, index,
+                      slot->role == ROLE_PROMOTED && is_working(slot) ? FILL_ALL : FILL_UNDECIDED);
+    }
+    if (slot->state == SLOT_AT_LIMIT) {
+        worker->slots_working++;
+        worker->status.patches_finished--;
+    }
+    pool_drop(&worker->pools[ROLE_PROBE], index);
+    pool_drop(&worker->pools[ROLE_CHECK], index);
+    start_guard(worker, index);
+}
+
+bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
+{
+    const PoolSetup *setup = &worker->pools[ROLE_MAIN].setup;
+    if (!setup->interactive || (limit > UINT32_MAX && !setup->planes.count_high))
+        return error_set(error, ERROR_RUNNING, "the iteration limit cannot rise without starting again");
+    if (limit <= worker->main_plan.method.limit)
+        return true;
+    worker->main_plan.method.limit = worker->fine_plan.method.limit = limit;
+    for (uint32_t index = 0; index < worker->slots_used; index++) {
+        if (is_working(&worker->slots[index]) || worker->slots[index].state == SLOT_AT_LIMIT)
+            resume_slot(worker, index);
+    }
+    pool_resume(&worker->pools[ROLE_MAIN]);
+    pool_resume(&worker->pools[ROLE_PROMOTED]);
+    return true;
+}
+
+bool worker_is_busy(const Worker *worker)
+{
+    return worker->slots_working > 0 || worker->unplaced.count > 0;
+}
+
+size_t worker_backlog(const Worker *worker)
+{
+    return worker->unplaced.count + worker->pools[ROLE_MAIN].queued + worker->pools[ROLE_PROMOTED].queued;
+}
+
+static bool promote(Worker *worker, uint32_t index, Error *error)
+{
+    if (!worker->has_promoted && !pool_begin(&worker->pools[ROLE_PROMOTED], &worker->promoted_setup, error))
+        return false;
+    worker->has_promoted = true;
+    pool_drop(&worker->pools[ROLE_MAIN], index);
+    worker->slots[index].role = ROLE_PROMOTED;
+    queue_samples(worker, index, FILL_ALL);
+    worker->status.patches_promoted++;
+    return true;
+}
+
+// Moves a patch on to its next state, if it is ready.
+static bool review_slot(Worker *worker, uint32_t index, Error *error)
+{
+    Slot *slot = &worker->slots[index];
+    if (slot->state == SLOT_PROBING && !pool_is_working_on(&worker->pools[ROLE_PROBE], index)) {
+        slot->state = SLOT_TRUSTED;
+        if (pool_tally(&worker->pools[ROLE_PROBE], index).doubts > 0)
+            queue_probes(worker, index, ROLE_CHECK);
+    }
+    if (slot->state == SLOT_CHECKING) {
+        bool condemned = guard_condemns(pool_tally(&worker->pools[ROLE_CHECK], index));
+        if (!condemned && pool_is_working_on(&worker->pools[ROLE_CHECK], index))
+            return true;
+        slot->state = SLOT_TRUSTED;
+        pool_drop(&worker->pools[ROLE_CHECK], index);
+        if (condemned && !promote(worker, index, error))
+            return false;
+    }
+    if (slot->state != SLOT_TRUSTED || pool_is_working_on(&worker->pools[slot->role], index))
+        return true;
+    PatchTally tally = pool_tally(&worker->pools[slot->role], index);
+    if (tally.parked > 0 || tally.lost > 0) {
+        slot->state = SLOT_AT_LIMIT;
+        worker->slots_working--;
+    } else {
+        free_slot(worker, index);
+    }
+    worker->status.patches_finished++;
+    return list_append(&worker->finished, &slot->patch.tag, 1, error);
+}
+
+static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *error)
+{
+    // The last pool is the largest, and sets the length of the step where the others run beside it.
+    const Pool *leader = pools[count - 1];
+    bool in_turn = worker->device->ordinal == DEVICE_CPU ||
+                   (count > 1 && pools[count - 2] == &worker->pools[ROLE_PROMOTED]);
+    double ms = worker->options.step_ms / (in_turn ? SDL_min(count, 2) : 1);
+    for (int i = count - 1; i >= 0; i--) {
+        if (!pool_prepare(pools[i], error))
+            return false;
+    }
+    for (int i = 0; i < count; i++) {
+        bool follows = pools[i] != leader && pools[i]->setup.duty != DUTY_FILL;
+        if (!pool_launch(pools[i], ms, follows ? leader : NULL, error))
+            return false;
+    }
+    for (int i = 0; i < count; i++) {
+        LaunchCounters counters;
+        if (!pool_collect(pools[i], &counters, error))
+            return false;
+        worker->status.launches++;
+        worker->status.steps += counters.steps;
+        worker->status.samples_started += pools[i]->setup.duty == DUTY_FILL ? counters.started : 0;
+    }
+    return true;
+}
+
+bool worker_step(Worker *worker, Error *error)
+{
+    place_patches(worker);
+    if (worker->slots_working == 0 && worker->unplaced.count > 0)
+        return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
+                         MAX_SLOTS);
+    Pool *pools[ROLE_COUNT];
+    int count = 0;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        if (pool_has_work(&worker->pools[role]))
+            pools[count++] = &worker->pools[role];
+    }
+    if (count > 0 && !run_pools(worker, pools, count, error))
+        return false;
+    for (uint32_t index = 0; index < worker->slots_used; index++) {
+        if (is_working(&worker->slots[index]) && !review_slot(worker, index, error))
+            return false;
+    }
+    return true;
+}
+
+bool worker_take_finished(Worker *worker, uint32_t *tag)
+{
+    return list_take(&worker->finished, tag);
+}
+
+WorkerStatus worker_status(const Worker *worker)
+{
+    WorkerStatus status = worker->status;
+    status.bytes_to_host = worker->device->bytes_to_host;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        status.device_bytes += pool_device_bytes(&worker->pools[role]);
+    return status;
+}

@@ -1,0 +1,22 @@
+// What a Reference holds, for the engine.
+#pragma once
+
+#include "render/reference/reference.h"
+#include "render/reference/skip_table.h"
+
+#include <SDL_atomic.h>
+
+struct Reference {
+    SDL_atomic_t users;
+    View view;        // its centre is C, or a Julia set's z0
+    Magnitude radius; // that it was made for
+    uint64_t limit;   // the highest that it serves
+    double escape_radius;
+    Orbits orbits;  // empty for a shallow scene
+    Orbit critical; // from z = 0
+    Orbit centre;   // the same as `critical`, but for a Julia set
+    SkipTable table;
+    Stages critical_stages, centre_stages;
+    float *calm;
+    double orbit_ms, table_ms;
+};

@@ -1,0 +1,25 @@
+// The tables that let samples pass over parts of an orbit.
+#pragma once
+
+#include "render/reference/orbit.h"
+
+enum { MAX_STAGES = 64 };
+
+// Stages of skips. A stage covers an orbit in pieces, which the next stage merges into longer ones.
+typedef struct SkipTable {
+    Skip *skips;
+    int32_t count, capacity;
+} SkipTable;
+
+typedef struct Stages {
+    int32_t first[MAX_STAGES]; // each stage's first skip, from the finest
+    int count;
+} Stages;
+
+// Adds the stages of an orbit. After a rebase samples go to `restart`, or if that is -1 to the start of
+// the stage that they were in.
+bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
+                       int32_t restart, Stages *stages, const Progress *progress, Error *error);
+
+// Fills in Method.calm for an orbit and its padding.
+void calm_radii(const Orbits *orbits, const Orbit *orbit, float *calm);
