@@ -5,6 +5,8 @@
 #include "app/options.h"
 
 bool command_find(const Options *options, Error *error);
+bool command_bench(const Options *options, Error *error);
+bool command_devices(const Options *options, Error *error);
 bool command_info(const Options *options, Error *error);
 bool command_convert(const Options *options, Error *error);
 

@@ -27,6 +27,10 @@ static const Command commands[] = {
     {"convert", "[FILE] [OPTIONS] -o OUT",
      "saves the view as .kfr or .f3.toml, or its palette as .kfp or .map", command_convert, FOR_CONVERT, 0, 1,
      true},
+    {"devices", "", "lists each device, and what auto picks for it", command_devices, FOR_DEVICES, 0, 0,
+     false},
+    {"bench", "[FILE...] [OPTIONS] [--json]", "times the stages of each view; with none, of the ladder",
+     command_bench, FOR_BENCH, 0, INT_MAX, false},
 };
 
 static const Command *find_command(const char *name)

@@ -119,10 +119,8 @@ static bool store(const Option *option, const char *value, Options *options, Err
     case OPTION_SIZE:
         return read_size(field, target, error);
     case OPTION_DEVICES:
-        ((DeviceList *)target)->count = span_is(field.value, "cpu");
-        ((DeviceList *)target)->devices[0] = DEVICE_CPU;
-        return span_is(field.value, "cpu") || span_is(field.value, "auto") ||
-               field_fail(field, error, "must be auto or cpu");
+        return devices_parse(value, target, error) ||
+               field_fail(field, error, "must be auto, cpu or a list of up to 16, such as 0,1,cpu");
     case OPTION_FP64:
         return read_fp64(field, target, error);
     }
