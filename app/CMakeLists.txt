@@ -1,4 +1,5 @@
 add_executable(mandelscope main.c options.c json.c)
+target_sources(mandelscope PRIVATE export_commands.c)
 target_sources(mandelscope PRIVATE convert.c find.c info.c)
 target_sources(mandelscope PRIVATE bench.c devices.c)
 set(ladder home valley seahorse-1e12 spar-1e27 minibrot-1e45 dense-1e50 slow-1e82 flake-1e157 trees-1e227

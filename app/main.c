@@ -20,6 +20,10 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"render", "[FILE] [OPTIONS] -o OUT", "draws the view as .png, .exr or .npy; needs no display",
+     command_render, FOR_RENDER, 0, 1, true},
+    {"video", "FILE [OPTIONS] -o OUT", "zooms from the home view to the location, as .mp4 or numbered .png",
+     command_video, FOR_VIDEO, 1, 1, true},
     {"find", "[FILE] [OPTIONS] [-o OUT.kfr]",
      "frames the minibrot of lowest period in view, and prints it as JSON", command_find, FOR_FIND, 0, 1,
      false},

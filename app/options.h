@@ -45,6 +45,9 @@ typedef struct Options {
     const char *capture_dir;
     double seconds;
     int fps;
+    int crf, bits;
+    const char *work_dir, *shard;
+    bool discard;
     bool halfway, upright;
     bool json;
 } Options;

@@ -1,0 +1,28 @@
+find_package(PNG REQUIRED)
+add_library(export_support STATIC support.c)
+target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
+
+set(programs stills videos)
+if(NOT MSVC AND NOT APPLE) # it needs the linker's --wrap
+  list(APPEND programs faults)
+endif()
+foreach(name IN LISTS programs)
+  add_unit_test(export_${name} ${name}.c)
+  target_link_libraries(test_export_${name} PRIVATE export_support)
+  set_tests_properties(export_${name} PROPERTIES LABELS threads)
+endforeach()
+if(TARGET test_export_faults)
+  foreach(function devices_resolve processor_assemble processor_open worker_add worker_close
+                   worker_create_planes worker_open worker_step)
+    target_link_options(test_export_faults PRIVATE LINKER:--wrap=${function})
+  endforeach()
+endif()
+
+# The system's Python has Debian's numpy, where another on the PATH may not.
+find_program(NUMPY_PYTHON python3 HINTS /usr/bin)
+get_target_property(definitions render INTERFACE_COMPILE_DEFINITIONS)
+if(UNIX AND NUMPY_PYTHON AND "MANDELSCOPE_EXR=1" IN_LIST definitions)
+  add_test(NAME export_commands
+           COMMAND ${NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py $<TARGET_FILE:mandelscope>)
+  set_tests_properties(export_commands PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endif()

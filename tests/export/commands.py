@@ -1,0 +1,178 @@
+"""`render` and `video` as a user runs them, judged by other programs: commands.py MANDELSCOPE"""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+try:
+    import numpy
+except ImportError:
+    sys.exit(77)
+
+PROGRAM = sys.argv.pop(1)
+VIEW = ["--re", "0", "--im", "1", "--zoom", "1e12", "--iterations", "200", "--devices", "cpu"]
+POSTER = ["render", *VIEW, "--size", "4100x390"]  # seven bands
+VIDEO = ["video", *VIEW, "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two stretches
+
+
+def needs(tool):
+    return unittest.skipUnless(shutil.which(tool), f"{tool} is not installed")
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        os.chdir(folder.name)
+
+    def run_program(self, *words, code=0, **options):
+        result = subprocess.run([PROGRAM, *words], capture_output=True, text=True, check=False, **options)
+        self.assertEqual(result.returncode, code, result.stderr)
+        return result
+
+    def assert_fails_cleanly(self, words, name, cause, code=1, **options):
+        Path(name).write_text("earlier")
+        before = sorted(os.listdir())
+        (line,) = self.run_program(*words, "-o", name, code=code, **options).stderr.splitlines()
+        self.assertIn(cause, line)
+        self.assertEqual(Path(name).read_text(), "earlier")
+        self.assertEqual(sorted(os.listdir()), before)
+
+    def start_until(self, words, pattern):
+        process = subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE, text=True)
+        self.addCleanup(process.kill)
+        while not list(Path().glob(pattern)):
+            self.assertIsNone(process.poll())
+            time.sleep(0.001)
+        return process
+
+    def fake_ffmpeg(self, script):
+        os.makedirs("bin", exist_ok=True)
+        Path("bin/ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
+        Path("bin/ffmpeg").chmod(0o755)
+        return {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
+
+    def test_numpy_reads_the_counts(self):
+        for limit, kind in ("100", "<u4"), ("5000000000", "<u8"):
+            view = ["--re", "1", "--im", "0", "--zoom", "2", "--escape-radius", "2", "--iterations", limit]
+            self.run_program("render", *view, "--devices", "cpu", "--size", "3x1", "-o", "counts.npy")
+            counts = numpy.load("counts.npy")
+            self.assertEqual(counts.dtype, kind)
+            self.assertEqual(counts.tolist(), [[0, 3, 1]])  # c = -1, 1 and 3
+
+    @needs("pngcheck")
+    def test_pngcheck_accepts_the_pictures(self):
+        for size, bits in ("1x1", 8), ("131x70", 8), ("131x70", 16):
+            self.run_program("render", *VIEW, "--size", size, "--bits", str(bits), "-o", "picture.png")
+            self.assertIn(f"{size}, {3 * bits}-bit RGB", output_of("pngcheck", "picture.png"))
+
+    @needs("exrheader")
+    def test_openexr_reads_the_raw_channels(self):
+        # The first limit is the greatest whose biased count is not the mark of the interior.
+        for limit, channel in (2**32 - 1026, "N, 32-bit"), (2**32 - 1025, "N1, 32-bit"):
+            self.run_program("render", *VIEW, "--iterations", str(limit), "--size", "71x50", "-o", "raw.exr")
+            header = output_of("exrheader", "raw.exr")
+            for text in channel, "NF, 32", "DEX, 32", "IterationsBias (type int): 1024", f'"{limit}"':
+                self.assertIn(text, header)
+            # The C++ library decodes every pixel, and writes them again.
+            output_of("exrstdattr", "-owner", "test", "raw.exr", "copy.exr")
+            self.run_program("render", "copy.exr", "-o", "copy.npy")
+            self.run_program("render", "raw.exr", "--size", "71x50", "--devices", "cpu", "-o", "fresh.npy")
+            numpy.testing.assert_array_equal(numpy.load("copy.npy"), numpy.load("fresh.npy"))
+
+    def test_a_damaged_exr_is_bad_input(self):
+        self.run_program("render", *VIEW, "--size", "71x50", "-o", "raw.exr")
+        whole = Path("raw.exr").read_bytes()
+        for size in 0, 50, len(whole) - 100:
+            Path("raw.exr").write_bytes(whole[:size])
+            self.assert_fails_cleanly(["render", "raw.exr"], "out.png", "raw.exr", code=2)
+
+    @needs("ffprobe")
+    def test_ffprobe_finds_every_frame_in_its_place(self):
+        name = "a:b #1 ?%d.mp4"
+        self.run_program(*VIDEO, "-o", name)
+        self.assertEqual(os.listdir(), [name])
+        entries = "stream=codec_name,width,height,avg_frame_rate:frame=pts"
+        facts = json.loads(output_of("ffprobe", "-of", "json", "-show_entries", entries, f"file:{name}"))
+        self.assertEqual(list(facts["streams"][0].values()), ["h264", 48, 32, "7/1"])
+        self.assertEqual([frame["pts"] for frame in facts["frames"]], list(range(63)))
+
+    @needs("mpirun")
+    @needs("ffmpeg")
+    def test_mpirun_shares_the_work(self):
+        mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", PROGRAM]
+        for words, extension in (POSTER, "npy"), (VIDEO, "mp4"):
+            output_of(*mpirun, *words, "--shard", "auto", "-o", f"shared.{extension}")
+            report = json.loads(self.run_program(*words, "--json", "-o", f"shared.{extension}").stdout)
+            self.assertEqual(report["samples"], 0)
+            self.run_program(*words, "-o", f"whole.{extension}")
+            self.assertEqual(Path(f"shared.{extension}").read_bytes(), Path(f"whole.{extension}").read_bytes())
+
+    def test_a_killed_render_resumes(self):
+        words = [*POSTER, "--work-dir", "work", "-o", "resumed.npy"]
+        process = self.start_until(words, "work/*-000000.part")
+        process.kill()
+        process.communicate()
+        report = json.loads(self.run_program(*words, "--json").stdout)
+        self.run_program(*POSTER, "-o", "whole.npy")
+        self.assertEqual(Path("resumed.npy").read_bytes(), Path("whole.npy").read_bytes())
+        self.assertEqual(sorted(os.listdir()), ["resumed.npy", "whole.npy"])
+        if process.returncode != 0:  # on a busy machine it may have finished first
+            self.assertLess(report["samples"], 4100 * 390)
+
+    @needs("ffmpeg")
+    def test_ctrl_c_leaves_nothing(self):
+        endless = (["render", *VIEW, "--size", "4100x1000000"], "png"), ([*VIDEO, "--seconds", "9999"], "mp4")
+        for words, extension in endless:
+            out = Path(f"out.{extension}")
+            out.write_text("earlier")
+            process = self.start_until([*words, "-o", out], "out.mp4.parts/*0.part" if extension == "mp4" else "*-part-*")
+            process.send_signal(signal.SIGINT)
+            self.assertIn("cancelled", process.communicate()[1])
+            self.assertEqual(process.returncode, 1)
+            self.assertEqual((os.listdir(), out.read_text()), ([out.name], "earlier"))
+            out.unlink()
+
+    def test_a_full_disk_spares_the_earlier_file(self):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+
+        for name in "out.png", "out.npy", "out.exr":
+            words = ["render", *VIEW, "--size", "200x100"]
+            self.assert_fails_cleanly(words, name, "File too large", preexec_fn=limit_files)
+
+    def test_trouble_with_ffmpeg_is_named(self):
+        self.assert_fails_cleanly(VIDEO, "out.mp4", "needs ffmpeg", env={**os.environ, "PATH": ""})
+        large = [*VIDEO, "--size", "128x72"]  # more than a pipe holds
+        for script, cause in (
+            ("echo No space left >&2; exit 1", "No space left"),
+            ("exit 0", "ffmpeg"),
+            ("cat >/dev/null", "wrote nothing"),
+        ):
+            self.assert_fails_cleanly(large, "out.mp4", cause, env=self.fake_ffmpeg(script))
+
+    def test_bad_input_is_refused(self):
+        self.assert_fails_cleanly([*VIDEO, "--size", "49x32"], "out.mp4", "even", code=2)
+        self.assert_fails_cleanly([*VIDEO, "--seconds", "0.01"], "out.mp4", "frames", code=2)
+        self.assert_fails_cleanly([*VIDEO, "--size", "30000x30000"], "out.mp4", "diagonal", code=2)
+        self.assert_fails_cleanly(VIDEO, "out.gif", ".mp4", code=2)
+        self.assert_fails_cleanly([*POSTER, "--shard", "auto"], "out.png", "mpirun", code=2, env={})
+
+    def test_discarding_writes_nothing(self):
+        report = json.loads(self.run_program(*VIDEO, "--discard", "-o", "out.mp4").stdout)
+        self.assertEqual((report["frames"], os.listdir()), (63, []))
+
+
+unittest.main()

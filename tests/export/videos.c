@@ -1,0 +1,160 @@
+#include "render/export/zoom.h"
+#include "tests/export/support.h"
+
+#include <stdlib.h>
+
+enum { WIDTH = 64, HEIGHT = 36, FPS = 2, FRAMES = 25 };
+
+static ExportRequest video_request(const Location *location, const char *name, const char *devices)
+{
+    ExportRequest request = request_for(location, name, WIDTH, HEIGHT, devices);
+    request.fps = FPS;
+    request.seconds = (double)FRAMES / FPS;
+    return request;
+}
+
+static const char *frame_file(const char *stem, int frame)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s-%05d.png", stem, frame);
+    return scratch_path(name);
+}
+
+static void the_zoom_eases_from_the_home_view_to_the_location(void **state)
+{
+    (void)state;
+    enum { MANY = 600 };
+    Location location;
+    View home;
+    View view;
+    init_sample_location(&location, true);
+    view_init(&home);
+    view_init(&view);
+    Zoom zoom = zoom_plan(&location.view, 1920, 1080, 1, MANY, 60);
+    for (int is_last = 0; is_last < 2; is_last++) {
+        const View *expected = is_last ? &location.view : &home;
+        double x = 1;
+        double y = 1;
+        zoom_frame_view(&zoom, is_last ? MANY - 1 : 0, &view);
+        view_locate(&view, 1080, expected->re, expected->im, &x, &y);
+        assert_near(hypot(x, y), 0, 1e-6);
+        assert_near(magnitude_log2(view.zoom), magnitude_log2(expected->zoom), 1e-9);
+    }
+    double mean_speed = zoom.octaves / MANY;
+    double speed = 0;
+    for (int frame = 1; frame < MANY; frame++) {
+        double next = zoom_depth(&zoom, frame) - zoom_depth(&zoom, frame - 1);
+        assert_true(next > 0);
+        assert_near(next, speed, mean_speed / 50);
+        speed = next;
+    }
+    assert_near(speed, 0, mean_speed / 1000);
+    view_clear(&view);
+    view_clear(&home);
+    location_clear(&location);
+}
+
+// Every row that a pixel reads must lie in the bands that its frame is said to need.
+static void frames_read_only_their_own_bands(void **state)
+{
+    (void)state;
+    Location location;
+    init_sample_location(&location, true);
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 300; trial++) {
+        int width = (int)exp2(random_between(&seed, 0, 12));
+        int height = (int)exp2(random_between(&seed, 0, 12));
+        location.view.zoom = magnitude_from_log2(exp2(random_between(&seed, -2, 24)));
+        Zoom zoom = zoom_plan(&location.view, width, height, 1 + trial % 4, 1000, 30);
+        int frame = trial % 3 ? (int)random_between(&seed, 0, 1000) : 0;
+        BandRange range = zoom_frame_bands(&zoom, frame);
+        int rows = (range.last - range.first + 1) * zoom.band_rows;
+        Assembly job = {.ring_rows = rows + 4 * zoom.band_rows};
+        zoom_aim(&zoom, frame, &job);
+        int first_in_ring = (int)((int64_t)range.first * zoom.band_rows % job.ring_rows);
+        const int xs[] = {0, width - 1, (int)fminf(job.pole_x, (float)width - 1)};
+        const int ys[] = {0, height - 1, (int)fminf(job.pole_y, (float)height - 1)};
+        for (int i = 0; i < 18; i++) {
+            Footprint print = assemble_footprint(&job, xs[i % 3], ys[i / 3 % 3]);
+            int j = i < 9 ? (int)ceilf(print.row - print.reach) : (int)ceilf(print.row + print.reach) - 1;
+            assert_true(j >= 0);
+            assert_in_range((job.ring_offset + j * print.stride - first_in_ring + job.ring_rows) %
+                                job.ring_rows,
+                            0, rows - 1);
+        }
+    }
+    location_clear(&location);
+}
+
+static void frames_agree_with_stills(void **state)
+{
+    (void)state;
+    Location location;
+    Error error;
+    init_sample_location(&location, true);
+    assert_ok(location_edit(&location, &(LocationEdit){.rotate = "30"}, &error), error);
+    location.colouring.light = 0.7; // which shows whether the distances point the right way
+    location.colouring.cycle_speed = 0.1;
+    ExportRequest request = video_request(&location, "agree.png", "cpu");
+    request.samples = 4;
+    assert_int_equal(make_video(&request).frames, FRAMES);
+    for (int frame = 0; frame < FRAMES; frame += 3)
+        assert_near(frame_error(frame_file("agree", frame), "cpu"), 0, 8);
+    assert_true(png_difference(frame_file("agree", 12), frame_file("agree", 13)) > 24);
+    location_clear(&location);
+}
+
+static void frames_do_not_depend_on_shards_or_workers(void **state)
+{
+    (void)state;
+    Location location;
+    init_sample_location(&location, true);
+    ExportRequest whole = video_request(&location, "whole.png", "cpu");
+    ExportRequest shared = video_request(&location, "shared-%05d.png", "cpu,cpu");
+    make_video(&whole);
+    shared.shard = (Shard){1, 3};
+    int made = make_video(&shared).frames;
+    assert_in_range(made, 1, FRAMES / 2);
+    shared.shard = (Shard){0};
+    assert_int_equal(make_video(&shared).frames, FRAMES - made);
+    for (int frame = 0; frame < FRAMES; frame++)
+        assert_same_files(frame_file("whole", frame), frame_file("shared", frame));
+    assert_int_equal(platform_path_facts(scratch_path("shared-%05d.png.parts")).kind, PATH_MISSING);
+    location_clear(&location);
+}
+
+static void shards_are_read_from_text_and_from_launchers(void **state)
+{
+    (void)state;
+    Shard shard;
+    Error error;
+    assert_ok(shard_parse("2/5", &shard, &error), error);
+    assert_true(shard.index == 2 && shard.count == 5);
+    assert_ok(shard_parse("5/5", &shard, &error), error);
+    assert_int_equal(shard.index, 0);
+    const char *bad[] = {"", "3", "6/5", "-1/5", "0/0", "1/2/3", "1/", "/2", "1/99999999999", "a/b"};
+    for (size_t i = 0; i < SDL_arraysize(bad); i++)
+        assert_false(shard_parse(bad[i], &shard, &error));
+
+    SDL_setenv("SLURM_ARRAY_TASK_MIN", "1", 1);
+    SDL_setenv("SLURM_ARRAY_TASK_ID", "4", 1);
+    SDL_setenv("SLURM_ARRAY_TASK_COUNT", "4", 1);
+    SDL_setenv("OMPI_COMM_WORLD_RANK", "1", 1);
+    SDL_setenv("OMPI_COMM_WORLD_SIZE", "2", 1);
+    assert_ok(shard_parse("auto", &shard, &error), error);
+    assert_true(shard.index == 7 && shard.count == 8);
+    SDL_setenv("SLURM_ARRAY_TASK_ID", "9", 1); // an array with gaps
+    assert_false(shard_parse("auto", &shard, &error));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_zoom_eases_from_the_home_view_to_the_location),
+        cmocka_unit_test(frames_read_only_their_own_bands),
+        cmocka_unit_test(frames_agree_with_stills),
+        cmocka_unit_test(frames_do_not_depend_on_shards_or_workers),
+        cmocka_unit_test(shards_are_read_from_text_and_from_launchers),
+    };
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
+}
