@@ -12,9 +12,21 @@ typedef enum PixelKind {
     PIXELS_RGB8,
     PIXELS_RGB16,   // big-endian, as in a PNG
     PIXELS_COUNTS,  // 32 or 64 bits
-    PIXELS_EXR,     // each row holds B, G, R (halves), then DEX, DEY, N (or N0, N1) and NF, one after another
+    PIXELS_EXR,     // each row holds whole channels, one after another, at their ExrPlace
     PIXELS_SAMPLES, // 32-bit words: count, fraction, then the distance and the high count if there are any
 } PixelKind;
+
+// Where a channel starts in a row, in 16-bit units for each pixel. OpenEXR sorts them by name. The colours
+// are halves. A wide count is N0 and N1, which moves the last two along.
+typedef enum ExrPlace {
+    EXR_B = 0,
+    EXR_DEX = 1,
+    EXR_DEY = 3,
+    EXR_G = 5,
+    EXR_N = 6,
+    EXR_NF = 8,
+    EXR_R = 10
+} ExrPlace;
 
 typedef struct PixelFormat {
     PixelKind kind;
@@ -64,24 +76,28 @@ KERNEL_INLINE uint16_t half_from_share(float share)
     return (uint16_t)((float_bits(share) - ((127u - 15u) << 23) + 0x1000u) >> 13);
 }
 
-// `channel` counts the words after the colours. A row of odd width leaves them aligned to two bytes only.
-KERNEL_INLINE void put_exr_word(uint8_t *row, int width, int x, int channel, uint32_t word)
+KERNEL_INLINE uint16_t *exr_channel(PixelFormat format, uint8_t *row, int width, ExrPlace place)
 {
-    uint16_t *halves = (uint16_t *)row + (size_t)width * (size_t)(3 + 2 * channel) + 2 * (size_t)x;
-    halves[0] = (uint16_t)word;
-    halves[1] = (uint16_t)(word >> 16);
+    return (uint16_t *)row + (size_t)width * (size_t)(place + (format.wide && place > EXR_N ? 2 : 0));
+}
+
+// In two stores, as a row of odd width leaves its channels aligned to two bytes only.
+KERNEL_INLINE void put_exr_word(uint16_t *channel, int index, uint32_t word)
+{
+    channel[2 * index] = (uint16_t)word;
+    channel[2 * index + 1] = (uint16_t)(word >> 16);
 }
 
 KERNEL_INLINE void put_exr_sample(PixelFormat format, uint8_t *row, int width, int x, Sample sample)
 {
     bool escaped = sample_escaped(sample);
     uint64_t count = escaped ? sample.count + EXR_COUNT_BIAS : UINT64_MAX;
-    put_exr_word(row, width, x, 0, float_bits(sample.distance_x));
-    put_exr_word(row, width, x, 1, float_bits(sample.distance_y));
-    put_exr_word(row, width, x, 2, (uint32_t)count);
+    put_exr_word(exr_channel(format, row, width, EXR_DEX), x, float_bits(sample.distance_x));
+    put_exr_word(exr_channel(format, row, width, EXR_DEY), x, float_bits(sample.distance_y));
+    put_exr_word(exr_channel(format, row, width, EXR_N), x, (uint32_t)count);
     if (format.wide)
-        put_exr_word(row, width, x, 3, (uint32_t)(count >> 32));
-    put_exr_word(row, width, x, format.wide ? 4 : 3, float_bits(escaped ? sample.fraction : 0));
+        put_exr_word(exr_channel(format, row, width, EXR_N), width + x, (uint32_t)(count >> 32));
+    put_exr_word(exr_channel(format, row, width, EXR_NF), x, float_bits(escaped ? sample.fraction : 0));
 }
 
 // Writes what the format keeps of the sample at a pixel's centre.
@@ -130,10 +146,9 @@ KERNEL_INLINE void put_colour(PixelFormat format, const ColourRule *rule, uint8_
                               int y, Rgb light)
 {
     if (format.kind == PIXELS_EXR) {
-        uint16_t *halves = (uint16_t *)row;
-        halves[x] = half_from_share(light.b);
-        halves[width + x] = half_from_share(light.g);
-        halves[2 * width + x] = half_from_share(light.r);
+        exr_channel(format, row, width, EXR_B)[x] = half_from_share(light.b);
+        exr_channel(format, row, width, EXR_G)[x] = half_from_share(light.g);
+        exr_channel(format, row, width, EXR_R)[x] = half_from_share(light.r);
         return;
     }
     uint8_t *pixel = row + (size_t)x * pixel_bytes(format);

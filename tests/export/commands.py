@@ -92,6 +92,15 @@ class Commands(unittest.TestCase):
             self.run_program("render", "raw.exr", "--size", "71x50", "--devices", "cpu", "-o", "fresh.npy")
             numpy.testing.assert_array_equal(numpy.load("copy.npy"), numpy.load("fresh.npy"))
 
+    @needs("ffmpeg")
+    def test_an_exr_shows_the_colours_of_the_png(self):
+        pictures = []
+        for name, options in ("picture.png", []), ("picture.exr", ["-apply_trc", "iec61966_2_1"]):
+            self.run_program("render", *VIEW, "--size", "71x50", "--samples", "3", "-o", name)
+            output_of("ffmpeg", *options, "-i", name, "-f", "rawvideo", "-pix_fmt", "rgb24", f"{name}.rgb")
+            pictures.append(numpy.fromfile(f"{name}.rgb", numpy.uint8))
+        numpy.testing.assert_allclose(pictures[0], pictures[1].astype(int), atol=2)
+
     def test_a_damaged_exr_is_bad_input(self):
         self.run_program("render", *VIEW, "--size", "71x50", "-o", "raw.exr")
         whole = Path("raw.exr").read_bytes()
