@@ -93,13 +93,18 @@ class Commands(unittest.TestCase):
             numpy.testing.assert_array_equal(numpy.load("copy.npy"), numpy.load("fresh.npy"))
 
     @needs("ffmpeg")
+    @needs("exrstdattr")
     def test_an_exr_shows_the_colours_of_the_png(self):
-        pictures = []
-        for name, options in ("picture.png", []), ("picture.exr", ["-apply_trc", "iec61966_2_1"]):
+        def pixels_of(*source):
+            output_of("ffmpeg", "-y", *source, "-f", "rawvideo", "-pix_fmt", "rgb24", "pixels")
+            return numpy.fromfile("pixels", numpy.uint8).astype(int)
+
+        for name in "picture.png", "picture.exr":
             self.run_program("render", *VIEW, "--size", "71x50", "--samples", "3", "-o", name)
-            output_of("ffmpeg", *options, "-i", name, "-f", "rawvideo", "-pix_fmt", "rgb24", f"{name}.rgb")
-            pictures.append(numpy.fromfile(f"{name}.rgb", numpy.uint8))
-        numpy.testing.assert_allclose(pictures[0], pictures[1].astype(int), atol=2)
+        # ffmpeg 5.1 cannot read past a long attribute.
+        output_of("exrstdattr", "-string", "KallesFraktaler2+", "none", "picture.exr", "short.exr")
+        light = pixels_of("-apply_trc", "iec61966_2_1", "-i", "short.exr")
+        numpy.testing.assert_allclose(light, pixels_of("-i", "picture.png"), atol=2)
 
     def test_a_damaged_exr_is_bad_input(self):
         self.run_program("render", *VIEW, "--size", "71x50", "-o", "raw.exr")
