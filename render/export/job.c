@@ -86,7 +86,7 @@ ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error
     job->request = *request;
     job->request.location = &job->location;
     job->request.in_background = true;
-    job->status = (ExportStatus){.stage = "Starting", .seconds_left = -1};
+    job->status = (ExportStatus){.stage = "starting", .seconds_left = -1};
     if (adopt_path(&job->request.path, job->path, error) &&
         adopt_path(&job->request.work_folder, job->work_folder, error) &&
         adopt_path(&job->request.raw_path, job->raw_path, error)) {

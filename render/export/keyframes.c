@@ -65,7 +65,7 @@ static bool report_tour(void *context, const char *stage, double share)
 {
     (void)stage, (void)share;
     const Tour *tour = context;
-    return !tour->outer || tour->outer->report(tour->outer->context, "Fitting colours", tour->share);
+    return !tour->outer || tour->outer->report(tour->outer->context, "fitting colours", tour->share);
 }
 
 bool keyframes_survey(Keyframes *keyframes, Run *run, const Zoom *zoom, const int *frames, int frame_count,

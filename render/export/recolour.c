@@ -3,7 +3,7 @@
 #include "render/engine/survey.h"
 #include "render/export/parallel.h"
 
-#define STAGE "Colouring"
+#define STAGE "colouring"
 
 // Some chunks of the file, side by side in memory.
 typedef struct Reading {

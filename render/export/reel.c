@@ -165,7 +165,7 @@ static bool join_stretches(Reel *reel, Error *error)
     int count = reel_stretch_count(reel);
     bool ok = ffmpeg_begin_joining(&reel->ffmpeg, &run->request, error);
     for (int stretch = 0; ok && stretch < count; stretch++)
-        ok = progress_report(run->progress, "Joining parts", (double)stretch / count, error) &&
+        ok = progress_report(run->progress, "joining parts", (double)stretch / count, error) &&
              feed_stretch(reel, stretch, buffer, error);
     free(buffer);
     return ok && ffmpeg_finish(&reel->ffmpeg, run->request.keep_existing, error);

@@ -108,7 +108,7 @@ static bool list_missing_bands(Still *still, Error *error)
     int found = 0;
     for (int band = shard.index; band < still->all_bands; band += shard.count) {
         if (run->folder.is_kept &&
-            !progress_report(run->progress, "Checking parts", (double)band / still->all_bands, error))
+            !progress_report(run->progress, "checking parts", (double)band / still->all_bands, error))
             return false;
         Error absent;
         if (run->folder.is_kept &&
@@ -169,7 +169,7 @@ static bool make_bands(Still *still, Error *error)
     Conveyor *conveyor = conveyor_open(&plan, error);
     bool ok =
         conveyor && (still->raw ? recolour_run(still->raw, sheet, conveyor, run->progress, error)
-                                : crew_run(run->crew, sheet, conveyor, run->progress, "Rendering", error));
+                                : crew_run(run->crew, sheet, conveyor, run->progress, "rendering", error));
     conveyor_close(conveyor);
     return ok;
 }
@@ -181,7 +181,7 @@ static bool finish_file(Still *still, Error *error)
         return true;
     int bands_written = (still->writer.rows_written + still->sheet.band_rows - 1) / still->sheet.band_rows;
     for (int band = bands_written; band < still->all_bands; band++)
-        if (!progress_report(run->progress, "Joining parts", (double)band / still->all_bands, error) ||
+        if (!progress_report(run->progress, "joining parts", (double)band / still->all_bands, error) ||
             !work_folder_load(&run->folder, band, still->stored, still->pieces_a_band, error) ||
             !append(still, still->stored, error))
             return false;

@@ -8,7 +8,7 @@
 // A worker must finish one band before it begins the next, so a second one fills the card meanwhile.
 enum { WORKERS_A_CARD = 2, DEFAULT_CRF = 18, MAX_CRF = 51 };
 
-#define STAGE "Rendering"
+#define STAGE "rendering"
 
 typedef struct Video {
     Run run;

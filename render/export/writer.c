@@ -1,6 +1,6 @@
 #include "render/export/writer.h"
 
-enum { WRITE_BYTES = 4 << 20 };
+enum { WRITE_BYTES = 4 << 20, FLUSH_BYTES = 16 << 20 };
 
 static const Encoder *encoder_of(const Raster *raster)
 {
@@ -38,6 +38,11 @@ bool writer_append(Writer *writer, const Piece *pieces, int count, Error *error)
         if (!encoder_of(&writer->raster)->append(writer, &pieces[i], rows, error))
             return false;
         writer->rows_written += rows;
+        writer->unflushed += pieces[i].size;
+    }
+    if (writer->unflushed >= FLUSH_BYTES) {
+        platform_start_flush(writer->output.stream);
+        writer->unflushed = 0;
     }
     return true;
 }

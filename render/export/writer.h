@@ -32,6 +32,7 @@ struct Writer {
     Raster raster;
     Output output;
     int rows_written;
+    size_t unflushed;  // bytes that the disk has not been told of
     uint32_t checksum; // the encoder's
     void *state;       // the same
     char *buffer;

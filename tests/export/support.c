@@ -157,7 +157,7 @@ double frame_error(const char *frame_path, const char *devices)
 
 static bool report_until(void *context, const char *stage, double share)
 {
-    return strcmp(stage, "Rendering") != 0 || share < *(double *)context;
+    return strcmp(stage, "rendering") != 0 || share < *(double *)context;
 }
 
 Progress cancel_at(double *share)

@@ -34,5 +34,5 @@ double png_difference(const char *a, const char *b);
 // The difference between a video's frame and a still, with many samples, of the location inside it.
 double frame_error(const char *frame_path, const char *devices);
 
-// Cancels once a share of the stage "Rendering" is done.
+// Cancels once a share of the stage "rendering" is done.
 Progress cancel_at(double *share);
