@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
     fonts-inter ffmpeg
 )
 
-TEST_PACKAGES=(xvfb xauth xdotool pngcheck openexr openmpi-bin python3 python3-numpy)
+TEST_PACKAGES=(locales xvfb xauth xdotool pngcheck openexr openmpi-bin python3 python3-numpy)
 
 fail() {
     echo "${0##*/}: $*" >&2

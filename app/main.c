@@ -62,16 +62,12 @@ static void print_help(const Command *command)
             bits |= (int)commands[i].bit;
         }
     }
-    printf("\nFILE is a .kfr, .f3.toml, .par, .xpf or .png. Options override it.\n\n");
+    printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png or .exr. Options override it.\n\n");
     options_print_help((CommandSet)bits);
 }
 
 static bool check_arguments(const Command *command, const Options *options, Error *error)
 {
-    const char *first = options->file_count ? options->files[0] : NULL;
-    if (!*command->name && first && !strpbrk(first, "./\\") &&
-        platform_path_facts(first).kind == PATH_MISSING)
-        return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", first);
     if (options->file_count > command->most_files)
         return error_set(error, ERROR_BAD_INPUT, "unexpected argument '%s'; see --help",
                          options->files[command->most_files]);
@@ -90,6 +86,9 @@ static bool run(int count, char **words, Error *error)
     if (!options_parse(&options, command ? command->bit : FOR_WINDOW, count - !!named, words + !!named,
                        error))
         return false;
+    const char *first = options.file_count ? options.files[0] : NULL;
+    if (!named && first && !strpbrk(first, "./\\") && platform_path_facts(first).kind == PATH_MISSING)
+        return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", first);
     log_set_verbose(options.verbose);
     if (options.help || (!command && !options.version))
         print_help(named);

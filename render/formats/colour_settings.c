@@ -214,9 +214,14 @@ void native_colours_write(Builder *out, const Colouring *colouring)
         write_setting(out, &colour_settings[i], colouring);
 
     const Palette *palette = &colouring->palette;
+    const unsigned char *name = (const unsigned char *)palette->name;
     builder_add(out, "%s: ", name_key);
-    for (const unsigned char *c = (const unsigned char *)palette->name; *c; c++)
-        builder_add(out, *c < ' ' || *c > '~' || strchr("%#\"", *c) ? "%%%02X" : "%c", *c);
+    for (const unsigned char *c = name; *c; c++)
+        builder_add(out,
+                    *c < ' ' || *c > '~' || (*c == ' ' && (c == name || !c[1])) || strchr("%#\"", *c)
+                        ? "%%%02X"
+                        : "%c",
+                    *c);
     builder_add(out, "\r\n%s: ", palette_key);
     for (int i = 0; i < palette->stop_count; i++) {
         PaletteStop stop = palette->stops[i];

@@ -139,12 +139,11 @@ static bool read_into(Reading *reading, Colouring *colouring, Location *location
         return false;
     blank_markup(reading->text);
     const Format *format = format_of_path(reading->path);
-    reading->colours_only = !location;
     location_init(&reading->location);
     reading->location.colouring = *colouring;
     reading->location.colouring.fit = (ColourFit){0};
     bool done = read_as(format ? format : format_of_text(reading->text), reading, error);
-    if (done && location && !reading->colours_only) {
+    if (done && !reading->colours_only && location) {
         location_copy(location, &reading->location);
     } else if (done) {
         reading->location.colouring.fit = colouring->fit;
@@ -171,7 +170,8 @@ bool location_from_text(Location *location, const char *text, Error *error)
 
 bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error)
 {
-    Reading reading = {.text = read_text_file(path, error), .path = path, .entry = entry};
+    Reading reading = {
+        .text = read_text_file(path, error), .path = path, .entry = entry, .colours_only = true};
     return read_into(&reading, colouring, NULL, error);
 }
 

@@ -186,11 +186,12 @@ static bool read_view(const ParEntry *entry, Location *location, Error *error)
     Field view = entry->view;
     if (!field_present(view))
         view = (Field){"corners", span_of(is_julia(entry) ? "-2/2/-1.5/1.5" : "-2.5/1.5/-1.5/1.5"), 0};
+    bool is_corners = view.name && strcmp(view.name, "corners") == 0;
     PointFields julia = {params[0], params[1]};
     location->limit = DEFAULT_LIMIT;
     return read_limit(entry->maxiter, &location->limit, error) &&
-           (strcmp(view.name, "corners") == 0 ? read_corners(view, julia, &location->view, error)
-                                              : read_centre_mag(view, julia, &location->view, error));
+           (is_corners ? read_corners(view, julia, &location->view, error)
+                       : read_centre_mag(view, julia, &location->view, error));
 }
 
 static bool read_entry(const Entry *source, Reading *reading, Error *error)

@@ -107,7 +107,7 @@ char *png_comment_read(FILE *file, size_t *size, Error *error)
 {
     uint8_t head[8 + sizeof keyword];
     Bytes body = {0};
-    if (!find_comment(file, head, error) || !read_body(file, head, &body, error) ||
+    if (!find_comment(file, head, error) || !read_body(file, head, &body, error) || !body.data ||
         !extract_text(head[4], &body, error)) {
         free(body.data);
         return NULL;

@@ -9,7 +9,7 @@ static char *text_of(const Location *location, bool (*write)(Builder *, const Lo
                      Error *error)
 {
     Builder out = {0};
-    if (write(&out, location, error))
+    if (write(&out, location, error) && (out.size <= TEXT_MAX_BYTES || text_too_long(error)))
         return builder_finish(&out, error);
     free(out.text);
     return NULL;

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#define TEXT_MAX_MIB 40
+#define TEXT_MAX_MIB 32
 #define TEXT_MAX_BYTES ((size_t)TEXT_MAX_MIB << 20)
 
 // Turns bytes as people save them (UTF-8, UTF-16 or Latin-1; any line ends; typographic dashes, quotes and

@@ -1,3 +1,18 @@
+add_unit_test(decimal decimal.c)
+# A locale with a decimal comma, where the system has the sources to make one.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING AND NOT MANDELSCOPE_SANITIZE)
+  add_custom_command(TARGET test_decimal POST_BUILD
+                     COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+  set_tests_properties(decimal PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+foreach(name locations palettes spellings native commands)
+  add_unit_test(formats_${name} ${name}.c reading.c)
+endforeach()
+add_dependencies(test_formats_commands mandelscope)
+target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<TARGET_FILE:mandelscope>")
+
 # libFuzzer programs, where the library is instrumented for them; docs/files.md has the commands.
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   foreach(name kfr f3 par xpf palettes containers)

@@ -1,4 +1,4 @@
-// What is asked of each parser on any bytes. libFuzzer and the seeded test both run these.
+// What is asked of each parser on any bytes.
 #pragma once
 
 #include <stddef.h>
