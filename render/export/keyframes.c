@@ -49,7 +49,7 @@ static bool survey_key(Keyframe *key, Run *run, const Zoom *zoom, Survey *survey
     key->is_surveyed = crew_survey(run->crew, &scene, run->reference, survey, progress, error);
     if (key->is_surveyed) {
         reference_release(survey->reference);
-        colour_fit(survey->samples, SDL_arraysize(survey->samples), magnitude_log2(view.zoom), &key->fit);
+        colour_fit_take(survey->samples, SDL_arraysize(survey->samples), &key->fit);
     }
     view_clear(&view);
     return key->is_surveyed;

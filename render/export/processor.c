@@ -8,21 +8,13 @@
 
 #if MANDELSCOPE_CUDA
 #include "kernels/export.h"
+#include "render/engine/cuda_check.h"
 
 enum { LEAST_PINNED_BYTES = 1 << 18 }; // smaller blocks share pages, and are copied as fast unpinned
 
-static bool check(const Processor *processor, cudaError_t status, const char *doing, Error *error)
-{
-    if (status == cudaSuccess)
-        return true;
-    cudaGetLastError();
-    return error_set(error, ERROR_RUNNING, "card %d failed while %s: %s", processor->device, doing,
-                     cudaGetErrorString(status));
-}
-
 static bool select_card(const Processor *processor, Error *error)
 {
-    return check(processor, cudaSetDevice(processor->device), "starting", error);
+    return cuda_check(cudaSetDevice(processor->device), "selecting the card", error);
 }
 
 // For clean-up and hints, whose failure changes nothing.
@@ -38,11 +30,10 @@ static bool open_stream(Processor *processor, Error *error)
     int least = 0;
     int greatest = 0;
     cudaStream_t stream = NULL;
-    bool ok =
-        select_card(processor, error) &&
-        check(processor, cudaDeviceGetStreamPriorityRange(&least, &greatest), "starting", error) &&
-        check(processor, cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, (least + greatest) / 2),
-              "starting", error);
+    bool ok = select_card(processor, error) &&
+              cuda_check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "opening a stream", error) &&
+              cuda_check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, (least + greatest) / 2),
+                         "opening a stream", error);
     processor->stream = stream;
     return ok;
 }
@@ -50,10 +41,10 @@ static bool open_stream(Processor *processor, Error *error)
 static void *allocate_on_card(Processor *processor, size_t size, Error *error)
 {
     char doing[64];
-    SDL_snprintf(doing, sizeof doing, "reserving %.0f MB", ceil((double)size / 1e6));
+    SDL_snprintf(doing, sizeof doing, "allocating %.0f MB of GPU memory", ceil((double)size / 1e6));
     void *memory = NULL;
-    if (select_card(processor, error) && check(processor, cudaMalloc(&memory, size), doing, error) &&
-        check(processor, cudaMemsetAsync(memory, 0, size, processor->stream), doing, error))
+    if (select_card(processor, error) && cuda_check(cudaMalloc(&memory, size), doing, error) &&
+        cuda_check(cudaMemsetAsync(memory, 0, size, processor->stream), doing, error))
         return memory;
     processor_free(processor, memory);
     return NULL;
@@ -155,8 +146,8 @@ bool processor_upload(Processor *processor, void *to, const void *from, size_t s
 #if MANDELSCOPE_CUDA
     if (processor->stream)
         return select_card(processor, error) &&
-               check(processor, cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, processor->stream),
-                     "copying", error);
+               cuda_check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, processor->stream), "copying",
+                          error);
 #endif
     (void)processor, (void)error;
     memcpy(to, from, size);
@@ -220,9 +211,8 @@ bool processor_shade(Processor *processor, const Shading *job, Error *error)
 #if MANDELSCOPE_CUDA
     if (processor->stream)
         return select_card(processor, error) &&
-               check(processor, launch_shade_gather(job, processor->stream), "colouring", error) &&
-               (!chooses ||
-                check(processor, launch_shade_choose(job, processor->stream), "colouring", error));
+               cuda_check(launch_shade_gather(job, processor->stream), "colouring", error) &&
+               (!chooses || cuda_check(launch_shade_choose(job, processor->stream), "colouring", error));
 #endif
     (void)processor, (void)error;
     sweep_rows(job, job->width, job->rows, gather_row);
@@ -236,7 +226,7 @@ bool processor_assemble(Processor *processor, const Assembly *job, Error *error)
 #if MANDELSCOPE_CUDA
     if (processor->stream)
         return select_card(processor, error) &&
-               check(processor, launch_assemble(job, processor->stream), "assembling a frame", error);
+               cuda_check(launch_assemble(job, processor->stream), "assembling a frame", error);
 #endif
     (void)processor, (void)error;
     sweep_rows(job, job->width, job->height, assemble_row);
@@ -247,7 +237,7 @@ bool processor_wait(Processor *processor, Error *error)
 {
 #if MANDELSCOPE_CUDA
     if (processor->stream)
-        return check(processor, cudaStreamSynchronize(processor->stream), "making pixels", error);
+        return cuda_check(cudaStreamSynchronize(processor->stream), "making pixels", error);
 #endif
     (void)processor, (void)error;
     return true;

@@ -68,7 +68,7 @@ static int survey_place(int index, int size)
     return (int)((index + 0.5) * size / SURVEY_SIZE);
 }
 
-bool recolour_fit(ExrFile *file, const View *view, ColourFit *fit, Error *error)
+bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error)
 {
     const ExrFacts *facts = exr_file_facts(file);
     Survey *survey = malloc(sizeof *survey);
@@ -85,7 +85,7 @@ bool recolour_fit(ExrFile *file, const View *view, ColourFit *fit, Error *error)
                 &reading.planes, (size_t)row * (size_t)facts->width + (size_t)survey_place(i, facts->width));
     }
     if (ok)
-        colour_fit(survey->samples, SDL_arraysize(survey->samples), magnitude_log2(view->zoom), fit);
+        colour_fit_take(survey->samples, SDL_arraysize(survey->samples), fit);
     close_reading(&reading);
     free(survey);
     return ok;

@@ -6,7 +6,7 @@
 #include "render/formats/exr_file.h"
 
 // Fits the colours to the file's counts, as a survey would.
-bool recolour_fit(ExrFile *file, const View *view, ColourFit *fit, Error *error);
+bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error);
 
 // Puts the sheet's bands on the conveyor, and waits as conveyor_wait does. A band holds whole chunks.
 bool recolour_run(ExrFile *file, const Sheet *sheet, Conveyor *conveyor, const Progress *progress,

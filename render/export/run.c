@@ -61,8 +61,7 @@ static bool survey(Run *run, const Scene *scene, Error *error)
     if (ok && !run->location_text) {
         run->location.limit = result->limit;
         if (run->needs_fit && !run->location.colouring.fit.base)
-            colour_fit(result->samples, SDL_arraysize(result->samples), magnitude_log2(scene->view->zoom),
-                       &run->location.colouring.fit);
+            colour_fit_take(result->samples, SDL_arraysize(result->samples), &run->location.colouring.fit);
     }
     free(result);
     return ok;

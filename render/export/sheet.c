@@ -1,16 +1,11 @@
 #include "render/export/sheet.h"
 
 #include "render/engine/picture.h"
+#include "render/export/jitter.h"
 
 #include <string.h>
 
-#define GOLDEN_ANGLE 2.39996322972865332
-
 _Static_assert(SHADE_TILE_ROWS == PATCH_SIZE, "antialiasing is decided on the patch grid");
-
-typedef struct Offset {
-    double x, y;
-} Offset;
 
 int sheet_width(const Sheet *sheet)
 {
@@ -53,37 +48,11 @@ Shading sheet_shading(const Sheet *sheet, int band, uint8_t *item)
     return job;
 }
 
-static Offset sunflower_seed(int index)
-{
-    return (Offset){sqrt(index + 0.5) * cos(index * GOLDEN_ANGLE),
-                    sqrt(index + 0.5) * sin(index * GOLDEN_ANGLE)};
-}
-
-// The first sample lies at the pixel's centre and the rest spread evenly around it. They are balanced, so
-// that refined pixels do not shift against the others, and blur exactly as much as the pixel's square would.
-static Offset jitter(int pass, int passes)
-{
-    if (pass == 0)
-        return (Offset){0, 0};
-    if (passes == 2) // nothing balances a single sample
-        return (Offset){0.35, 0.35};
-    Offset mean = {0, 0};
-    double squares = 0;
-    for (int i = 1; i < passes; i++) {
-        Offset seed = sunflower_seed(i);
-        mean.x += seed.x / (passes - 1);
-        mean.y += seed.y / (passes - 1);
-        squares += seed.x * seed.x + seed.y * seed.y;
-    }
-    double spread = (squares - (mean.x * mean.x + mean.y * mean.y) * (passes - 1)) / passes;
-    double scale = sqrt(1.0 / 6 / spread);
-    Offset seed = sunflower_seed(pass);
-    return (Offset){(seed.x - mean.x) * scale, (seed.y - mean.y) * scale};
-}
-
 int sheet_patches(const Sheet *sheet, int band, int pass, Patch *patches)
 {
-    Offset offset = jitter(pass, sheet->passes);
+    double x = 0;
+    double y = 0;
+    jitter_offset(pass, sheet->passes, &x, &y);
     int count = 0;
     for (int row = 0; row < patches_across(sheet_rows(sheet, band)); row++) {
         for (int column = 0; column < patches_across(sheet_width(sheet)); column++, count++) {
@@ -92,8 +61,7 @@ int sheet_patches(const Sheet *sheet, int band, int pass, Patch *patches)
                 continue;
             }
             int top = band * sheet->band_rows;
-            patches[count] =
-                picture_patch(&sheet->scene, column, top / PATCH_SIZE + row, top, offset.x, offset.y);
+            patches[count] = picture_patch(&sheet->scene, column, top / PATCH_SIZE + row, top, x, y);
             patches[count].fill = pass == 0 ? FILL_ALL : FILL_PENDING;
         }
     }

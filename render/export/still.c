@@ -47,8 +47,7 @@ static bool open_raw(Still *still, Error *error)
     request->height = facts->height;
     request->samples = 1;
     Location *location = &still->run.location;
-    return location->colouring.fit.base ||
-           recolour_fit(still->raw, &location->view, &location->colouring.fit, error);
+    return location->colouring.fit.base || recolour_fit(still->raw, &location->colouring.fit, error);
 }
 
 static int choose_band_rows(const Still *still)
