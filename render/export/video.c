@@ -58,7 +58,7 @@ static bool plan(Video *video, Error *error)
         return false;
     video->zoom = zoom_plan(&run->location.view, request->width, request->height, request->samples, frames,
                             request->fps);
-    video->frames = malloc((size_t)frames * sizeof *video->frames);
+    video->frames = malloc((size_t)video->zoom.frames * sizeof *video->frames);
     if (!video->frames)
         return error_no_memory(error, "the list of frames");
     const Colouring *colouring = &run->location.colouring;

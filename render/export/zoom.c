@@ -110,7 +110,7 @@ static double first_row(const Zoom *zoom, double depth)
 BandRange zoom_frame_bands(const Zoom *zoom, int frame)
 {
     double depth = zoom_depth(zoom, frame);
-    double inner_reach = ASSEMBLE_LEAST_RADIUS * exp(-ASSEMBLE_FILTER_PIXELS / ASSEMBLE_LEAST_RADIUS);
+    double inner_reach = ASSEMBLE_LEAST_RADIUS * expf(-ASSEMBLE_FILTER_PIXELS / ASSEMBLE_LEAST_RADIUS);
     return (BandRange){(int)(first_row(zoom, depth) / zoom->band_rows),
                        (int)((row_at(zoom, depth, inner_reach) + MARGIN_ROWS) / zoom->band_rows)};
 }
