@@ -204,6 +204,18 @@ bool options_parse(Options *options, CommandSet command, int count, char **words
     return true;
 }
 
+// Where the help is for several commands, names those that take an option which most do not.
+static void print_takers(int takers, int commands)
+{
+    static const char *const names[] = {"window", "render",  "video", "find",
+                                        "info",   "devices", "bench", "convert"};
+    if ((takers & FOR_PICTURES) == FOR_PICTURES || (takers & commands) == commands)
+        return;
+    for (size_t bit = 0; takers; bit++, takers >>= 1)
+        if (takers & 1)
+            printf("%s%s", names[bit], takers > 1 ? ", " : ": ");
+}
+
 void options_print_help(CommandSet commands)
 {
     printf("Options:\n");
@@ -215,7 +227,9 @@ void options_print_help(CommandSet commands)
         char usage[64];
         snprintf(usage, sizeof usage, "%s--%s %s", option.letter ? letter : "", option.name,
                  option.value_name ? option.value_name : "");
-        printf("  %-24s %s\n", usage, option.help);
+        printf("  %-24s ", usage);
+        print_takers(option.commands, (int)commands);
+        printf("%s\n", option.help);
     }
     if (!((int)commands & FOR_PICTURES))
         return;
