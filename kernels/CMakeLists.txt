@@ -60,3 +60,8 @@ if(HAVE_CUDA)
   target_sources(iterate PRIVATE cuda_yardsticks.cu)
   target_link_libraries(iterate PUBLIC CUDA::cudart_static)
 endif()
+
+if(HAVE_CUDA)
+  add_library(tile_kernels STATIC tiles.cu)
+  target_link_libraries(tile_kernels PUBLIC kernels)
+endif()

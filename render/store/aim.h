@@ -1,0 +1,70 @@
+// What the window asks of the scheduler, and what it hears back.
+#pragma once
+
+#include "render/colour/fit.h"
+#include "render/engine/survey.h"
+
+// The picture wanted.
+typedef struct Picture {
+    int width, height;
+    uint64_t limit; // 0 is automatic
+    double escape_radius;
+    bool distance;
+} Picture;
+
+// How the view is moving.
+typedef struct Course {
+    bool at_rest;
+    double focus_x, focus_y; // the screen offset that a zoom keeps still, where work starts
+    double zoom_rate;        // doublings a second; negative on the way out
+    double zoom_left;        // doublings until the zoom stops; INFINITY if that is not known
+} Course;
+
+typedef struct Aim {
+    const View *view;
+    Picture picture;
+    Course course;
+    uint32_t serial; // changes with the view and the picture; never 0
+    uint32_t jump;   // changes when the view has not come from the one before by motion; never 0
+    // Names the antialiasing pass to compute once the picture is complete, never twice alike; 0 for none.
+    uint32_t pass;
+    double jitter_x, jitter_y;
+    bool paused;
+} Aim;
+
+typedef struct SamplerStatus {
+    uint32_t changes;    // counts the changes to the store's samples
+    uint32_t shown_jump; // the last jump with enough samples to show
+    uint64_t limit;      // in use
+    ColourFit fit;       // for the latest samples; when complete, the one that `render` would use
+
+    // These two are about the aim with this serial.
+    uint32_t serial;
+    bool complete; // every pixel has its own sample, at the final limit
+    uint32_t pass; // the antialiasing pass that is ready
+
+    bool idle;            // nothing more will happen until the aim changes
+    const char *activity; // NULL when idle
+    double progress;
+    double blur; // the spacing, in pixels, of the finest level that is mostly finished
+
+    const char *method, *arithmetic, *step_up; // as in WorkerStatus, or NULL
+    DeviceList devices;                        // those still working
+    uint64_t samples_started, iterations, bytes_to_host, references_made;
+    uint64_t helper_tiles; // finished by the further devices
+    uint64_t store_bytes;
+
+    Error refusal; // why this view cannot be computed, such as a reference too large for memory
+    Error failure; // the store's device has failed, and the sampler has stopped for good
+} SamplerStatus;
+
+static inline Scene picture_scene(const Picture *picture, const View *view, uint64_t limit)
+{
+    return (Scene){view, picture->width, picture->height, limit, picture->escape_radius};
+}
+
+// The magnification that the course will have added after some time.
+static inline double course_magnification(const Course *course, double seconds)
+{
+    return exp2(fmin(course->zoom_rate * seconds, course->zoom_left));
+}
