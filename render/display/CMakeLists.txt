@@ -1,0 +1,11 @@
+# A library of its own, so that programs with no window need no OpenGL.
+find_package(GLEW REQUIRED)
+find_package(OpenGL REQUIRED)
+
+add_library(display STATIC canvas.c capture.c gl.c painter.c pixel_buffers.c programs.c)
+target_link_libraries(display PUBLIC render GLEW::GLEW OpenGL::GL)
+if(HAVE_CUDA)
+  target_sources(display PRIVATE interop.c)
+endif()
+
+embed_files(display shader_files ../../shaders/screen.vert ../../kernels/colour.h ../../shaders/picture.frag)

@@ -1,0 +1,265 @@
+#include "render/display/canvas.h"
+
+#include "render/base/clock.h"
+#include "render/base/log.h"
+#include "render/display/interop.h"
+#include "render/export/jitter.h"
+
+#include <stdlib.h>
+
+// A picture that is held over after a jump fades, so that it is not taken for the new one.
+#define FADE_FROM_MS 300.0
+#define FADE_MS 500.0
+#define FADED_BRIGHTNESS 0.15
+#define EMPTY_GREY 0.07f
+
+// Devices
+
+static void remove_device(DeviceList *list, int index)
+{
+    list->count--;
+    SDL_memmove(&list->devices[index], &list->devices[index + 1],
+                (size_t)(list->count - index) * sizeof(int));
+}
+
+bool canvas_choose_devices(SchedulerOptions *options, Error *error)
+{
+    DeviceList *list = &options->devices;
+    bool automatic = list->count == 0;
+    Error notice;
+    if (!devices_resolve(list, &notice, error))
+        return false;
+    if (notice.kind != ERROR_NONE)
+        log_notice("%s", notice.text);
+
+    int first = 0;
+    for (int i = 0; i < list->count; i++)
+        first = list->devices[first] == DEVICE_CPU ? i : first;
+#if MANDELSCOPE_CUDA
+    int display = list->devices[first] == DEVICE_CPU ? DEVICE_CPU : interop_display_card();
+    for (int i = 0; display != DEVICE_CPU && i < list->count; i++)
+        first = list->devices[i] == display ? i : first;
+#endif
+    int home = list->devices[first];
+    list->devices[first] = list->devices[0];
+    list->devices[0] = home;
+    for (int i = list->count - 1; i > 0 && automatic && !options->via_host; i--)
+        if (!devices_link(home, list->devices[i]))
+            remove_device(list, i);
+    return true;
+}
+
+static void close_devices(Canvas *canvas)
+{
+    sampler_close(canvas->sampler);
+    canvas->sampler = NULL;
+    pixel_buffers_destroy(&canvas->pixels);
+    canvas->painter.passes = 0;
+    canvas->painted_jump = canvas->gathered_serial = 0;
+    canvas->status = (CanvasStatus){0};
+}
+
+// Closes everything, and leaves out the first device after its failure. False if there is no other.
+static bool give_up_device(Canvas *canvas, const Error *failure)
+{
+    DeviceList *list = &canvas->options.devices;
+    bool was_cpu = list->devices[0] == DEVICE_CPU;
+    close_devices(canvas);
+    remove_device(list, 0);
+    if (list->count == 0 && was_cpu)
+        return false;
+    if (list->count == 0)
+        list->devices[list->count++] = DEVICE_CPU;
+    // The store belongs on a card while there is one.
+    for (int i = 1; i < list->count && list->devices[0] == DEVICE_CPU; i++) {
+        list->devices[0] = list->devices[i];
+        list->devices[i] = DEVICE_CPU;
+    }
+    log_notice("%s; carrying on with %s", failure->text,
+               list->devices[0] == DEVICE_CPU ? "the CPU" : "another card");
+    return true;
+}
+
+static bool open_devices(Canvas *canvas, Error *error)
+{
+    do {
+        canvas->sampler = sampler_open(&canvas->options, error);
+        if (canvas->sampler && pixel_buffers_init(&canvas->pixels, canvas->options.devices.devices[0], error))
+            return true;
+    } while (give_up_device(canvas, error));
+    return false;
+}
+
+Canvas *canvas_open(const SchedulerOptions *options, Error *error)
+{
+    Canvas *canvas = calloc(1, sizeof *canvas);
+    if (!canvas) {
+        error_no_memory(error, "the canvas");
+        return NULL;
+    }
+    canvas->options = *options;
+    view_init(&canvas->view);
+    canvas->aim.view = &canvas->view;
+    if (painter_init(&canvas->painter, error) && open_devices(canvas, error))
+        return canvas;
+    canvas_close(canvas);
+    return NULL;
+}
+
+void canvas_close(Canvas *canvas)
+{
+    if (!canvas)
+        return;
+    close_devices(canvas);
+    painter_destroy(&canvas->painter);
+    view_clear(&canvas->view);
+    free(canvas);
+}
+
+// A frame
+
+static bool pictures_equal(const Picture *a, const Picture *b)
+{
+    return a->width == b->width && a->height == b->height && a->limit == b->limit &&
+           a->escape_radius == b->escape_radius && a->distance == b->distance;
+}
+
+static void take_aim(Canvas *canvas, const Subject *subject)
+{
+    Aim *aim = &canvas->aim;
+    Picture picture = {subject->width, subject->height, subject->limit, subject->escape_radius,
+                       colouring_needs_distance(subject->colouring)};
+    if (subject->jump != aim->jump && canvas->painted_jump == aim->jump)
+        canvas->jumped_ms = clock_ms();
+    if (subject->jump != aim->jump || !pictures_equal(&picture, &aim->picture) ||
+        !view_equal(subject->view, &canvas->view)) {
+        view_copy(&canvas->view, subject->view);
+        aim->serial = aim->serial == UINT32_MAX ? 1 : aim->serial + 1;
+        aim->pass = 0;
+    }
+    aim->picture = picture;
+    aim->course = subject->course;
+    aim->jump = subject->jump;
+    aim->paused = subject->paused;
+    sampler_aim(canvas->sampler, aim);
+}
+
+// Sets the painter's colours for this frame. `steady` is false if they differ from the last frame's.
+static bool follow_colours(Canvas *canvas, const Subject *subject, double seconds, bool *steady, Error *error)
+{
+    const ColourFit *target = subject->keep_fit ? &subject->colouring->fit : &canvas->status.sampler.fit;
+    ColourFit fit = canvas->colouring.fit;
+    if (canvas->painted_jump != subject->jump || subject->keep_fit)
+        fit = *target;
+    else if (target->base != 0)
+        colour_fit_ease(&fit, target, seconds);
+    Colouring next = *subject->colouring;
+    next.fit = fit;
+    *steady = colouring_equal(&next, &canvas->colouring) && colour_fit_equal(&fit, &canvas->colouring.fit);
+    canvas->colouring = next;
+    return painter_set_colouring(&canvas->painter, &next, subject->width, subject->height, error);
+}
+
+static bool gather(Canvas *canvas, const Subject *subject, bool jittered, Error *error)
+{
+    const SamplerStatus *status = &canvas->status.sampler;
+    uint64_t limit = subject->limit != 0 ? subject->limit : status->limit;
+    uint32_t sharp = 0;
+    GatherRequest request = {.view = &canvas->view,
+                             .width = subject->width,
+                             .height = subject->height,
+                             .columns = subject->width,
+                             .rows = subject->height,
+                             .limit = limit,
+                             .jittered = jittered,
+                             .sharp = subject->measure_sharpness ? &sharp : NULL};
+    if (!pixel_buffers_fill(&canvas->pixels, sampler_store(canvas->sampler), &request,
+                            planes_for(limit, canvas->aim.picture.distance), error))
+        return false;
+    canvas->status.sharpness = sharp / ((double)subject->width * subject->height);
+    canvas->gathered_serial = jittered ? 0 : canvas->aim.serial;
+    canvas->gathered_changes = status->changes;
+    return true;
+}
+
+// Adds the pass that is ready, starting with the pixels' centres, and asks for the next.
+static bool antialias(Canvas *canvas, const Subject *subject, Error *error)
+{
+    Painter *painter = &canvas->painter;
+    Aim *aim = &canvas->aim;
+    bool is_ready = painter->passes == 0 || (aim->pass != 0 && canvas->status.sampler.pass == aim->pass);
+    if (!is_ready || subject->samples < 2)
+        return true;
+    if ((painter->passes > 0 && !gather(canvas, subject, true, error)) ||
+        !painter_add_pass(painter, &canvas->pixels, error))
+        return false;
+    aim->pass = painter->passes < subject->samples ? ++canvas->passes_asked : 0;
+    jitter_offset(painter->passes % subject->samples, subject->samples, &aim->jitter_x, &aim->jitter_y);
+    sampler_aim(canvas->sampler, aim);
+    return true;
+}
+
+static bool refresh(Canvas *canvas, const Subject *subject, double seconds, Error *error)
+{
+    CanvasStatus *status = &canvas->status;
+    const SamplerStatus *sampler = &status->sampler;
+    bool steady = false;
+    if (!follow_colours(canvas, subject, seconds, &steady, error))
+        return false;
+    canvas->painted_jump = subject->jump;
+    bool is_final = sampler->complete && sampler->serial == canvas->aim.serial;
+    bool reloaded = programs_reload(&canvas->painter.programs);
+    if (!is_final || !steady || reloaded || subject->samples != canvas->samples) {
+        canvas->painter.passes = 0;
+        canvas->aim.pass = 0;
+    }
+    canvas->samples = subject->samples;
+    bool is_stale =
+        canvas->gathered_serial != canvas->aim.serial || canvas->gathered_changes != sampler->changes;
+    if (canvas->painter.passes == 0 && is_stale && !gather(canvas, subject, false, error))
+        return false;
+
+    bool is_fitted = subject->keep_fit || sampler->fit.base == 0 ||
+                     colour_fit_equal(&canvas->colouring.fit, &sampler->fit);
+    status->complete = is_final && is_fitted;
+    if (status->complete && steady && !antialias(canvas, subject, error))
+        return false;
+    status->idle = sampler->idle && steady && (canvas->aim.pass == 0 || subject->paused);
+    if (canvas->aim.pass != 0 && !subject->paused) {
+        status->activity = "Antialiasing";
+        status->progress = (double)canvas->painter.passes / subject->samples;
+    }
+    return true;
+}
+
+bool canvas_update(Canvas *canvas, const Subject *subject, Error *error)
+{
+    double now = clock_ms(), seconds = fmin((now - canvas->updated_ms) / 1e3, 0.25);
+    canvas->updated_ms = now;
+    take_aim(canvas, subject);
+
+    CanvasStatus *status = &canvas->status;
+    status->sampler = sampler_status(canvas->sampler);
+    status->is_current = status->sampler.shown_jump == subject->jump;
+    status->complete = false;
+    status->idle = status->sampler.idle;
+    status->activity = status->sampler.activity;
+    status->progress = status->sampler.progress;
+    if (status->sampler.failure.kind != ERROR_NONE)
+        *error = status->sampler.failure;
+    else if (!status->is_current || refresh(canvas, subject, seconds, error))
+        return true;
+    canvas->options.devices = status->sampler.devices;
+    return give_up_device(canvas, error) && open_devices(canvas, error);
+}
+
+bool canvas_draw(const Canvas *canvas, Viewport area, Error *error)
+{
+    if (canvas->pixels.width == 0) {
+        gl_fill(area, EMPTY_GREY);
+        return gl_check("clearing the window", error);
+    }
+    double fade = (clock_ms() - canvas->jumped_ms - FADE_FROM_MS) / FADE_MS;
+    fade = canvas->status.is_current ? 0 : canvas->status.idle ? 1 : fmax(0, fmin(fade, 1));
+    return painter_draw(&canvas->painter, &canvas->pixels, area, (float)pow(FADED_BRIGHTNESS, fade), error);
+}

@@ -1,0 +1,61 @@
+// A live picture: a sampler, its pixel buffers and their painter. The window has one, and its inset another.
+//
+// Every frame, call canvas_update with what to show and then canvas_draw. Neither waits for the engine.
+#pragma once
+
+#include "render/display/painter.h"
+#include "render/store/sampler.h"
+
+typedef struct Subject {
+    const View *view;
+    const Colouring *colouring;
+    bool keep_fit; // uses the colouring's own fit, instead of following the picture
+    int width, height;
+    uint64_t limit; // 0 is automatic
+    double escape_radius;
+    int samples; // for a pixel at rest
+    Course course;
+    uint32_t jump; // as in Aim
+    bool paused;
+    bool measure_sharpness;
+} Subject;
+
+typedef struct CanvasStatus {
+    SamplerStatus sampler;
+    bool is_current; // the picture is of this jump, rather than the last one held over
+    bool complete;   // every pixel shows its own sample, in its final colour
+    bool idle;       // and nothing more will change unless the subject does
+    const char *activity;
+    double progress;
+    double sharpness; // the share of pixels with a computed sample inside them, when measured
+} CanvasStatus;
+
+// Its fields may be read.
+typedef struct Canvas {
+    SchedulerOptions options; // its devices are those that have not failed
+    Sampler *sampler;
+    PixelBuffers pixels;
+    Painter painter;
+    CanvasStatus status;
+
+    View view;
+    Aim aim;
+    Colouring colouring; // as painted, with the fit eased toward the picture's
+    int samples;
+    uint32_t passes_asked;
+    uint32_t painted_jump, gathered_serial, gathered_changes;
+    double updated_ms, jumped_ms;
+} Canvas;
+
+// Resolves the --devices list for a window, with the card that drives the display first. `auto` takes that
+// card and those that reach it by peer copy, or every card if `via_host`.
+bool canvas_choose_devices(SchedulerOptions *options, Error *error);
+
+// Here and later, a device that fails is announced and left out. The CPU is the last resort.
+Canvas *canvas_open(const SchedulerOptions *options, Error *error);
+void canvas_close(Canvas *canvas); // accepts NULL
+
+bool canvas_update(Canvas *canvas, const Subject *subject, Error *error);
+
+// Draws into the bound framebuffer.
+bool canvas_draw(const Canvas *canvas, Viewport area, Error *error);

@@ -1,0 +1,124 @@
+#include "render/display/painter.h"
+
+#include <stdlib.h>
+
+static void bind_texture(GLenum unit, GLenum kind, GLuint texture)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(kind, texture);
+}
+
+static GLuint make_texture(GLenum kind)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(kind, texture);
+    glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+bool painter_init(Painter *painter, Error *error)
+{
+    glGenVertexArrays(1, &painter->vertex_array);
+    glGenBuffers(1, &painter->rule);
+    glGenFramebuffers(1, &painter->sum_target);
+    painter->table = make_texture(GL_TEXTURE_1D);
+    painter->sum = make_texture(GL_TEXTURE_2D);
+    return programs_build(&painter->programs, error);
+}
+
+void painter_destroy(Painter *painter)
+{
+    programs_destroy(&painter->programs);
+    glDeleteVertexArrays(1, &painter->vertex_array);
+    glDeleteBuffers(1, &painter->rule);
+    glDeleteFramebuffers(1, &painter->sum_target);
+    glDeleteTextures(1, &painter->table);
+    glDeleteTextures(1, &painter->sum);
+}
+
+static bool set_palette(Painter *painter, const Palette *palette, Error *error)
+{
+    Rgb *table = malloc(COLOUR_TABLE_SIZE * sizeof *table);
+    if (!table)
+        return error_no_memory(error, "a palette");
+    palette_bake(palette, table);
+    for (int i = 0; i < COLOUR_TABLE_SIZE; i++)
+        painter->mean_light = rgb_mix(painter->mean_light, table[i], 1.0f / (float)(i + 1));
+    glBindTexture(GL_TEXTURE_1D, painter->table);
+    glTexImage1D(GL_TEXTURE_1D, 0, GL_RGB32F, COLOUR_TABLE_SIZE, 0, GL_RGB, GL_FLOAT, table);
+    free(table);
+    painter->palette = *palette;
+    return true;
+}
+
+bool painter_set_colouring(Painter *painter, const Colouring *colouring, int width, int height, Error *error)
+{
+    if (!palette_equal(&painter->palette, &colouring->palette) &&
+        !set_palette(painter, &colouring->palette, error))
+        return false;
+    ColourRule rule;
+    colouring_rule(colouring, width, height, &rule);
+    glBindBuffer(GL_UNIFORM_BUFFER, painter->rule);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof rule, &rule, GL_STREAM_DRAW);
+    return gl_check("setting the colours", error);
+}
+
+// Runs a stage over the viewport. `placement` is as in the shader.
+static void run_stage(const Painter *painter, const PixelBuffers *pixels, Stage stage,
+                      const float placement[4], float gain)
+{
+    GLuint program = painter->programs.of_stage[stage];
+    PlaneLayout layout = pixels->layout;
+    Rgb mean = painter->mean_light;
+    glUseProgram(program);
+    glUniform3i(glGetUniformLocation(program, "plane_starts"), (GLint)layout.fraction,
+                (GLint)layout.count_high, (GLint)layout.distance);
+    glUniform2i(glGetUniformLocation(program, "size"), pixels->width, pixels->height);
+    glUniform4fv(glGetUniformLocation(program, "placement"), 1, placement);
+    glUniform1f(glGetUniformLocation(program, "gain"), gain);
+    glUniform3f(glGetUniformLocation(program, "unknown_light"), mean.r / 2, mean.g / 2, mean.b / 2);
+    bind_texture(UNIT_SUM, GL_TEXTURE_2D, stage == STAGE_RESOLVE ? painter->sum : 0);
+    bind_texture(UNIT_TABLE, GL_TEXTURE_1D, painter->table);
+    bind_texture(UNIT_WORDS, GL_TEXTURE_BUFFER, pixels->textures[pixels->front]);
+    glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_RULE, painter->rule);
+    glBindVertexArray(painter->vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+bool painter_add_pass(Painter *painter, const PixelBuffers *pixels, Error *error)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, painter->sum_target);
+    if (painter->sum_width != pixels->width || painter->sum_height != pixels->height) {
+        glBindTexture(GL_TEXTURE_2D, painter->sum);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, pixels->width, pixels->height, 0, GL_RGBA, GL_FLOAT, NULL);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, painter->sum, 0);
+        painter->sum_width = pixels->width;
+        painter->sum_height = pixels->height;
+    }
+    glViewport(0, 0, pixels->width, pixels->height);
+    if (painter->passes > 0)
+        glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    run_stage(painter, pixels, STAGE_ADD, (const float[]){0, 0, 1, 1}, 1);
+    glDisable(GL_BLEND);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    painter->passes++;
+    return gl_check("antialiasing", error);
+}
+
+bool painter_draw(const Painter *painter, const PixelBuffers *pixels, Viewport area, float brightness,
+                  Error *error)
+{
+    float width = (float)pixels->width, height = (float)pixels->height;
+    float scale = fminf(width / (float)area.width, height / (float)area.height);
+    float middle_x = (float)area.x + (float)area.width / 2, middle_y = (float)area.y + (float)area.height / 2;
+    const float placement[] = {width / 2 - scale * middle_x, height / 2 + scale * middle_y, scale, -scale};
+    glViewport(area.x, area.y, area.width, area.height);
+    if (painter->passes > 0)
+        run_stage(painter, pixels, STAGE_RESOLVE, placement, brightness / (float)painter->passes);
+    else
+        run_stage(painter, pixels, STAGE_SHOW, placement, brightness);
+    return gl_check("drawing the picture", error);
+}

@@ -1,0 +1,37 @@
+// Two OpenGL buffers of a picture's samples, which the store is gathered into in turn.
+#pragma once
+
+#include "render/display/gl.h"
+#include "render/store/gather.h"
+
+typedef enum Route {
+    ROUTE_INTEROP, // CUDA writes into the registered buffers
+    ROUTE_PINNED,  // OpenGL runs on another GPU: a copy through pinned memory
+    ROUTE_HOST,    // the store is in host memory
+} Route;
+
+// Where the planes start in a buffer, in 32-bit words. The counts are first; 0 is a plane that is absent.
+typedef struct PlaneLayout {
+    size_t fraction, count_high, distance, words;
+} PlaneLayout;
+
+typedef struct PixelBuffers {
+    Route route;
+    Gatherer gatherer;
+    GLuint buffers[2], textures[2];
+    size_t capacity;                           // of each, in words
+    struct cudaGraphicsResource *resources[2]; // on ROUTE_INTEROP
+    void *staging, *pinned;                    // on ROUTE_PINNED
+    uint64_t bytes_to_host;
+
+    int front; // the buffer that was filled last, and what it holds:
+    int width, height;
+    PlaneLayout layout;
+} PixelBuffers;
+
+bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error);
+void pixel_buffers_destroy(PixelBuffers *pixels); // accepts zeroed buffers, and those that failed to start
+
+// Gathers a whole picture into the back buffer, which becomes the front. Sets the request's output.
+bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherRequest *request, PlaneOptions planes,
+                        Error *error);

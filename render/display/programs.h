@@ -1,0 +1,23 @@
+// The shader programs, built from the embedded sources; or, in a debug build, from the files as they change.
+#pragma once
+
+#include "render/display/gl.h"
+
+#include <stdint.h>
+
+typedef enum Stage { STAGE_SHOW, STAGE_ADD, STAGE_RESOLVE, STAGE_COUNT } Stage; // see shaders/picture.frag
+
+enum { UNIT_WORDS, UNIT_TABLE, UNIT_SUM }; // texture units
+enum { BINDING_RULE };                     // the uniform block
+
+typedef struct Programs {
+    GLuint of_stage[STAGE_COUNT];
+    int64_t sources_changed; // the sum of the files' times, when last read
+} Programs;
+
+bool programs_build(Programs *programs, Error *error);
+void programs_destroy(Programs *programs);
+
+// In a debug build, rebuilds the programs if a source file has changed. A mistake in it is logged, and the
+// old programs stay. Returns whether they were replaced.
+bool programs_reload(Programs *programs);

@@ -1,0 +1,48 @@
+// Colours the picture. It follows kernels/colour.h and a definition of one of these:
+//   STAGE_SHOW     samples to the screen
+//   STAGE_ADD      samples to linear light, which is added to a sum
+//   STAGE_RESOLVE  that sum to the screen
+
+uniform usamplerBuffer words; // the pixel buffer: planes of samples, one after another
+uniform ivec3 plane_starts;   // of the fractions, the counts' high words and the distances; 0 if absent
+uniform sampler2D sum;
+uniform ivec2 size;     // of the picture
+uniform vec4 placement; // the picture's pixel is xy + zw * gl_FragCoord, with row 0 at the top
+uniform float gain;
+uniform vec3 unknown_light; // for a pixel of which nothing is known yet
+
+out vec4 colour;
+
+float word_as_float(int index)
+{
+    return uintBitsToFloat(texelFetch(words, index).r);
+}
+
+Rgb light_of_sample(ivec2 pixel)
+{
+    int index = pixel.y * size.x + pixel.x;
+    uint count = texelFetch(words, index).r;
+    float fraction = word_as_float(plane_starts.x + index);
+    uint count_high = plane_starts.y != 0 ? texelFetch(words, plane_starts.y + index).r : 0u;
+    vec2 away = vec2(0.0);
+    if (plane_starts.z != 0)
+        away = vec2(word_as_float(plane_starts.z + 2 * index), word_as_float(plane_starts.z + 2 * index + 1));
+    if (fraction == 0.0)
+        return rgb_make(unknown_light.r, unknown_light.g, unknown_light.b);
+    return colour_of_sample(0, 0, count, count_high, fraction, away.x, away.y);
+}
+
+void main()
+{
+    ivec2 pixel = clamp(ivec2(placement.xy + placement.zw * gl_FragCoord.xy), ivec2(0), size - 1);
+#if defined(STAGE_RESOLVE)
+    vec3 total = texelFetch(sum, pixel, 0).rgb;
+    Rgb light = rgb_make(total.r, total.g, total.b);
+#else
+    Rgb light = light_of_sample(pixel);
+#endif
+#if !defined(STAGE_ADD)
+    light = colour_encode(0, rgb_make(light.r * gain, light.g * gain, light.b * gain), pixel.x, pixel.y);
+#endif
+    colour = vec4(light.r, light.g, light.b, 1.0);
+}
