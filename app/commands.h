@@ -6,6 +6,7 @@
 
 bool command_render(const Options *options, Error *error);
 bool command_video(const Options *options, Error *error);
+bool command_window(const Options *options, Error *error);
 bool command_find(const Options *options, Error *error);
 bool command_bench(const Options *options, Error *error);
 bool command_devices(const Options *options, Error *error);

@@ -20,6 +20,7 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"", "[FILE] [OPTIONS]", "opens the explorer", command_window, FOR_WINDOW, 0, 1, false},
     {"render", "[FILE] [OPTIONS] -o OUT", "draws the view as .png, .exr or .npy; needs no display",
      command_render, FOR_RENDER, 0, 1, true},
     {"video", "FILE [OPTIONS] -o OUT", "zooms from the home view to the location, as .mp4 or numbered .png",

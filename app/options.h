@@ -43,6 +43,9 @@ typedef struct Options {
     Fp64Mode fp64;
     const char *output;
     const char *capture_dir;
+    bool via_host, synchronous;
+    bool dive, dive_back;
+    double dive_speed, dive_doublings;
     double seconds;
     int fps;
     int crf, bits;

@@ -43,6 +43,8 @@ const Location *explorer_location(const Explorer *explorer);
 DeviceList explorer_devices(const Explorer *explorer);
 Fp64Mode explorer_fp64(const Explorer *explorer);
 
+const char *explorer_capture_folder(const Explorer *explorer); // --capture-dir, or NULL
+
 // Jumps there, colouring included; Back returns.
 void explorer_go_to(Explorer *explorer, const Location *location);
 

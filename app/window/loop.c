@@ -1,0 +1,222 @@
+// The window's life: opening, each frame, sleeping between frames, and closing.
+#include "app/window/state.h"
+
+#include "render/base/clock.h"
+
+#include <stdlib.h>
+
+#define REST_AFTER_MS 60       // a pause this long in a drag starts the exact picture
+#define LONGEST_STEP_SECONDS 1 // a longer stall, as at a breakpoint, does not fling the view away
+#define DEFAULT_FLIGHT_SPEED 2.0
+enum { DEFAULT_SAMPLES = 16, FRAMES_AFTER_EVENT = 3 };
+
+#if defined(NDEBUG)
+#define DEBUG_CONTEXT false
+#else
+#define DEBUG_CONTEXT true
+#endif
+
+static void init_parts(Explorer *explorer, const Options *options)
+{
+    explorer->devices = options->devices;
+    explorer->capture_folder = options->capture_dir;
+    explorer->synchronous = options->synchronous;
+    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES};
+    explorer->status.method = "";
+    explorer->frames_owed = FRAMES_AFTER_EVENT;
+    location_init(&explorer->location);
+    location_init(&explorer->outer);
+    view_init(&explorer->entered);
+    view_init(&explorer->last_view);
+    view_init(&explorer->inset.view);
+    journey_init(&explorer->journey);
+    autopilot_init(&explorer->autopilot);
+    explorer->autopilot.seed = SDL_GetPerformanceCounter();
+    errands_init(explorer);
+    for (int i = 0; i < MOST_SHOTS; i++)
+        location_init(&explorer->shots[i].location);
+}
+
+static bool open_parts(Explorer *explorer, const Options *options, Error *error)
+{
+    if (options->synchronous)
+        SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
+    SchedulerOptions scheduler = {options->devices, options->fp64, options->via_host, options->synchronous};
+    if (!shell_open(&explorer->shell, options->size.width, options->size.height,
+                    DEBUG_CONTEXT || options->verbose, error) ||
+        !canvas_choose_devices(&scheduler, error))
+        return false;
+    explorer->canvas = canvas_open(&scheduler, error);
+    if (!explorer->canvas)
+        return false;
+    explorer->panels = panels_open(explorer->shell.window, explorer, error);
+    explorer->given_samples = options->samples;
+    return explorer->panels != NULL;
+}
+
+Explorer *explorer_open(const Options *options, const Location *location, Error *error)
+{
+    Explorer *explorer = calloc(1, sizeof *explorer);
+    if (!explorer) {
+        error_no_memory(error, "the window");
+        return NULL;
+    }
+    init_parts(explorer, options);
+    explorer_jump(explorer, location);
+    explorer->limit_by_hand = options->edit.iterations && location->limit != LOCATION_AUTOMATIC_LIMIT;
+    if (open_parts(explorer, options, error))
+        return explorer;
+    explorer_close(explorer);
+    return NULL;
+}
+
+void explorer_close(Explorer *explorer)
+{
+    if (!explorer)
+        return;
+    shots_destroy(explorer);
+    panels_close(explorer->panels);
+    errands_destroy(explorer);
+    canvas_close(explorer->inset.canvas);
+    canvas_close(explorer->canvas);
+    shell_close(&explorer->shell);
+    history_clear(&explorer->history);
+    autopilot_clear(&explorer->autopilot);
+    journey_clear(&explorer->journey);
+    view_clear(&explorer->inset.view);
+    view_clear(&explorer->last_view);
+    view_clear(&explorer->entered);
+    location_clear(&explorer->outer);
+    location_clear(&explorer->location);
+    free(explorer);
+}
+
+// Lets go of what belonged to the view that has just been left.
+static void note_motion(Explorer *explorer, bool on_journey)
+{
+    View *view = &explorer->location.view;
+    if (view_equal(view, &explorer->last_view))
+        return;
+    bool zoomed = magnitude_log2(magnitude_divide(view->zoom, explorer->last_view.zoom)) != 0;
+    bool to_minibrot = on_journey && explorer->arrival_period != 0;
+    if (zoomed && !explorer->limit_by_hand && !to_minibrot)
+        explorer->limit = LOCATION_AUTOMATIC_LIMIT;
+    explorer->location.period = to_minibrot ? explorer->arrival_period : 0;
+    explorer->keep_fit = explorer->paused = false;
+    explorer->moved_ms = explorer->frame_started_ms;
+    view_copy(&explorer->last_view, view);
+}
+
+static void move_view(Explorer *explorer, double seconds)
+{
+    View *view = &explorer->location.view;
+    Course *course = &explorer->course;
+    int height = explorer->shell.height;
+    Throttle throttle = explorer_throttle(explorer);
+    *course = (Course){.focus_x = explorer->input.x, .focus_y = explorer->input.y, .zoom_left = INFINITY};
+    bool on_journey = explorer->journey.active, moving = true;
+    if (on_journey)
+        journey_step(&explorer->journey, seconds, view, height, course);
+    else if (explorer->autopilot.active)
+        autopilot_step(&explorer->autopilot, explorer->canvas->sampler, throttle.flight_speed, seconds, view,
+                       &(Picture){.width = explorer->shell.width, .height = height}, course);
+    else
+        moving = motion_step(&explorer->motion, &throttle, seconds, view, height, course);
+    explorer->in_flight = on_journey || explorer->autopilot.active || motion_is_held(&explorer->motion);
+    note_motion(explorer, on_journey);
+    course->at_rest = !moving && explorer->frame_started_ms - explorer->moved_ms >= REST_AFTER_MS;
+}
+
+static bool update_picture(Explorer *explorer, Error *error)
+{
+    Location *location = &explorer->location;
+    Canvas *canvas = explorer->canvas;
+    Subject subject = {.view = &location->view,
+                       .colouring = &location->colouring,
+                       .keep_fit = explorer->keep_fit,
+                       .width = explorer->shell.width,
+                       .height = explorer->shell.height,
+                       .limit = explorer->limit,
+                       .escape_radius = location->escape_radius,
+                       .samples =
+                           explorer->given_samples ? explorer->given_samples : explorer->preferences.samples,
+                       .course = explorer->course,
+                       .jump = explorer->jump,
+                       .paused = explorer->paused,
+                       .measure_sharpness = explorer->measure_sharpness};
+    if (!canvas_update(canvas, &subject, error))
+        return false;
+    if (canvas->status.is_current) {
+        location->limit =
+            explorer->limit != LOCATION_AUTOMATIC_LIMIT ? explorer->limit : canvas->status.sampler.limit;
+        location->colouring.fit = canvas->colouring.fit;
+    }
+    julia_update_inset(explorer);
+    return true;
+}
+
+static bool draw(Explorer *explorer, Error *error)
+{
+    const Shell *shell = &explorer->shell;
+    if (!canvas_draw(explorer->canvas, (Viewport){0, 0, shell->width, shell->height}, error) ||
+        !julia_draw_inset(explorer, error))
+        return false;
+    input_draw(explorer);
+    if (panels_draw(explorer->panels))
+        explorer->frames_owed = SDL_max(explorer->frames_owed, 1);
+    return gl_check("drawing the panels", error);
+}
+
+bool explorer_frame(Explorer *explorer, Error *error)
+{
+    double now = clock_ms(), seconds = fmin((now - explorer->frame_started_ms) / 1e3, LONGEST_STEP_SECONDS);
+    if (explorer->course.at_rest || explorer->frame_started_ms == 0) // the time since was sleep, not motion
+        seconds = explorer->shell.frame_ms / 1e3;
+    explorer->frame_started_ms = now;
+    explorer->frames_owed = SDL_max(explorer->frames_owed - 1, 0);
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (event.type == SDL_WINDOWEVENT)
+            shell_measure(&explorer->shell);
+        input_event(explorer, &event);
+        explorer->frames_owed = FRAMES_AFTER_EVENT;
+    }
+    errands_tend(explorer);
+    move_view(explorer, seconds);
+    if (!update_picture(explorer, error))
+        return false;
+    shots_tend(explorer);
+    status_update(explorer);
+    if (!draw(explorer, error))
+        return false;
+    explorer->frame_cost_ms = clock_ms() - now;
+    SDL_GL_SwapWindow(explorer->shell.window);
+    return true;
+}
+
+static bool is_animating(const Explorer *explorer)
+{
+    return !explorer->course.at_rest || explorer->frames_owed > 0;
+}
+
+bool explorer_is_idle(const Explorer *explorer)
+{
+    return !is_animating(explorer) && explorer->canvas->status.idle &&
+           (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
+           !explorer->finder.task.active && !explorer->loader.task.active && !shots_are_under_way(explorer);
+}
+
+void explorer_wait(const Explorer *explorer)
+{
+    double spent = clock_ms() - explorer->frame_started_ms, period = explorer->shell.frame_ms;
+    if (explorer_is_idle(explorer)) {
+        SDL_WaitEvent(NULL);
+    } else if (!is_animating(explorer) && !explorer->synchronous) {
+        // Only progress is to be shown. Where drawing takes the processor, leave most of it to the engine.
+        bool draws_on_cpu = explorer->canvas->pixels.route == ROUTE_HOST;
+        SDL_WaitEventTimeout(NULL, (int)(draws_on_cpu ? fmin(2 * spent, 200) : 1));
+    }
+    // Where the swap does not wait for the display, this does.
+    double early = period - 1 - (clock_ms() - explorer->frame_started_ms);
+    if (early >= 1)
+        SDL_Delay((Uint32)early);
+}
