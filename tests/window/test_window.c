@@ -1,0 +1,453 @@
+// The real window on the CPU, under Xvfb, with input that xdotool sends through the X server.
+#include "render/base/clock.h"
+#include "tests/scratch.h"
+#include "tests/window/driver.h"
+
+#include <SDL_clipboard.h>
+#include <string.h>
+
+enum { WIDTH = 240, HEIGHT = 160, SKIP = 77 };
+
+static const Options options = {.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}};
+static char xdotool_path[PATH_CAPACITY];
+static Explorer *explorer;
+
+// Faults are injected between the scheduler and the engine, by the linker's --wrap.
+static SDL_atomic_t steps_until_loss, planes_until_full;
+// NOLINTBEGIN(bugprone-reserved-identifier)
+bool __real_worker_step(Worker *worker, Error *error);
+bool __wrap_worker_step(Worker *worker, Error *error);
+bool __real_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
+                                 Error *error);
+bool __wrap_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
+                                 Error *error);
+
+static bool strikes(SDL_atomic_t *countdown)
+{
+    return SDL_AtomicGet(countdown) > 0 && SDL_AtomicAdd(countdown, -1) == 1;
+}
+
+bool __wrap_worker_step(Worker *worker, Error *error)
+{
+    return strikes(&steps_until_loss) ? error_set(error, ERROR_RUNNING, "the device is lost")
+                                      : __real_worker_step(worker, error);
+}
+
+bool __wrap_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
+                                 Error *error)
+{
+    return strikes(&planes_until_full) ? error_no_memory(error, "samples")
+                                       : __real_worker_create_planes(worker, count, wanted, planes, error);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Runs an xdotool command line, and returns once the X server has carried it out.
+static void send(const char *format, ...) SDL_PRINTF_VARARG_FUNC(1);
+static void send(const char *format, ...)
+{
+    char line[1024];
+    va_list values;
+    va_start(values, format);
+    SDL_vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    const char *words[256] = {xdotool_path};
+    size_t count = 1;
+    for (char *word = strtok(line, " "); word && count + 1 < SDL_arraysize(words); word = strtok(NULL, " "))
+        words[count++] = word;
+    Error error;
+    Child *child = child_start(words, CHILD_OUTPUT, &error);
+    assert_ok(child && child_finish(child, &error), error);
+}
+
+// With no window manager the window stays in the screen's corner, so that their coordinates are the same.
+static void open_with(Options given, LocationEdit edit)
+{
+    explorer = driver_open(given, edit);
+    SDL_SetWindowPosition(explorer->shell.window, 0, 0);
+    explorer_act(explorer, ACTION_TOGGLE_PANELS);
+    driver_frame(explorer);
+    send("mousemove 1 1 mousemove %d %d search --name Mandelscope windowfocus --sync", WIDTH / 2, HEIGHT / 2);
+    driver_frame(explorer);
+}
+
+static void open_settled(LocationEdit edit)
+{
+    open_with(options, edit);
+    driver_settle(explorer);
+    assert_true(explorer->status.complete);
+}
+
+static int close_window(void **state)
+{
+    (void)state;
+    explorer_close(explorer);
+    explorer = NULL;
+    return 0;
+}
+
+static void act(const char *command)
+{
+    send("%s", command);
+    driver_settle(explorer);
+}
+
+static double depth(void)
+{
+    return magnitude_log2(explorer->location.view.zoom);
+}
+
+static void assert_point_at(const View *point, double x, double y)
+{
+    double found_x, found_y;
+    view_locate(&explorer->location.view, explorer->shell.height, point->re, point->im, &found_x, &found_y);
+    assert_near(found_x, x, 1e-4);
+    assert_near(found_y, y, 1e-4);
+}
+
+// The point in the middle of a pixel. The caller clears it.
+static void point_at_pixel(View *point, int x, int y)
+{
+    view_init(point);
+    view_copy(point, &explorer->location.view);
+    view_pan(point, HEIGHT, x + 0.5 - WIDTH / 2.0, y + 0.5 - HEIGHT / 2.0);
+}
+
+static void the_point_under_the_pointer_stays_put_at_1e300(void **state)
+{
+    (void)state;
+    open_settled(AT_I("1e300"));
+    View point;
+    point_at_pixel(&point, 170, 50);
+    double start = depth();
+    act("mousemove 170 50 click --repeat 6 --delay 1 4");
+    assert_near(depth(), start + 3, 1e-9);
+    assert_point_at(&point, 50.5, -29.5);
+
+    send("mousedown 3");
+    while (depth() < start + 4)
+        driver_frame(explorer);
+    act("mouseup 3");
+    assert_point_at(&point, 50.5, -29.5);
+
+    act("mousedown 1 mousemove 100 120 mouseup 1");
+    assert_point_at(&point, -19.5, 40.5);
+    view_clear(&point);
+}
+
+static void a_screenshot_equals_render_and_reopens_to_the_same_view(void **state)
+{
+    (void)state;
+    open_settled(AT_I("1e100"));
+    act("click 4 key Left key plus key q");
+    act("key ctrl+s");
+    const char *path = driver_saved_path(explorer);
+    assert_near(agreement_with_render(path, 1, &options), 1, 0.002);
+
+    View here;
+    view_init(&here);
+    view_copy(&here, &explorer->location.view);
+    act("key Home");
+    assert_near(depth(), log2(1.6), 1e-9);
+    SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}};
+    assert_int_equal(SDL_PushEvent(&drop), 1);
+    driver_settle(explorer);
+    assert_point_at(&here, 0, 0);
+    assert_near(depth(), magnitude_log2(here.zoom), 1e-9);
+    assert_near(explorer->location.view.matrix.xy, sin(7.5 * acos(-1) / 180), 1e-9);
+    view_clear(&here);
+}
+
+static void antialiasing_converges_to_render_and_then_all_is_idle(void **state)
+{
+    (void)state;
+    Options smooth = options;
+    smooth.samples = 5;
+    open_with(smooth, VALLEY);
+    driver_settle(explorer);
+    assert_int_equal(explorer->canvas->painter.passes, 5);
+    uint64_t iterations = explorer->canvas->status.sampler.iterations;
+    const char *path = driver_screenshot(explorer);
+    assert_int_equal(explorer->canvas->status.sampler.iterations, iterations);
+    double smoothed = agreement_with_render(path, 5, &options);
+    assert_near(smoothed, 1, 0.03); // `render` passes over pixels that look flat
+    assert_true(agreement_with_render(path, 1, &options) < smoothed - 0.1);
+}
+
+static void panning_ten_screens_gives_the_picture_of_a_fresh_load(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){.re = "0", .im = "1", .zoom = "1e60"});
+    // Start ten screens to the left of the detail, and end on it.
+    Location start;
+    location_init(&start);
+    view_copy(&start.view, &explorer->location.view);
+    view_pan(&start.view, HEIGHT, -10 * WIDTH, 0);
+    explorer_go_to(explorer, &start);
+    location_clear(&start);
+    driver_settle(explorer);
+    for (int drag = 0; drag < 12; drag++) {
+        send("mousemove 220 80 mousedown 1 mousemove 20 80 mouseup 1");
+        driver_frame(explorer);
+    }
+    driver_settle(explorer);
+    char panned[PATH_CAPACITY];
+    SDL_strlcpy(panned, driver_screenshot(explorer), sizeof panned);
+    uint64_t limit = explorer->location.limit;
+
+    close_window(NULL);
+    open_settled((LocationEdit){.re = "0", .im = "1", .zoom = "1e60"});
+    assert_int_equal(explorer->location.limit, limit);
+    assert_near(agreement_of_files(panned, driver_screenshot(explorer)), 1, 0.002);
+}
+
+static void a_palette_change_shows_without_any_iteration(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    char before[PATH_CAPACITY];
+    SDL_strlcpy(before, driver_screenshot(explorer), sizeof before);
+    uint64_t iterations = explorer->canvas->status.sampler.iterations;
+    act("key p");
+    const char *after = driver_screenshot(explorer);
+    assert_int_equal(explorer->canvas->status.sampler.iterations, iterations);
+    assert_true(agreement_of_files(before, after) < 0.5);
+    assert_near(agreement_with_render(after, 1, &options), 1, 0.002);
+}
+
+static void fifty_wheel_steps_a_resize_storm_and_one_pixel(void **state)
+{
+    (void)state;
+    open_settled(AT_I("1e10"));
+    double start = depth();
+    act("click --repeat 50 --delay 0 4");
+    assert_near(depth(), start + 25, 1e-9);
+    act("click --repeat 50 --delay 0 5");
+
+    uint64_t seed = 5;
+    for (int i = 0; i < 10; i++) {
+        int sides[4];
+        for (int j = 0; j < 4; j++)
+            sides[j] = (int)random_between(&seed, 1, 400);
+        send("search --name Mandelscope windowsize %%1 %d %d windowsize %%1 %d %d", sides[0], sides[1],
+             sides[2], sides[3]);
+        driver_frame(explorer);
+    }
+    act("search --name Mandelscope windowsize --sync 1 1");
+    assert_int_equal(explorer->status.width * explorer->status.height, 1);
+    assert_true(explorer->status.complete);
+
+    // Another size than the program asked for.
+    act("search --name Mandelscope windowsize --sync 301 97");
+    assert_int_equal(explorer->status.width, 301);
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
+}
+
+static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **state)
+{
+    (void)state;
+    // A chaotic real orbit never escapes, and at this depth takes minutes to come round.
+    open_with(options,
+              (LocationEdit){.re = "-1.9999", .im = "0", .zoom = "1e100000", .iterations = "1000000000"});
+    while (!explorer->status.activity || strcmp(explorer->status.activity, "Reference") != 0)
+        driver_frame(explorer);
+    double start = depth();
+    send("click 5");
+    driver_frame(explorer);
+    assert_true(depth() < start);
+    while (!explorer->course.at_rest)
+        driver_frame(explorer);
+
+    send("key Escape");
+    double pressed = clock_ms();
+    driver_settle(explorer);
+    print_message("idle %.0f ms after Esc\n", clock_ms() - pressed);
+    assert_false(explorer->status.complete);
+    assert_int_equal(explorer->canvas->status.sampler.references_made, 0);
+    act("key Home");
+    assert_true(explorer->status.complete);
+}
+
+static void box_zoom_rotation_and_history(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    View point;
+    point_at_pixel(&point, 60, 50);
+    double start = depth();
+    act("mousemove 30 40 keydown shift mousedown 1 mousemove 90 60 mouseup 1 keyup shift");
+    assert_near(depth(), start + 2, 1e-9);
+    assert_point_at(&point, 0, 0);
+    act("key alt+Left");
+    assert_near(depth(), start, 1e-9);
+    act("key alt+Right");
+    assert_point_at(&point, 0, 0);
+    view_clear(&point);
+
+    point_at_pixel(&point, 180, 79);
+    act("mousemove 180 79 keydown ctrl mousedown 1 mousemove 119 19 mouseup 1 keyup ctrl");
+    assert_point_at(&point, -0.5, -60.5);
+    view_clear(&point);
+}
+
+static void copy_and_paste_and_the_limit_keys(void **state)
+{
+    (void)state;
+    open_settled(AT_I("1e50"));
+    act("key Prior key ctrl+c key Home");
+    assert_true(explorer->status.automatic_limit);
+    act("key ctrl+v");
+    assert_near(depth(), 50 * log2(10), 1e-9);
+    assert_int_equal(explorer->location.limit, 10000);
+
+    assert_int_equal(SDL_SetClipboardText("not a location"), 0);
+    act("key ctrl+v");
+    assert_true(explorer->status.message_is_error);
+    assert_near(depth(), 50 * log2(10), 1e-9);
+}
+
+static void the_find_key_flies_to_the_minibrot(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){.re = "-1.755", .im = "0", .zoom = "10"});
+    act("key m");
+    assert_int_equal(explorer->location.period, 3);
+    assert_near(mpfr_get_d(explorer->location.view.re, MPFR_RNDN), -1.7548776662466927, 1e-9);
+    assert_true(depth() > log2(20));
+}
+
+static void the_julia_inset_follows_the_pointer_and_can_be_entered(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){0});
+    View point;
+    point_at_pixel(&point, 100, 70);
+    act("key i");
+    act("mousemove 100 70");
+    assert_true(explorer->inset.canvas->status.complete);
+    assert_true(mpfr_equal_p(explorer->inset.canvas->view.julia_re, point.re));
+    act("key j");
+    assert_true(explorer->location.view.is_julia && mpfr_equal_p(explorer->location.view.julia_im, point.im));
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
+    act("key j");
+    assert_false(explorer->location.view.is_julia);
+    assert_point_at(&point, -19.5, -9.5);
+    view_clear(&point);
+}
+
+static void the_autopilot_stays_on_detail(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){0});
+    explorer->preferences.flight_speed = 4;
+    send("mousemove 135 25 key a");
+    for (int frame = 0; depth() < 12; frame++) {
+        assert_true(frame < 20000);
+        driver_frame(explorer);
+        explorer_wait(explorer);
+    }
+    act("key Escape");
+    assert_false(explorer->status.autopilot);
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.05);
+}
+
+static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
+{
+    (void)state;
+    Options three = options;
+    three.devices = (DeviceList){3, {DEVICE_CPU, DEVICE_CPU, DEVICE_CPU}};
+    open_with(three, AT_I("1e30"));
+    driver_settle(explorer);
+    SDL_AtomicSet(&steps_until_loss, 2);
+    act("click 4 key ctrl+s");
+    assert_int_equal(explorer->canvas->status.sampler.devices.count, 2);
+    SDL_AtomicSet(&planes_until_full, 1);
+    act("search --name Mandelscope windowsize --sync 500 300");
+    assert_int_equal(explorer->canvas->status.sampler.devices.count, 1);
+    assert_non_null(strstr(explorer->status.message, "carrying on"));
+    assert_near(depth(), 30 * log2(10) + 0.5, 1e-9);
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
+
+    // With none left the window gives up, and says why.
+    Error error = {0};
+    SDL_AtomicSet(&steps_until_loss, 1);
+    send("click 4");
+    for (int frame = 0; explorer_frame(explorer, &error); frame++)
+        assert_true(frame < 20000);
+    assert_string_equal(error.text, "the device is lost");
+}
+
+static void synchronous_running_gives_the_same_picture(void **state)
+{
+    (void)state;
+    Options synchronous = options;
+    synchronous.synchronous = true;
+    open_with(synchronous, AT_I("1e30"));
+    act("click 4");
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
+}
+
+static void a_screenshot_that_cannot_be_saved_says_so(void **state)
+{
+    (void)state;
+    char folder[PATH_CAPACITY];
+    SDL_strlcpy(folder, scratch_file("a-file", "not a folder"), sizeof folder);
+    Options blocked = options;
+    blocked.capture_dir = folder;
+    open_with(blocked, VALLEY);
+    act("key F12");
+    assert_true(explorer->status.message_is_error);
+    assert_non_null(strstr(explorer->status.message, "a-file"));
+}
+
+// Starts an X server on a free display, and makes it this process's.
+static Child *start_xvfb(void)
+{
+    char path[PATH_CAPACITY], display[16] = ":";
+    Error error;
+    if (!platform_find_program("Xvfb", path) || !platform_find_program("xdotool", xdotool_path))
+        return NULL;
+    const char *words[] = {path,         "-displayfd", "1",   "-screen",  "0",
+                           "640x480x24", "-nolisten",  "tcp", "-noreset", NULL};
+    Child *server = child_start(words, CHILD_OUTPUT, &error);
+    for (size_t i = 1; server && i + 1 < sizeof display && child_read(server, &display[i], 1) == 1; i++)
+        if (display[i] == '\n') {
+            display[i] = '\0';
+            break;
+        }
+    SDL_setenv("DISPLAY", display, true);
+    SDL_setenv("SDL_VIDEODRIVER", "x11", true);
+    return server;
+}
+
+#define window_test(function) cmocka_unit_test_teardown(function, close_window)
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        window_test(the_point_under_the_pointer_stays_put_at_1e300),
+        window_test(a_screenshot_equals_render_and_reopens_to_the_same_view),
+        window_test(antialiasing_converges_to_render_and_then_all_is_idle),
+        window_test(panning_ten_screens_gives_the_picture_of_a_fresh_load),
+        window_test(a_palette_change_shows_without_any_iteration),
+        window_test(fifty_wheel_steps_a_resize_storm_and_one_pixel),
+        window_test(input_is_answered_during_a_long_reference_and_esc_stops_it),
+        window_test(box_zoom_rotation_and_history),
+        window_test(copy_and_paste_and_the_limit_keys),
+        window_test(the_find_key_flies_to_the_minibrot),
+        window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
+        window_test(the_autopilot_stays_on_detail),
+        window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
+        window_test(synchronous_running_gives_the_same_picture),
+        window_test(a_screenshot_that_cannot_be_saved_says_so),
+    };
+    Child *server = start_xvfb();
+    if (!server) {
+        print_message("skipped: needs Xvfb and xdotool\n");
+        return SKIP;
+    }
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    int failures = cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
+    child_kill(server);
+    return failures;
+}
