@@ -8,18 +8,22 @@ enum {
     CHUNK_STEPS = 8,             // steps between escape tests; a chunk that fails the test is rolled back
     ROUND_CHUNKS = 4,            // chunks between tests for a cycle and for the limit
     ORBIT_PADDING = CHUNK_STEPS, // NaN points after each orbit, which make a chunk that overruns it fail
-    TINY_EXPONENT = -90,         // orbit points below this are listed again with their exponents
+    SERIES_TERMS = 3,
+    TINY_EXPONENT = -90, // orbit points below this are listed again with their exponents
 };
 
 // The part of a skip that is the same in every number type. A skip replaces `length` iterations by
-// d <- A q + B dc, where q = d (2Z + d) is the exact first step.
+// d <- A q (1 + s1 x + s2 x^2 + s3 x^3) + B dc, where q = d (2Z + d) is the exact first step and
+// x = q * 2^q_scale. Its relative error is about |x|^4 + |dc| * 2^dc_scale.
 typedef struct SkipLinks {
     int32_t z_exponent;
-    // The skip's relative error is about 2^(q's exponent + q_error) + 2^(dc's exponent + dc_error).
-    int32_t q_error, dc_error;
+    int32_t q_scale, dc_scale;
     int32_t child; // the skip from the same point in the next finer stage, or ~index of that orbit point
     int32_t a_exponent, b_exponent;
     uint32_t length; // 0 marks the end of an orbit, where every sample must rebase
+    int32_t next;    // the coarsest skip from where this one ends
+    // Floats serve every type: these terms are small corrections.
+    float series[SERIES_TERMS][2];
     int32_t restart; // the skip to go on with after rebasing
 } SkipLinks;
 
@@ -70,8 +74,8 @@ typedef struct Method {
     const TinyPoint *tiny_points;
     int32_t tiny_count;
     OrbitEnd ends[2];
-    int32_t rebase_at;   // ends[0].index if that end rebases, else -1
-    int32_t first_skip;  // where samples start
-    int32_t top_skip;    // the coarsest skip from the critical point
-    int32_t error_limit; // log2 of the relative error allowed in a skip
+    int32_t rebase_at;         // ends[0].index if that end rebases, else -1
+    int32_t first_skip;        // where samples start
+    int32_t top_skip;          // the coarsest skip from the critical point
+    int32_t q_limit, dc_limit; // the largest exponents of x and of dc * 2^dc_scale in a usable skip
 } Method;

@@ -256,12 +256,17 @@ KERNEL_INLINE Opening walk_open_step(Walk *walk, Wide reference, bool forced)
     return opening;
 }
 
+// `bend` and `slope_bend` are the series' corrections to q and to its derivative.
 KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point *point,
-                                   const Opening *opening, Wide a, Wide b, bool with_slope)
+                                   const Opening *opening, Wide a, Wide b, Complex bend, Complex slope_bend,
+                                   bool with_slope)
 {
-    walk_set_value(walk, wide_combine(a, opening->q, b, point->dc));
+    Wide q = opening->q;
+    q.mantissa = complex_fma(q.mantissa, bend, q.mantissa);
+    walk_set_value(walk, wide_combine(a, q, b, point->dc));
     if (with_slope) {
         Wide grown = wide_normalise(wide_multiply(wide_twice(opening->z), walk_slope(walk)));
+        grown.mantissa = complex_fma(grown.mantissa, slope_bend, grown.mantissa);
         walk_set_slope(walk, wide_combine(a, grown, b, slope_unit(method)));
     }
 }
@@ -283,28 +288,25 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
         int32_t at = walk->at;
-        SkipLinks links = skips[at].links;
-        Opening opening = walk_open_step(walk, wide_make(skips[at].z, links.z_exponent), links.length == 0);
+        Opening opening = walk_open_step(walk, skip_z(&skips[at]), skips[at].links.length == 0);
         if (opening.rebased) {
-            at = walk->at = links.restart;
+            at = walk->at = skips[at].links.restart;
             walk_test_cycle(walk);
             if (walk->phase == PHASE_INSIDE)
                 return steps;
-            links = skips[at].links;
         }
-        while (exponent_max(opening.q.exponent + links.q_error, point->dc.exponent + links.dc_error) >
-               method->error_limit) {
-            at = links.child;
+        while (!skip_is_usable(method, &skips[at], opening.q, point->dc)) {
+            at = skips[at].links.child;
             if (at < 0) {
                 walk_join_orbit(walk, point, ~at);
                 return steps;
             }
-            links = skips[at].links;
         }
-        walk_close_step(method, walk, point, &opening, wide_make(skips[at].a, links.a_exponent),
-                        wide_make(skips[at].b, links.b_exponent), with_slope);
-        walk->iterations += links.length;
-        walk->at = at + 1;
+        const Skip *skip = &skips[at];
+        walk_close_step(method, walk, point, &opening, skip_a(skip), skip_b(skip),
+                        skip_series(skip, opening.q, false), skip_series(skip, opening.q, true), with_slope);
+        walk->iterations += skip->links.length;
+        walk->at = skip->links.next;
     }
     return steps;
 }
@@ -352,7 +354,8 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
             walk_test_cycle(walk);
             break;
         }
-        walk_close_step(method, walk, point, &opening, wide_one(), wide_one(), with_slope);
+        Complex none = complex_from_rough(0, 0);
+        walk_close_step(method, walk, point, &opening, wide_one(), wide_one(), none, none, with_slope);
         walk->iterations++;
         walk_join_orbit(walk, point, walk->at + 1);
         walk_test_escape(method, walk, wide_at(walk_value(walk), 0));

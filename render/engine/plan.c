@@ -6,13 +6,18 @@
 
 enum { LARGEST_K_BITS = 14 }; // beyond this k, u leaves the minibrot in its first step
 
-// log2 of the relative error allowed in one skip. It moves a sample by that share of its distance from the
-// reference.
-static int32_t error_limit(Arithmetic arithmetic)
+// A skip's relative error moves a sample by at most that share of its distance from the reference.
+static void limit_errors(Plan *plan, const Scene *scene)
 {
-    if (getenv(arithmetic == REAL_FLOAT ? "EF" : "ED"))
-        return -atoi(getenv(arithmetic == REAL_FLOAT ? "EF" : "ED"));
-    return arithmetic == REAL_FLOAT ? -22 : -28;
+    Method *method = &plan->method;
+    method->dc_limit = plan->arithmetic == REAL_FLOAT ? -22 : -26;
+    method->q_limit = plan->arithmetic == REAL_FLOAT ? -6 : -7;
+    if (getenv("EF"))
+        method->dc_limit = -atoi(getenv("EF"));
+    if (getenv("EQ"))
+        method->q_limit = -atoi(getenv("EQ"));
+    if (scene->escape_radius < 4) // a sample that strays from the reference could escape within a skip
+        method->q_limit = method->dc_limit;
 }
 
 static WideNumber round_wide(Arithmetic arithmetic, Wide wide)
@@ -45,8 +50,8 @@ static bool try_transform(Plan *plan, const Scene *scene, const Reference *refer
     Wide a = skip_a(skip);
     Wide offset = wide_product(a, skip_z(skip + 1));
     Magnitude scale = wide_modulus(wide_product(a, skip_b(skip)));
-    int64_t norm_bits = 2 * (int64_t)a.exponent + method->error_limit - skip->links.q_error;
-    int32_t dc_exponent = method->error_limit - skip->links.dc_error;
+    int64_t norm_bits = 2 * (int64_t)a.exponent + method->dc_limit - skip->links.q_scale;
+    int32_t dc_exponent = method->dc_limit - skip->links.dc_scale;
     Magnitude pixel = magnitude_multiply(scene_pixel_size(scene), scale);
     if (skip->links.length < 2 || norm_bits < 3 || offset.exponent > LARGEST_K_BITS ||
         pixel.exponent > LARGEST_K_BITS || dc_exponent < scene_pixel_size(scene).exponent)
@@ -88,7 +93,7 @@ static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *r
     method->rebase_at = method->ends[0].loop_to < 0 ? method->ends[0].index : -1;
     method->first_skip = reference->centre_stages.first[reference->centre_stages.count - 1];
     method->top_skip = reference->critical_stages.first[reference->critical_stages.count - 1];
-    method->error_limit = error_limit(plan->arithmetic);
+    limit_errors(plan, scene);
     // The largest square of such offsets that lies within the disc.
     method->inside_exponent =
         reference->centre.inside.mantissa > 0 ? reference->centre.inside.exponent - 3 : INT32_MIN;

@@ -3,6 +3,7 @@
 #include "render/engine/rounding.h"
 #include "render/reference/contents.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 enum { STAGING_BYTES = 1 << 20 };
@@ -26,7 +27,7 @@ static size_t aligned(size_t bytes)
 
 static size_t skip_bytes(Arithmetic arithmetic)
 {
-    return aligned(sizeof(SkipLinks) + 6 * real_bytes(arithmetic));
+    return aligned(aligned(sizeof(SkipLinks)) + 6 * real_bytes(arithmetic));
 }
 
 static void round_points(void *to, const void *from, size_t count, Arithmetic arithmetic)
@@ -45,7 +46,7 @@ static void round_skips(void *to, const void *from, size_t count, Arithmetic ari
         char *rounded = (char *)to + i * skip_bytes(arithmetic);
         Complex mantissas[] = {skip->z, skip->a, skip->b};
         memcpy(rounded, &skip->links, sizeof skip->links);
-        round_points(rounded + sizeof skip->links, mantissas, 3, arithmetic);
+        round_points(rounded + offsetof(Skip, z), mantissas, 3, arithmetic);
     }
 }
 

@@ -15,8 +15,8 @@ typedef struct Size {
     int32_t exponent;
 } Size;
 
-// Bounds a skip's relative error by |q| * q + |dc| * dc: the sum, over the steps that it takes as linear,
-// of the dropped d^2 in proportion to the kept 2Zd.
+// A skip's nonlinearity is at most |q| * q + |dc| * dc: the sum, over its steps after the first, of d^2 in
+// proportion to 2Zd. The k-th coefficient of its series is at most the k-th power of `q`.
 typedef struct Errors {
     Size q, dc;
 } Errors;
@@ -24,6 +24,7 @@ typedef struct Errors {
 typedef struct Piece {
     Wide z, a, b;
     Errors errors;
+    Complex series[SERIES_TERMS]; // in x = q * 2^errors.q.exponent
     uint32_t length;
 } Piece;
 
@@ -65,24 +66,71 @@ static inline Wide input_z(const Inputs *inputs, int32_t i)
                           : orbits_at(inputs->orbits, inputs->first + i);
 }
 
+// Even a single step counts as nonlinear by 1, so that it too wants a small q: skips do not test for escape.
 static inline Piece input_piece(const Inputs *inputs, int32_t i)
 {
     if (!inputs->errors)
-        return (Piece){input_z(inputs, i), wide_one(), wide_one(), {{0, WIDE_ZERO}, {0, WIDE_ZERO}}, 1};
+        return (Piece){.z = input_z(inputs, i),
+                       .a = wide_one(),
+                       .b = wide_one(),
+                       .errors = {{1, 0}, {1, 0}},
+                       .length = 1};
     const Skip *skip = &inputs->table->skips[inputs->first + i];
-    return (Piece){skip_z(skip), skip_a(skip), skip_b(skip), inputs->errors[i], skip->links.length};
+    Piece piece = {.z = skip_z(skip),
+                   .a = skip_a(skip),
+                   .b = skip_b(skip),
+                   .errors = inputs->errors[i],
+                   .length = skip->links.length};
+    for (int term = 0; term < SERIES_TERMS; term++)
+        piece.series[term] = complex_make(skip->links.series[term][0], skip->links.series[term][1]);
+    return piece;
 }
 
-static inline void extend(Piece *x, const Piece *y)
+// Follows w = x (1 + s1 x + s2 x^2 + s3 x^3) by w (1 + g1 w + g2 w^2 + g3 w^3). NULL `higher` means g2 = g3 =
+// 0.
+static inline void compose(Complex *s, Complex g1, const Complex *higher)
+{
+    s[2] = complex_fma(g1, complex_square_plus(s[0], complex_add(s[1], s[1])), s[2]);
+    s[1] = complex_fma(complex_add(g1, g1), s[0], s[1]);
+    if (higher) {
+        s[2] = complex_add(complex_fma(higher[0], complex_twice_plus(s[0], s[0]), s[2]), higher[1]);
+        s[1] = complex_add(s[1], higher[0]);
+    }
+    s[0] = complex_add(s[0], g1);
+}
+
+// `y_is_point` says that y is a single step, with A = B = 1 and no series.
+static inline void extend(Piece *x, const Piece *y, bool y_is_point)
 {
     Wide twice_z = wide_twice(y->z);
-    Size factor = size_of(twice_z);
-    Size per_d = size_add((Size){1 / factor.mantissa, -factor.exponent}, size_multiply(y->errors.q, factor));
-    x->errors.q = size_add(x->errors.q, size_multiply(size_of(x->a), per_d));
-    x->errors.dc = size_add(size_add(x->errors.dc, y->errors.dc), size_multiply(size_of(x->b), per_d));
-    Wide growth = wide_multiply(twice_z, y->a);
-    x->a = wide_product(x->a, growth);
-    x->b = wide_sum(wide_multiply(x->b, growth), y->b);
+    double inverse_norm = 1 / complex_norm(twice_z.mantissa);
+    Size per_d = {sqrt(inverse_norm), -twice_z.exponent};
+    if (!y_is_point) {
+        per_d = size_add(per_d, size_multiply(y->errors.q, size_of(twice_z)));
+        x->errors.dc = size_add(x->errors.dc, y->errors.dc);
+    }
+    int32_t old_scale = x->errors.q.exponent;
+    x->errors.q = size_normalise(size_add(x->errors.q, size_multiply(size_of(x->a), per_d)));
+    x->errors.dc = size_normalise(size_add(x->errors.dc, size_multiply(size_of(x->b), per_d)));
+
+    int32_t scale = x->errors.q.exponent;
+    for (int term = 0; term < SERIES_TERMS; term++)
+        x->series[term] = complex_shift(x->series[term], (old_scale - scale) * (term + 1));
+    Complex inverse = complex_make(twice_z.mantissa.re * inverse_norm, -twice_z.mantissa.im * inverse_norm);
+    compose(x->series, wide_at(wide_multiply(x->a, wide_make(inverse, -twice_z.exponent)), scale), NULL);
+    x->a = wide_multiply(x->a, twice_z);
+    x->b = wide_multiply(x->b, twice_z);
+    if (!y_is_point) {
+        Complex ratio = wide_at(x->a, scale - y->errors.q.exponent); // of y's x to this one's
+        Complex square = complex_multiply(ratio, ratio);
+        Complex higher[] = {complex_multiply(y->series[1], square),
+                            complex_multiply(y->series[2], complex_multiply(square, ratio))};
+        compose(x->series, complex_multiply(y->series[0], ratio), higher);
+        x->a = wide_multiply(x->a, y->a);
+        x->b = wide_multiply(x->b, y->a);
+    }
+    x->a = wide_normalise(x->a);
+    x->b = wide_sum(x->b, y->b);
     x->length += y->length;
 }
 
@@ -92,6 +140,14 @@ typedef struct Pace {
     int32_t dip_exponent; // an input below this is a dip
     int32_t span;         // the most inputs in a skip
 } Pace;
+
+static int32_t count_dips(const Inputs *inputs, int32_t dip_exponent)
+{
+    int32_t dips = 0;
+    for (int32_t i = 1; i < inputs->count; i++)
+        dips += input_z(inputs, i).exponent < dip_exponent;
+    return dips;
+}
 
 static Pace find_pace(const Inputs *inputs)
 {
@@ -108,6 +164,11 @@ static Pace find_pace(const Inputs *inputs)
         if (wide_is_below(z, least, 0))
             least = z;
     }
+    // Each stage must be well shorter than its inputs, so shallow dips that are too many do not count.
+    int32_t most = inputs->errors ? inputs->count / 2 + inputs->count / 16 : inputs->count / 8;
+    for (int32_t lowering = 1; pace.dip_exponent > WIDE_ZERO && count_dips(inputs, pace.dip_exponent) > most;
+         lowering *= 2)
+        pace.dip_exponent -= lowering;
     return pace;
 }
 
@@ -128,18 +189,35 @@ static bool reserve(SkipTable *table, Errors **errors, int32_t stage_first, Erro
     return true;
 }
 
-static Skip make_skip(const Piece *piece, int32_t child, int32_t restart)
+static Skip make_skip(const Piece *piece, int32_t child, int32_t next, int32_t restart)
 {
-    // Even an exact skip wants a small q, for it does not test for escape.
     SkipLinks links = {.z_exponent = piece->z.exponent,
-                       .q_error = exponent_max(piece->errors.q.exponent, 0),
-                       .dc_error = exponent_max(piece->errors.dc.exponent, 0),
+                       .q_scale = piece->errors.q.exponent,
+                       .dc_scale = piece->errors.dc.exponent,
                        .child = child,
                        .a_exponent = piece->a.exponent,
                        .b_exponent = piece->b.exponent,
                        .length = piece->length,
+                       .next = next,
                        .restart = restart};
+    for (int term = 0; term < SERIES_TERMS; term++) {
+        Complex s = complex_size(piece->series[term]) > 0x1p-40 ? piece->series[term] : complex_make(0, 0);
+        links.series[term][0] = (float)s.re;
+        links.series[term][1] = (float)s.im;
+    }
     return (Skip){links, piece->z.mantissa, piece->a.mantissa, piece->b.mantissa};
+}
+
+// Leads each skip on to the coarsest one that starts where it ends. Skips that end together are found from
+// the coarse end: each is the one before its successor's child.
+static void link_upwards(SkipTable *table, const Stages *stages)
+{
+    for (int32_t at = table->count - 1; at > stages->first[0]; at--) {
+        int32_t child = table->skips[at].links.child;
+        const SkipLinks *before = &table->skips[at - 1].links;
+        if (child > 0 && before->q_scale != NEVER_USABLE)
+            table->skips[child - 1].links.next = before->next;
+    }
 }
 
 // Appends a stage that ends with `last`, and returns its errors in `errors`.
@@ -155,19 +233,21 @@ static bool add_stage(SkipTable *table, const Inputs *inputs, Skip last, int32_t
         Piece piece = input_piece(inputs, i++);
         for (; i < inputs->count && i - start < pace.span; i++) {
             Piece next = input_piece(inputs, i);
-            // Taking in a second input always makes each stage at most half the one before.
-            if (next.z.exponent < pace.dip_exponent && i - start > 1)
+            if (next.z.exponent < pace.dip_exponent)
                 break;
-            extend(&piece, &next);
+            if (inputs->errors)
+                extend(&piece, &next, false);
+            else
+                extend(&piece, &next, true);
         }
-        piece.errors = (Errors){size_normalise(piece.errors.q), size_normalise(piece.errors.dc)};
         if (!reserve(table, errors, first, error) ||
             (table->count % 16384 == 0 &&
              !progress_report(progress, "skip table", (double)i / inputs->count, error)))
             return false;
         (*errors)[table->count - first] = piece.errors;
-        table->skips[table->count++] =
-            make_skip(&piece, inputs->errors ? inputs->first + start : ~(inputs->first + start), restart);
+        int32_t child = inputs->errors ? inputs->first + start : ~(inputs->first + start);
+        table->skips[table->count] = make_skip(&piece, child, table->count + 1, restart);
+        table->count++;
     }
     if (!reserve(table, errors, first, error))
         return false;
@@ -180,7 +260,8 @@ static bool add_stage(SkipTable *table, const Inputs *inputs, Skip last, int32_t
 static int32_t last_point_to_cover(const Orbits *orbits, const Orbit *orbit, double escape_radius)
 {
     int32_t last = orbit->first;
-    while (last < orbit->end.index && complex_norm(orbits->points[last + 1]) <= escape_radius * escape_radius)
+    double bound = fmax(escape_radius / 2, 2);
+    while (last < orbit->end.index && complex_norm(orbits->points[last + 1]) <= bound * bound)
         last++;
     return last;
 }
@@ -192,7 +273,7 @@ bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbi
     bool rebases = last_point == orbit->end.index && orbit->cut == CUT_NUCLEUS;
     Piece end = {
         .z = orbits_at(orbits, last_point), .errors.q.exponent = NEVER_USABLE, .length = rebases ? 0 : 1};
-    Skip last = make_skip(&end, ~last_point, 0);
+    Skip last = make_skip(&end, ~last_point, 0, 0);
 
     Inputs inputs = {orbits, table, NULL, orbit->first, last_point - orbit->first};
     Errors *previous = NULL;
@@ -207,6 +288,8 @@ bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbi
         inputs = (Inputs){orbits, table, errors, first, table->count - 1 - first};
     } while (ok && inputs.count > 1);
     free(previous);
+    if (ok)
+        link_upwards(table, stages);
     return ok;
 }
 
