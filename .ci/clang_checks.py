@@ -23,6 +23,11 @@ SDL_CONFIG = """#include "SDL_platform.h"
 #define HAVE_STDARG_H 1
 #define STDC_HEADERS 1
 """
+# What Microsoft's math.h has and Wine's lacks.
+MATH_H = """#include_next <math.h>
+double fma(double, double, double);
+float fmaf(float, float, float);
+"""
 # Compiled only by GCC and Clang, for ThreadSanitizer.
 NOT_FOR_WINDOWS = ["render/base/posix/", "tests/visible_atomics.c"]
 
@@ -54,6 +59,7 @@ def stage_headers(folder: Path) -> None:
     for header in [*(system / name for name in LIBRARY_HEADERS), *system.glob("*-linux-gnu/gmp.h")]:
         (shutil.copytree if header.is_dir() else shutil.copy)(header, folder / header.name)
     (folder / "SDL2/SDL_config.h").write_text(SDL_CONFIG)
+    (folder / "math.h").write_text(MATH_H)
 
 
 def windows_flags(linux_flags: list[str], staged: Path, wine: Path) -> list[str]:

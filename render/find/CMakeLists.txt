@@ -1,1 +1,1 @@
-target_sources(render PRIVATE minibrot.c nucleus.c orbit.c)
+target_sources(render PRIVATE critical_orbit.c minibrot.c nucleus.c)

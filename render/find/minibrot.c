@@ -65,9 +65,9 @@ static void locate_cell(const Search *search, const Cell *cell, BigComplex *cent
     view_clear(&view);
 }
 
-static bool is_decided(const Orbit *orbit)
+static bool is_decided(const CriticalOrbit *orbit)
 {
-    return orbit_escaped(orbit) || orbit->by_z.exponent < ATTRACTED_LOG2;
+    return critical_escaped(orbit) || orbit->by_z.exponent < ATTRACTED_LOG2;
 }
 
 // Follows the orbit of the cell's centre, and queues the cell unless it is far from the set. The cell comes
@@ -80,22 +80,22 @@ static bool add_cell(Search *search, Cell cell)
                    : patience * PATIENCE_FACTOR;
     BigComplex centre;
     locate_cell(search, &cell, &centre);
-    Orbit orbit;
-    orbit_init(&orbit, &centre, (double)mpfr_get_prec(centre.re));
+    CriticalOrbit orbit;
+    critical_init(&orbit, &centre, (double)mpfr_get_prec(centre.re));
     double radius = search->log2_radius - cell.depth;
-    double nearest = orbit_log2_distance(&orbit);
+    double nearest = critical_log2_distance(&orbit);
     bool ok = true;
     while (ok && nearest >= radius && !is_decided(&orbit) && orbit.n < patience) {
-        ok = orbit_step(&orbit, &search->effort, "Finding the period",
-                        (double)orbit.n / (double)search->period_bound);
-        nearest = fmin(nearest, orbit_log2_distance(&orbit));
+        ok = critical_step(&orbit, &search->effort, "Finding the period",
+                           (double)orbit.n / (double)search->period_bound);
+        nearest = fmin(nearest, critical_log2_distance(&orbit));
     }
     cell.is_unfinished = nearest >= radius && !is_decided(&orbit) && orbit.n < search->period_bound;
     cell.period = nearest < radius || cell.is_unfinished ? orbit.n : 0;
-    bool is_far = orbit_escaped(&orbit) && nearest > radius + 2;
+    bool is_far = critical_escaped(&orbit) && nearest > radius + 2;
     if (cell.period != 0 || (!is_far && cell.depth < MAX_BLIND_DEPTH))
         search->cells[search->cell_count++] = cell;
-    orbit_clear(&orbit);
+    critical_clear(&orbit);
     big_clear(&centre);
     return ok;
 }
@@ -184,13 +184,13 @@ static Outcome run_search(Search *search, Nucleus *nucleus)
 // Takes the digits of the nucleus.
 static bool frame(Nucleus *nucleus, const View *from, Minibrot *minibrot, Error *error)
 {
-    double log2_size = slope_log2(nucleus->scale);
+    double log2_size = log2_modulus(nucleus->scale);
     if (-log2_size * log10(2) >= VIEW_MAX_ZOOM_LOG10)
         return error_set(error, ERROR_RUNNING, "the minibrot lies beyond the deepest zoom");
     minibrot->period = nucleus->period;
     minibrot->limit = SDL_min(nucleus->period, SCENE_MAX_LIMIT / LIMIT_PERIODS) * LIMIT_PERIODS;
     minibrot->size = magnitude_from_log2(log2_size);
-    minibrot->degrees = atan2(nucleus->scale.im, nucleus->scale.re) * (180 / acos(-1));
+    minibrot->degrees = atan2(nucleus->scale.mantissa.im, nucleus->scale.mantissa.re) * (180 / acos(-1));
     view_init(&minibrot->view);
     mpfr_swap(minibrot->view.re, nucleus->c.re);
     mpfr_swap(minibrot->view.im, nucleus->c.im);

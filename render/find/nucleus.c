@@ -73,45 +73,50 @@ static bool take_step(BigComplex *c, const BigComplex *z, BigDerivative *d)
 }
 
 // The second derivative of z by c and by x, one step on, given the first by x.
-static Slope second_derivative_step(const Orbit *orbit, Slope second, Slope by_x)
+static Wide second_derivative_step(const CriticalOrbit *orbit, Wide second, Wide by_x)
 {
-    return slope_twice(slope_add(slope_multiply(orbit->rounded, second), slope_multiply(orbit->by_c, by_x)));
+    return wide_twice(wide_sum(wide_product(orbit->rounded, second), wide_product(orbit->by_c, by_x)));
+}
+
+static Wide inverse_or_zero(Wide a)
+{
+    return complex_norm(a.mantissa) == 0 ? wide_zero() : wide_inverse(a);
 }
 
 // Heiland-Allen's estimates of size and shape. `shape` is near 0 for a cardioid and near -1 for a disc.
-static void measure(Nucleus *nucleus, Pass *pass, const Orbit *orbit, Slope by_c_c, Slope by_c_z)
+static void measure(Nucleus *nucleus, Pass *pass, const CriticalOrbit *orbit, Wide by_c_c, Wide by_c_z)
 {
-    Slope curvature = slope_multiply(by_c_c, slope_inverse(slope_twice(orbit->by_c)));
-    Slope twist = slope_multiply(by_c_z, slope_inverse(orbit->by_z));
-    nucleus->scale = slope_inverse(slope_multiply(orbit->by_c, orbit->by_z));
-    Slope shape = slope_multiply(slope_add(curvature, twist), nucleus->scale);
-    nucleus->is_cardioid = slope_add(shape, slope_make(0.5, 0, 0)).re > 0;
-    pass->step = orbit_log2_distance(orbit);
-    pass->curvature = slope_log2(curvature);
+    Wide curvature = wide_product(by_c_c, inverse_or_zero(wide_twice(orbit->by_c)));
+    Wide twist = wide_product(by_c_z, inverse_or_zero(orbit->by_z));
+    nucleus->scale = inverse_or_zero(wide_product(orbit->by_c, orbit->by_z));
+    Wide shape = wide_product(wide_sum(curvature, twist), nucleus->scale);
+    nucleus->is_cardioid = wide_sum(wide_twice(shape), wide_one()).mantissa.re > 0;
+    pass->step = critical_log2_distance(orbit);
+    pass->curvature = log2_modulus(curvature);
 }
 
 static Outcome run_pass(Nucleus *nucleus, double bits, double derivative_bits, Pass *pass, Effort *effort)
 {
-    Orbit orbit;
+    CriticalOrbit orbit;
     BigDerivative derivative;
-    orbit_init(&orbit, &nucleus->c, bits);
+    critical_init(&orbit, &nucleus->c, bits);
     derivative_init(&derivative, derivative_bits);
-    Slope by_c_c = slope_make(0, 0, 0), by_c_z = by_c_c;
+    Wide by_c_c = wide_zero(), by_c_z = by_c_c;
     *pass = (Pass){.divisor_distance = INFINITY};
 
     Outcome outcome = OUTCOME_FOUND;
     while (outcome == OUTCOME_FOUND && orbit.n < nucleus->period) {
         // A multiple of the true period seems as near as the period itself, hence the margin.
-        if (nucleus->period % orbit.n == 0 && orbit_log2_distance(&orbit) < pass->divisor_distance - 1) {
+        if (nucleus->period % orbit.n == 0 && critical_log2_distance(&orbit) < pass->divisor_distance - 1) {
             pass->divisor = orbit.n;
-            pass->divisor_distance = orbit_log2_distance(&orbit);
+            pass->divisor_distance = critical_log2_distance(&orbit);
         }
         by_c_c = second_derivative_step(&orbit, by_c_c, orbit.by_c);
         by_c_z = second_derivative_step(&orbit, by_c_z, orbit.by_z);
         derivative_step(&derivative, &orbit.z);
-        if (!orbit_step(&orbit, effort, "Homing in", (double)orbit.n / (double)nucleus->period))
+        if (!critical_step(&orbit, effort, "Homing in", (double)orbit.n / (double)nucleus->period))
             outcome = OUTCOME_CANCELLED;
-        else if (orbit.rounded.exponent > 64)
+        else if (orbit.rounded.exponent > 64 || orbit.by_c.exponent > MAX_BITS)
             outcome = OUTCOME_NOTHING;
     }
     if (outcome == OUTCOME_FOUND) {
@@ -122,7 +127,7 @@ static Outcome run_pass(Nucleus *nucleus, double bits, double derivative_bits, P
             outcome = OUTCOME_NOTHING;
     }
     derivative_clear(&derivative);
-    orbit_clear(&orbit);
+    critical_clear(&orbit);
     return outcome;
 }
 
@@ -135,7 +140,7 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, double log2_r
         Outcome outcome = run_pass(nucleus, bits, derivative_bits, &pass, effort);
         if (outcome != OUTCOME_FOUND)
             return outcome;
-        if (slope_log2(big_difference(&nucleus->c, start)) > log2_reach)
+        if (log2_modulus(big_difference(&nucleus->c, start)) > log2_reach)
             return OUTCOME_NOTHING;
 
         double rounding = GUARD_BITS / 2.0 - bits;
@@ -148,7 +153,7 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, double log2_r
         }
         double gain = fmin(-(pass.curvature + pass.step), derivative_bits - GUARD_BITS / 2.0);
         double remaining = fmax(pass.step - gain, rounding);
-        double goal = slope_log2(nucleus->scale) - RESOLVED_BITS;
+        double goal = log2_modulus(nucleus->scale) - RESOLVED_BITS;
         if (is_settled && remaining <= goal)
             return OUTCOME_FOUND;
         double expected = fmax(pass.curvature + 2 * remaining, goal);

@@ -1,12 +1,12 @@
 // Newton's method for the centre of a component of the set, and the component's size and shape.
 #pragma once
 
-#include "render/find/orbit.h"
+#include "render/find/critical_orbit.h"
 
 typedef struct Nucleus {
     BigComplex c;
     uint64_t period;
-    Slope scale;      // near here, the set looks like c + scale * (the whole set)
+    Wide scale;       // near here, the set looks like c + scale * (the whole set)
     bool is_cardioid; // or else a disc: a bulb on something larger
 } Nucleus;
 

@@ -1,4 +1,4 @@
-#include "render/find/orbit.h"
+#include "render/find/critical_orbit.h"
 
 #define BITS_BETWEEN_REPORTS (1 << 18) // about a millisecond
 
@@ -20,34 +20,38 @@ void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im)
     mpfr_set(to->im, im, MPFR_RNDN);
 }
 
-static double mantissa_of(mpfr_srcptr value, int64_t *exponent)
+double log2_modulus(Wide a)
 {
-    long shift = 0; // MPFR's type
-    double mantissa = mpfr_get_d_2exp(&shift, value, MPFR_RNDN);
-    *exponent = mantissa == 0 ? SLOPE_ZERO_EXPONENT : shift;
-    return mantissa;
+    double norm = complex_norm(a.mantissa);
+    return (norm == 0 ? 0 : log2(norm) / 2) + a.exponent;
 }
 
-Slope big_to_slope(const BigComplex *a)
+static Wide part_to_wide(mpfr_srcptr part, bool is_imaginary)
 {
-    Slope re = {0}, im = {0};
-    re.re = mantissa_of(a->re, &re.exponent);
-    im.im = mantissa_of(a->im, &im.exponent);
-    return slope_add(re, im);
+    long exponent = 0; // MPFR's type
+    double mantissa = mpfr_get_d_2exp(&exponent, part, MPFR_RNDN);
+    if (mantissa == 0 || exponent < WIDE_ZERO)
+        return wide_zero();
+    return wide_make(is_imaginary ? complex_make(0, mantissa) : complex_make(mantissa, 0), (int32_t)exponent);
 }
 
-Slope big_difference(const BigComplex *a, const BigComplex *b)
+static Wide big_to_wide(const BigComplex *a)
+{
+    return wide_sum(part_to_wide(a->re, false), part_to_wide(a->im, true));
+}
+
+Wide big_difference(const BigComplex *a, const BigComplex *b)
 {
     BigComplex difference;
     big_init(&difference, 64);
     mpfr_sub(difference.re, a->re, b->re, MPFR_RNDN);
     mpfr_sub(difference.im, a->im, b->im, MPFR_RNDN);
-    Slope result = big_to_slope(&difference);
+    Wide result = big_to_wide(&difference);
     big_clear(&difference);
     return result;
 }
 
-void orbit_init(Orbit *orbit, const BigComplex *c, double bits)
+void critical_init(CriticalOrbit *orbit, const BigComplex *c, double bits)
 {
     big_init(&orbit->c, bits);
     big_init(&orbit->z, bits);
@@ -55,22 +59,22 @@ void orbit_init(Orbit *orbit, const BigComplex *c, double bits)
     big_set(&orbit->c, c->re, c->im);
     big_set(&orbit->z, c->re, c->im);
     orbit->n = 1;
-    orbit->rounded = big_to_slope(&orbit->z);
-    orbit->by_c = orbit->by_z = slope_make(1, 0, 0);
+    orbit->rounded = big_to_wide(&orbit->z);
+    orbit->by_c = orbit->by_z = wide_one();
 }
 
-void orbit_clear(Orbit *orbit)
+void critical_clear(CriticalOrbit *orbit)
 {
     big_clear(&orbit->c);
     big_clear(&orbit->z);
     mpfr_clears(orbit->sum, orbit->difference, (mpfr_ptr)NULL);
 }
 
-bool orbit_step(Orbit *orbit, Effort *effort, const char *stage, double share)
+bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *stage, double share)
 {
-    Slope twice_z = slope_twice(orbit->rounded);
-    orbit->by_c = slope_add(slope_multiply(twice_z, orbit->by_c), (Slope){0.5, 0, 1});
-    orbit->by_z = slope_multiply(twice_z, orbit->by_z);
+    Wide twice_z = wide_twice(orbit->rounded);
+    orbit->by_c = wide_sum(wide_product(twice_z, orbit->by_c), wide_one());
+    orbit->by_z = wide_product(twice_z, orbit->by_z);
 
     BigComplex *z = &orbit->z;
     mpfr_add(orbit->sum, z->re, z->im, MPFR_RNDN);
@@ -80,7 +84,7 @@ bool orbit_step(Orbit *orbit, Effort *effort, const char *stage, double share)
     mpfr_add(z->im, z->im, orbit->c.im, MPFR_RNDN);
     mpfr_mul(z->re, orbit->sum, orbit->difference, MPFR_RNDN);
     mpfr_add(z->re, z->re, orbit->c.re, MPFR_RNDN);
-    orbit->rounded = big_to_slope(z);
+    orbit->rounded = big_to_wide(z);
     orbit->n++;
 
     effort->steps++;
@@ -91,12 +95,12 @@ bool orbit_step(Orbit *orbit, Effort *effort, const char *stage, double share)
     return progress_report(effort->progress, stage, share, effort->error);
 }
 
-bool orbit_escaped(const Orbit *orbit)
+bool critical_escaped(const CriticalOrbit *orbit)
 {
-    return orbit->rounded.exponent > 4;
+    return orbit->rounded.exponent >= 4;
 }
 
-double orbit_log2_distance(const Orbit *orbit)
+double critical_log2_distance(const CriticalOrbit *orbit)
 {
-    return slope_log2(orbit->rounded) - slope_log2(orbit->by_c);
+    return log2_modulus(orbit->rounded) - log2_modulus(orbit->by_c);
 }

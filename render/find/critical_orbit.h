@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/find/slope.h"
+#include "render/reference/host_wide.h"
 
 #include <stdio.h>
 
@@ -15,8 +15,9 @@ typedef struct BigComplex {
 void big_init(BigComplex *a, double bits); // to zero
 void big_clear(BigComplex *a);
 void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im); // rounds to the precision of `to`
-Slope big_to_slope(const BigComplex *a);
-Slope big_difference(const BigComplex *a, const BigComplex *b);
+Wide big_difference(const BigComplex *a, const BigComplex *b);
+
+double log2_modulus(Wide a); // hugely negative, but finite, for zero
 
 // What all the orbits of one search share.
 typedef struct Effort {
@@ -26,22 +27,22 @@ typedef struct Effort {
     uint64_t unreported; // work since the last report, in bits of precision
 } Effort;
 
-typedef struct Orbit {
+typedef struct CriticalOrbit {
     BigComplex c, z;
     mpfr_t sum, difference;
-    uint64_t n;    // z is z_n
-    Slope rounded; // z
-    Slope by_c;    // dz/dc
-    Slope by_z;    // the derivative by z_1
-} Orbit;
+    uint64_t n;   // z is z_n
+    Wide rounded; // z
+    Wide by_c;    // dz/dc
+    Wide by_z;    // the derivative by z_1
+} CriticalOrbit;
 
-void orbit_init(Orbit *orbit, const BigComplex *c, double bits); // at z_1 = c
-void orbit_clear(Orbit *orbit);
+void critical_init(CriticalOrbit *orbit, const BigComplex *c, double bits); // at z_1 = c
+void critical_clear(CriticalOrbit *orbit);
 
 // False when the search is cancelled. `stage` and `share` are for its Progress.
-bool orbit_step(Orbit *orbit, Effort *effort, const char *stage, double share);
+bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *stage, double share);
 
-bool orbit_escaped(const Orbit *orbit);
+bool critical_escaped(const CriticalOrbit *orbit);
 
 // log2 of |z / (dz/dc)|: to first order, how far from c a nucleus of period n lies.
-double orbit_log2_distance(const Orbit *orbit);
+double critical_log2_distance(const CriticalOrbit *orbit);
