@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TABLE_SIZE = 1024, WRITTEN_COLOURS = 64, METHOD_RANGE = 4 };
+enum { TABLE_SIZE = 1024, WRITTEN_COLOURS = 64, METHOD_RANGE = 4, DIFFERENCES_ANALYTIC = 7 };
 
 // By ColorMethod.
 static const int mappings[] = {
@@ -11,10 +11,12 @@ static const int mappings[] = {
     MAPPING_SLOPE_ROOT, MAPPING_LOG_LOG, MAPPING_ATAN,           MAPPING_FOURTH_ROOT,
 };
 
-// IterDiv from a density, or a density from IterDiv.
-static double convert_density(int method, double value)
+// IterDiv from a density, or a density from IterDiv. Each kind of Differences scales the count's slope.
+static double convert_density(int method, int differences, double value)
 {
-    return 1 / (value * (method == METHOD_RANGE ? 1 : TABLE_SIZE));
+    double slope_factor = differences == DIFFERENCES_ANALYTIC ? log(2) : sqrt(8);
+    double power = mappings[method] == MAPPING_SLOPE ? 1 : mappings[method] == MAPPING_SLOPE_ROOT ? 0.5 : 0;
+    return pow(slope_factor, power) / (value * (method == METHOD_RANGE ? 1 : TABLE_SIZE));
 }
 
 static bool read_table(Field field, Reading *reading, Error *error)
@@ -31,14 +33,16 @@ static bool read_table(Field field, Reading *reading, Error *error)
 static bool read_mapping(const Keys *keys, Colouring *colouring, Error *error)
 {
     int method = 0;
+    int differences = 0;
     double divisor = 1;
     double offset = 0;
     if (!field_int(keys_find(keys, "ColorMethod"), 0, SDL_arraysize(mappings) - 1, &method, error) ||
+        !field_int(keys_find(keys, "Differences"), 0, INT32_MAX, &differences, error) ||
         !field_real(keys_find(keys, "IterDiv"), 0, 1e300, &divisor, error) ||
         !field_number(keys_find(keys, "ColorOffset"), &offset, error) ||
         !field_switch(keys_find(keys, "Flat"), &colouring->flat, error))
         return false;
-    double density = convert_density(method, divisor > 0 ? divisor : 1);
+    double density = convert_density(method, differences, divisor > 0 ? divisor : 1);
     colouring->mapping = mappings[method];
     colouring->density = fmin(fmax(density, COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
     colouring->offset = offset / TABLE_SIZE;
@@ -113,7 +117,9 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
         if (mappings[i] == colouring->mapping)
             method = i;
     key_write_count(out, "ColorMethod", (uint64_t)method);
-    key_write(out, "IterDiv", decimal_rounded(convert_density(method, colouring->density), 12).text);
+    key_write_count(out, "Differences", DIFFERENCES_ANALYTIC);
+    key_write(out, "IterDiv",
+              decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, colouring->density), 12).text);
     key_write_count(out, "ColorOffset",
                     (uint64_t)((colouring->offset - floor(colouring->offset)) * TABLE_SIZE) % TABLE_SIZE);
     key_write_count(out, "Smooth", 1);

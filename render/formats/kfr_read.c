@@ -180,8 +180,30 @@ static bool read_colours(const Keys *keys, Reading *reading, Error *error)
     return native_colours_read(keys, &reading->location.colouring, error);
 }
 
+// Breaks "Re: 1, Im: 0, Zoom: 2", as chats leave it, into lines.
+static void break_single_line(char *text)
+{
+    static const char *const starts[] = {
+        " Im:", " Im =", " Zoom:", " Zoom =", " Iterations:", " Iterations ="};
+    for (Span rest = span_of(text); rest.size;) {
+        Span line = span_trim(span_cut(&rest, '\n'));
+        if (!span_starts_with(line, "Re:") && !span_starts_with(line, "Re ="))
+            continue;
+        char *at = text + (line.at - text);
+        for (size_t i = 2; i < line.size; i++) {
+            bool comma = at[i - 1] == ',';
+            if (at[i] != ' ' || !SDL_isdigit(at[i - 1 - comma]))
+                continue;
+            for (size_t j = 0; j < SDL_arraysize(starts); j++)
+                if (span_starts_with((Span){at + i, line.size - i}, starts[j]))
+                    at[i - comma] = '\n';
+        }
+    }
+}
+
 bool kfr_read(Reading *reading, Error *error)
 {
+    break_single_line(reading->text);
     Keys keys;
     bool done = keys_read(&keys, reading->text, error) && check_version(&keys, error) &&
                 (reading->colours_only || check_formula(&keys, error)) &&

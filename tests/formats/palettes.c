@@ -24,6 +24,8 @@ static void kfr_colours_are_blue_first(void **state)
     assert_int_equal(colouring->mapping, MAPPING_ROOT);
     assert_true(colouring->density == 1.0 / 512 && colouring->offset == 0.25 && colouring->count_shift == -1);
     assert_true(colouring->light == 0.25 && colouring->light_depth == 40 && colouring->light_hard);
+    assert_near(open_text("Colors: 0,0,0,\nColorMethod: 5\nDifferences: 3\n")->colouring.density * 1024,
+                2.828, 1e-3);
 }
 
 static void another_formulas_palette_can_be_used(void **state)

@@ -98,6 +98,7 @@ static void blanks_and_titles(void **state)
     assert_no_effect((Change){.before = "A caf\xe9 spiral (deep!)\n\n"});
     assert_no_effect((Change){.before = "Re: my new location\n"});
     assert_no_effect((Change){.before = "```\n"});
+    assert_zoom(open_text("Re: 0.25, Im: 0.5 Zoom = 3"), "3");
     assert_centre(open_text("[code]Re = 0.25 # right\nIm = \"0.5\"\nZoom = 2[/code]"), "0.25", "0.5");
 }
 
