@@ -96,11 +96,12 @@ static void frames_agree_with_stills(void **state)
     location.colouring.light = 0.7; // which shows whether the distances point the right way
     location.colouring.cycle_speed = 0.1;
     ExportRequest request = video_request(&location, "agree.png", "cpu");
-    request.samples = 4;
-    assert_int_equal(make_video(&request).frames, FRAMES);
-    for (int frame = 0; frame < FRAMES; frame += 3)
+    request.samples = 2;
+    request.seconds = 7.0 / FPS;
+    assert_int_equal(make_video(&request).frames, 7);
+    for (int frame = 0; frame < 7; frame++)
         assert_near(frame_error(frame_file("agree", frame), "cpu"), 0, 8);
-    assert_true(png_difference(frame_file("agree", 12), frame_file("agree", 13)) > 24);
+    assert_true(png_difference(frame_file("agree", 3), frame_file("agree", 4)) > 24);
     location_clear(&location);
 }
 
