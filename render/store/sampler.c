@@ -40,17 +40,6 @@ static bool aims_differ(const Aim *a, const Aim *b)
            a->course.at_rest != b->course.at_rest || a->course.zoom_rate != b->course.zoom_rate;
 }
 
-static bool report_survey(void *context, const char *stage, double share)
-{
-    Sampler *sampler = context;
-    SDL_LockMutex(sampler->lock);
-    sampler->status.activity = stage;
-    sampler->status.progress = share;
-    bool go_on = !sampler->quitting && !scheduler_survey_is_stale(sampler->scheduler, &sampler->latest.aim);
-    SDL_UnlockMutex(sampler->lock);
-    return go_on;
-}
-
 // Called with the lock, which it gives up meanwhile.
 static Pace run_round(Sampler *sampler)
 {
@@ -59,8 +48,7 @@ static Pace run_round(Sampler *sampler)
     sampler->is_fresh = false;
     SDL_UnlockMutex(sampler->lock);
 
-    Progress progress = {report_survey, sampler};
-    Pace pace = scheduler_round(scheduler, &sampler->working.aim, &progress);
+    Pace pace = scheduler_round(scheduler, &sampler->working.aim);
 
     SDL_LockMutex(sampler->lock);
     sampler->status = scheduler->status;

@@ -9,6 +9,7 @@
 #define PROBE_INTERVAL_MS 100.0
 #define LONGEST_HOLD_MS 200.0 // after a jump, how long the old picture may hide a new one that is slow
 #define LONGEST_LOAN_MS 100.0 // once the store's own worker has nothing else to do
+enum { LIMIT_WITHOUT_SURVEY = 1 << 16 };
 
 static void list_devices(Scheduler *scheduler)
 {
@@ -50,6 +51,7 @@ Scheduler *scheduler_open(const SchedulerOptions *options, Error *error)
                             .step_ms = STEP_MS,
                             .interactive = true,
                             .cpu_threads = options->synchronous ? 1 : 0};
+    surveyor_init(&scheduler->surveyor, &worker, options->synchronous);
     scheduler->worker = worker_open(&worker, error);
     if (!scheduler->worker || !store_init(&scheduler->store, scheduler->worker, error) ||
         !prober_init(&scheduler->prober, &scheduler->store, error)) {
@@ -66,6 +68,7 @@ void scheduler_close(Scheduler *scheduler)
         return;
     for (int i = 0; i < scheduler->helper_count; i++)
         helper_close(scheduler->helpers[i]);
+    surveyor_destroy(&scheduler->surveyor);
     prober_destroy(&scheduler->prober);
     store_destroy(&scheduler->store);
     worker_close(scheduler->worker);
@@ -106,7 +109,7 @@ static void tend_helpers(Scheduler *scheduler, bool lend)
 
 static bool is_waiting(const Scheduler *scheduler)
 {
-    bool waiting = scheduler->references.task.active;
+    bool waiting = scheduler->references.task.active || scheduler->surveyor.task.active;
     for (int i = 0; i < scheduler->helper_count; i++)
         waiting |= helper_is_busy(scheduler->helpers[i]);
     return waiting;
@@ -126,6 +129,7 @@ static void follow_jump(Scheduler *scheduler, const Aim *aim)
         scheduler->escape_radius = aim->picture.escape_radius;
     }
     references_cancel(&scheduler->references);
+    task_cancel(&scheduler->surveyor.task);
     // One for another place could be far longer than this view needs, and slower to compute with.
     Scene scene = picture_scene(&aim->picture, aim->view, 1);
     if (scheduler->references.current && !reference_serves(scheduler->references.current, &scene))
@@ -144,6 +148,9 @@ static void follow_aim(Scheduler *scheduler, const Aim *aim)
     if (aim->picture.limit != 0)
         scheduler->limit = aim->picture.limit;
     if (aim->serial != status->serial) {
+        // Until there is a limit nothing else can be computed, so motion is no reason to stop the survey.
+        if (scheduler->limit != 0)
+            task_cancel(&scheduler->surveyor.task);
         status->serial = aim->serial;
         status->complete = scheduler->surveyed = false;
         status->refusal.kind = ERROR_NONE;
@@ -170,26 +177,31 @@ static bool fit_store(Scheduler *scheduler, const Aim *aim, Error *error)
 
 // Automatic choices
 
-bool scheduler_survey_is_stale(const Scheduler *scheduler, const Aim *latest)
+static void collect_survey(Scheduler *scheduler, const Aim *aim)
 {
-    // Until there is a limit nothing else can be computed, so motion is no reason to stop.
-    return latest->paused || latest->jump != scheduler->jump ||
-           (scheduler->limit == 0 ? latest->picture.limit != 0 : latest->serial != scheduler->status.serial);
+    Surveyor *surveyor = &scheduler->surveyor;
+    Error error;
+    if (surveyor_finish(surveyor, &error)) {
+        references_adopt(&scheduler->references, surveyor->survey.reference, &surveyor->view);
+        colour_fit_take(surveyor->survey.samples, PROBE_SAMPLES, &scheduler->status.fit);
+        scheduler->limit = surveyor->survey.limit;
+    } else if (error.kind == ERROR_CANCELLED) {
+        return;
+    } else { // the picture's own work will show whether the device or the view is at fault
+        log_debug("the survey failed: %s", error.text);
+        scheduler->limit = scheduler->limit != 0 ? scheduler->limit : LIMIT_WITHOUT_SURVEY;
+    }
+    scheduler->surveyed = surveyor->serial == aim->serial;
 }
 
-// Chooses the limit and the colour mapping exactly as `render` does.
-static bool take_survey(Scheduler *scheduler, const Aim *aim, const Progress *progress, Error *error)
+// At rest, chooses the limit and the colour mapping exactly as `render` does.
+static void tend_survey(Scheduler *scheduler, const Aim *aim)
 {
-    Survey *survey = &scheduler->survey;
-    Scene scene = picture_scene(&aim->picture, aim->view, aim->picture.limit);
-    feed_stop(&scheduler->feed);
-    if (!survey_take(scheduler->worker, &scene, scheduler->references.current, survey, progress, error))
-        return false;
-    references_adopt(&scheduler->references, survey->reference, aim->view);
-    scheduler->limit = survey->limit;
-    scheduler->surveyed = true;
-    colour_fit_take(survey->samples, PROBE_SAMPLES, &scheduler->status.fit);
-    return true;
+    const References *references = &scheduler->references;
+    bool is_due =
+        scheduler->limit == 0 || (aim->course.at_rest && !scheduler->surveyed && !references->task.active);
+    if (is_due && !scheduler->surveyor.task.active)
+        surveyor_start(&scheduler->surveyor, aim, references->current);
 }
 
 static void adapt_limit(Scheduler *scheduler, const Aim *aim)
@@ -219,10 +231,10 @@ static bool take_probe(Scheduler *scheduler, const Aim *aim, bool worked, Error 
     if (!worked || probe_decided_share(scheduler->probe) > 0.9 ||
         now - scheduler->first_step_ms > LONGEST_HOLD_MS)
         status->shown_jump = aim->jump;
-    if (!scheduler->surveyed) {
+    if (!scheduler->surveyed)
         colour_fit_take(scheduler->probe, PROBE_SAMPLES, &status->fit);
+    if (!aim->course.at_rest)
         adapt_limit(scheduler, aim);
-    }
     return true;
 }
 
@@ -267,51 +279,49 @@ static bool compute(Scheduler *scheduler, const Aim *aim, bool *worked, Error *e
     return take_probe(scheduler, aim, *worked, error);
 }
 
-// The steps at rest that follow the exact layer: the survey, then passes of antialiasing.
-static bool settle(Scheduler *scheduler, const Aim *aim, const Progress *progress, bool *worked, Error *error)
+// Notes how far a picture at rest has come: the exact layer and the survey, then passes of antialiasing.
+static void settle(Scheduler *scheduler, const Aim *aim, bool *worked)
 {
     const Plan *plan = &scheduler->plan;
     SamplerStatus *status = &scheduler->status;
     bool is_done = plan->tiles > 0 && plan->done == plan->tiles && status->limit == scheduler->limit;
     if (!aim->course.at_rest || !is_done) {
         status->activity = status->complete ? "Antialiasing" : "Computing";
-        return true;
-    }
-    if (scheduler->surveyed) {
+    } else if (scheduler->surveyed) {
         status->complete = true;
         status->shown_jump = aim->jump;
         status->pass = plan->pass;
         *worked |= plan->pass != aim->pass;
-        return true;
     }
-    if (scheduler->references.task.active)
-        return true;
-    *worked = true;
-    return take_survey(scheduler, aim, progress, error);
 }
 
-static bool work(Scheduler *scheduler, const Aim *aim, const Progress *progress, bool *worked, Error *error)
+static bool work(Scheduler *scheduler, const Aim *aim, bool *worked, Error *error)
 {
     SamplerStatus *status = &scheduler->status;
-    if (scheduler->limit == 0 && !take_survey(scheduler, aim, progress, error))
-        return false;
     if (!fit_store(scheduler, aim, error))
         return false;
     plan_layers(&scheduler->plan, &scheduler->store, aim, status->complete);
     if (!references_tend(&scheduler->references, aim, &scheduler->plan, scheduler->limit, &status->refusal))
         return true;
     bool ready = false;
-    if (!choose_scene(scheduler, aim, &ready, error))
+    if (!choose_scene(scheduler, aim, &ready, error) || (ready && !compute(scheduler, aim, worked, error)))
         return false;
-    if (ready &&
-        (!compute(scheduler, aim, worked, error) || !settle(scheduler, aim, progress, worked, error)))
-        return false;
+    if (ready)
+        settle(scheduler, aim, worked);
     *worked |= ready && status->limit != scheduler->limit && !scheduler->references.task.active;
-    if (!*worked && scheduler->references.task.active) {
+    return true;
+}
+
+static void describe_wait(Scheduler *scheduler)
+{
+    SamplerStatus *status = &scheduler->status;
+    if (scheduler->references.task.active) {
         task_progress(&scheduler->references.task, &status->progress);
         status->activity = "Reference";
+    } else if (scheduler->surveyor.task.active) {
+        const char *stage = task_progress(&scheduler->surveyor.task, &status->progress);
+        status->activity = !stage || SDL_strcmp(stage, "survey") == 0 ? "Surveying" : "Reference";
     }
-    return true;
 }
 
 static void count_work(Scheduler *scheduler)
@@ -327,30 +337,31 @@ static void count_work(Scheduler *scheduler)
                                                     planes_words(&store->pool);
 }
 
-Pace scheduler_round(Scheduler *scheduler, const Aim *aim, const Progress *progress)
+Pace scheduler_round(Scheduler *scheduler, const Aim *aim)
 {
     SamplerStatus *status = &scheduler->status;
     if (status->failure.kind != ERROR_NONE)
         return PACE_IDLE;
     follow_aim(scheduler, aim);
     tend_helpers(scheduler, false);
+    if (task_is_done(&scheduler->surveyor.task))
+        collect_survey(scheduler, aim);
     if (aim->paused || status->refusal.kind != ERROR_NONE) {
         references_cancel(&scheduler->references);
+        task_cancel(&scheduler->surveyor.task);
         recall_loans(scheduler, 0);
         return is_waiting(scheduler) ? PACE_WAITING : PACE_IDLE;
     }
     bool worked = false;
-    Error error;
-    if (!work(scheduler, aim, progress, &worked, &error)) {
-        if (error.kind == ERROR_CANCELLED)
-            return PACE_BUSY;
-        *(error.kind == ERROR_BAD_INPUT ? &status->refusal : &status->failure) = error;
+    if (scheduler->limit != 0 && !work(scheduler, aim, &worked, &status->failure))
         return PACE_IDLE;
-    }
+    if (status->refusal.kind != ERROR_NONE)
+        return PACE_WAITING;
+    tend_survey(scheduler, aim);
     count_work(scheduler);
     if (worked)
         return PACE_BUSY;
-    // Tiles may be waiting for a gather to release their slots, and an order for its turn.
-    bool unfinished = scheduler->plan.done < scheduler->plan.tiles && status->refusal.kind == ERROR_NONE;
-    return is_waiting(scheduler) || unfinished ? PACE_WAITING : PACE_IDLE;
+    describe_wait(scheduler);
+    // Tiles may be waiting for a gather to release their slots.
+    return is_waiting(scheduler) || scheduler->plan.done < scheduler->plan.tiles ? PACE_WAITING : PACE_IDLE;
 }

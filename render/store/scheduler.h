@@ -4,6 +4,7 @@
 #include "render/store/helper.h"
 #include "render/store/probe.h"
 #include "render/store/references.h"
+#include "render/store/surveyor.h"
 
 typedef struct SchedulerOptions {
     DeviceList devices; // resolved; the first holds the store
@@ -14,7 +15,7 @@ typedef struct SchedulerOptions {
 
 typedef enum Pace {
     PACE_BUSY,    // call again at once
-    PACE_WAITING, // for a reference or a further device
+    PACE_WAITING, // for a reference, a survey or a further device
     PACE_IDLE,    // until the aim changes
 } Pace;
 
@@ -25,6 +26,7 @@ typedef struct Scheduler {
     Plan plan;
     References references;
     Prober prober;
+    Surveyor surveyor;
     Helper *helpers[MAX_DEVICES];
     int helper_count;
 
@@ -39,7 +41,6 @@ typedef struct Scheduler {
     Sample probe[PROBE_SAMPLES];
     uint32_t probe_count, probed_changes;
     double probed_ms;
-    Survey survey;
 
     SamplerStatus status;
 } Scheduler;
@@ -47,8 +48,5 @@ typedef struct Scheduler {
 Scheduler *scheduler_open(const SchedulerOptions *options, Error *error);
 void scheduler_close(Scheduler *scheduler); // accepts NULL
 
-// Does a few milliseconds of work, and updates the status. A survey may take longer, and reports to
-// `progress`, which should cancel it when scheduler_survey_is_stale.
-Pace scheduler_round(Scheduler *scheduler, const Aim *aim, const Progress *progress);
-
-bool scheduler_survey_is_stale(const Scheduler *scheduler, const Aim *latest);
+// Does a few milliseconds of work, and updates the status.
+Pace scheduler_round(Scheduler *scheduler, const Aim *aim);

@@ -197,25 +197,17 @@ static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **st
     (void)state;
     Rig *rig = open_rig(VALLEY, 1, false);
     rig->aim.picture.limit = 100;
-    rig->aim.course.at_rest = false; // the survey at rest takes the worker over
     run(rig);
-    uint64_t before = rig->status.samples_started;
-    rig->aim.picture.limit = 400;
-    run(rig);
-    assert_int_equal(rig->status.samples_started, before);
-    assert_level_is_right(rig);
-
-    rig->aim.course.at_rest = true;
-    const uint64_t limits[] = {400, 900, 150, UINT64_C(5000000000)};
+    const uint64_t limits[] = {200, 400, 150, 900, UINT64_C(5000000000)};
     for (size_t i = 0; i < SDL_arraysize(limits); i++) {
-        before = rig->status.samples_started;
+        uint64_t before = rig->status.samples_started;
         rig->aim.picture.limit = limits[i];
         if (limits[i] > UINT32_MAX) // where nothing is slow
             view_pan(&rig->location.view, HEIGHT, 0, -3000);
         run(rig);
         assert_int_equal(rig->status.limit, limits[i]);
         assert_matches_engine(rig, 0.999);
-        if (limits[i] == 150)
+        if (limits[i] <= 400)
             assert_int_equal(rig->status.samples_started, before);
     }
     close_rig(rig);
