@@ -10,7 +10,7 @@
 enum { EXIT_RUNNING = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct Command {
-    const char *name; // "" for the window
+    const char *name; // "" for the window, which comes first
     const char *usage;
     const char *help;
     bool (*run)(const Options *options, Error *error);
@@ -48,8 +48,8 @@ static const Command *find_command(const char *name)
 
 static void print_usage(const Command *command)
 {
-    printf("  mandelscope %s%s%s\n      %s\n", command->name, *command->name ? " " : "", command->usage,
-           command->help);
+    printf("  mandelscope %s%s%s\n      %s\n", command->name, *command->name && *command->usage ? " " : "",
+           command->usage, command->help);
 }
 
 // For every command when `command` is NULL.
@@ -82,16 +82,15 @@ static bool check_arguments(const Command *command, const Options *options, Erro
 static bool run(int count, char **words, Error *error)
 {
     const Command *named = count && *words[0] ? find_command(words[0]) : NULL;
-    const Command *command = named ? named : find_command("");
+    const Command *command = named ? named : &commands[0];
     Options options;
-    if (!options_parse(&options, command ? command->bit : FOR_WINDOW, count - !!named, words + !!named,
-                       error))
+    if (!options_parse(&options, command->bit, count - !!named, words + !!named, error))
         return false;
     const char *first = options.file_count ? options.files[0] : NULL;
     if (!named && first && !strpbrk(first, "./\\") && platform_path_facts(first).kind == PATH_MISSING)
         return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", first);
     log_set_verbose(options.verbose);
-    if (options.help || (!command && !options.version))
+    if (options.help)
         print_help(named);
     else if (options.version)
         printf("mandelscope %s\n", MANDELSCOPE_VERSION);

@@ -38,7 +38,7 @@ static void prints_help_and_version(void **state)
     (void)state;
     assert_holds(output_of(WORDS("--version")), "mandelscope " MANDELSCOPE_VERSION);
     assert_holds(output_of(WORDS("--help")), "mandelscope convert [FILE]");
-    assert_holds(output, "-o, --output OUT");
+    assert_holds(output, "--capture-dir DIR");
     assert_holds(output, palette_builtin_name(0));
     assert_holds(output_of(WORDS("info", "-h")), "--zoom Z");
     assert_null(strstr(output, "--fps"));
