@@ -245,6 +245,12 @@ KERNEL_INLINE float colour_hard_shade(float light, float target, float share)
     return srgb_decode(value + (target - value) * share);
 }
 
+// Scales dark values and eases toward 1, so that a lit colour keeps its hue.
+KERNEL_INLINE float colour_brighten(float light, float tilt)
+{
+    return light * (1.0f + 3.0f * tilt) / (1.0f + 3.0f * tilt * light);
+}
+
 // Lights the counts as a landscape. `facing` is the cosine between downhill and the way to the light.
 KERNEL_INLINE Rgb colour_light(RuleRef rule, Rgb colour, float slope, float facing)
 {
@@ -259,7 +265,8 @@ KERNEL_INLINE Rgb colour_light(RuleRef rule, Rgb colour, float slope, float faci
     float tilt = RULE(light) * facing * steepness / (1.0f + steepness);
     if (tilt < 0.0f)
         return rgb_mix(colour, rgb_make(0.0f, 0.0f, 0.0f), -tilt);
-    return rgb_mix(colour, rgb_make(1.0f, 1.0f, 1.0f), 0.5f * tilt * tilt);
+    return rgb_make(colour_brighten(colour.r, tilt), colour_brighten(colour.g, tilt),
+                    colour_brighten(colour.b, tilt));
 }
 
 // The linear light of a sample; the interior colour unless it escaped. The distance is in pixels of the

@@ -5,8 +5,7 @@
 
 bool suggest_path(const Panels *panels, const char *extension, char path[PATH_CAPACITY], Error *error)
 {
-    (void)panels;
-    const char *folder = NULL;
+    const char *folder = explorer_capture_folder(panels->explorer);
     char name[64] = "mandelscope";
     struct tm now;
     if (platform_local_time(time(NULL), &now))

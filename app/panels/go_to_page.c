@@ -3,6 +3,7 @@
 
 #include "render/formats/transform.h"
 #include "render/formats/view_text.h"
+#include "render/store/layer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -33,12 +34,25 @@ static void fill_points(GuiText *fields, const View *view)
     view_text_release(&text);
 }
 
+static uint64_t chosen_limit(const Explorer *explorer)
+{
+    return explorer_status(explorer)->automatic_limit ? LOCATION_AUTOMATIC_LIMIT
+                                                      : explorer_location(explorer)->limit;
+}
+
+static bool is_stale(const GoToPage *page, const Explorer *explorer)
+{
+    return page->shown.limit != chosen_limit(explorer) ||
+           !view_equal(&page->shown.view, &explorer_location(explorer)->view);
+}
+
 static void fill_fields(Panels *panels)
 {
     GoToPage *page = &panels->go_to;
     const View *view = &page->shown.view;
     char limit[32] = "auto";
-    take_view(panels, &page->shown);
+    location_copy(&page->shown, explorer_location(panels->explorer));
+    page->shown.limit = chosen_limit(panels->explorer);
     if (page->shown.limit != LOCATION_AUTOMATIC_LIMIT)
         snprintf(limit, sizeof limit, "%" PRIu64, page->shown.limit);
     fill_points(page->fields, view);
@@ -79,9 +93,9 @@ static void go(Panels *panels)
         page->shown.colouring = explorer_location(panels->explorer)->colouring;
         page->shown.colouring.fit = (ColourFit){0};
         explorer_go_to(panels->explorer, &page->shown);
-    } else if (page->edited[GO_LIMIT]) {
-        explorer_set_limit(panels->explorer, page->shown.limit);
     }
+    if (count_edited(page) > 0)
+        explorer_set_limit(panels->explorer, page->shown.limit);
     panels_show(panels, PAGE_NONE, false);
 }
 
@@ -105,7 +119,7 @@ void go_to_page_draw(Panels *panels)
     GoToPage *page = &panels->go_to;
     // Long numbers take a while to print, so the fields follow the view only when it rests.
     bool follows = count_edited(page) == 0 && explorer_status(panels->explorer)->complete &&
-                   !shows_view(panels, &page->shown);
+                   is_stale(page, panels->explorer);
     if (panels->page_is_new || follows)
         fill_fields(panels);
     int focus = panels->page_is_new ? GO_RE : page->entered;

@@ -2,6 +2,7 @@
 #include "app/panels/state.h"
 
 #include "render/base/log.h"
+#include "render/store/layer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,33 +23,6 @@ typedef struct FileErrand {
     bool (*work)(struct FileErrand *errand, Error *error);
     bool reloads_shelf;
 } FileErrand;
-
-static uint64_t chosen_limit(const Panels *panels)
-{
-    return explorer_status(panels->explorer)->automatic_limit ? LOCATION_AUTOMATIC_LIMIT
-                                                              : explorer_location(panels->explorer)->limit;
-}
-
-void take_view(const Panels *panels, Location *location)
-{
-    location_copy(location, explorer_location(panels->explorer));
-    location->limit = chosen_limit(panels);
-}
-
-static bool view_equal(const View *a, const View *b)
-{
-    const Matrix *m = &a->matrix;
-    const Matrix *n = &b->matrix;
-    return a->zoom.mantissa == b->zoom.mantissa && a->zoom.exponent == b->zoom.exponent && m->xx == n->xx &&
-           m->xy == n->xy && m->yx == n->yx && m->yy == n->yy && mpfr_equal_p(a->re, b->re) &&
-           mpfr_equal_p(a->im, b->im) && view_same_set(a, b);
-}
-
-bool shows_view(const Panels *panels, const Location *location)
-{
-    return location->limit == chosen_limit(panels) &&
-           view_equal(&explorer_location(panels->explorer)->view, &location->view);
-}
 
 static bool run_errand(Errand *errand, Error *error)
 {
@@ -131,10 +105,11 @@ static bool settings_changed(const Panels *panels)
 
 static bool view_changed(const Panels *panels)
 {
+    const Location *now = explorer_location(panels->explorer);
     const Location *kept = &panels->keeper.view;
     return panels->settings.values[SETTING_RESTORE_VIEW] &&
-           !(shows_view(panels, kept) &&
-             colouring_equal(&explorer_location(panels->explorer)->colouring, &kept->colouring));
+           !(now->limit == kept->limit && view_equal(&now->view, &kept->view) &&
+             colouring_equal(&now->colouring, &kept->colouring));
 }
 
 static void save_changes(Panels *panels)
@@ -148,7 +123,7 @@ static void save_changes(Panels *panels)
     }
     errand = view_changed(panels) ? new_errand(panels, save_view) : NULL;
     if (errand) {
-        take_view(panels, &keeper->view);
+        location_copy(&keeper->view, explorer_location(panels->explorer));
         location_copy(&errand->location, &keeper->view);
         post_unasked(panels, errand);
     }
@@ -211,7 +186,7 @@ void keeper_add_bookmark(Panels *panels)
     FileErrand *errand = new_errand(panels, add_bookmark);
     if (!errand)
         return;
-    take_view(panels, &errand->location);
+    location_copy(&errand->location, explorer_location(panels->explorer));
     // With no picture yet, the thumbnail stays black.
     explorer_thumbnail(panels->explorer, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, errand->thumbnail);
     char zoom[32];

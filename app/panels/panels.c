@@ -130,12 +130,10 @@ static void toggle_focus(Panels *panels)
     }
 }
 
-// One press stops one thing, so that closing a panel or stopping a flight never costs an export.
+// One press stops one thing, so that closing a panel never costs an export.
 static bool cancel(Panels *panels)
 {
     bool shows_page = panels->page != PAGE_NONE && !panels->hidden;
-    if (panels->explorer_was_busy)
-        return false;
     if (panels->exports.job && (!shows_page || panels->page == PAGE_EXPORT)) {
         export_job_cancel(panels->exports.job);
         return true;
@@ -302,9 +300,5 @@ bool panels_draw(Panels *panels)
     draw_windows(panels);
     if (gui_end_frame())
         panels_wake_in(panels, 0);
-
-    const ExplorerStatus *status = explorer_status(panels->explorer);
-    panels->explorer_was_busy =
-        status->autopilot || (status->activity && SDL_strcmp(status->activity, "Finding") == 0);
     return schedule_wake(panels);
 }

@@ -92,8 +92,7 @@ struct Panels {
     double now_ms;
     double wake_ms; // when a frame is next needed; infinite for never
     SDL_TimerID timer;
-    double timer_ms;        // when it fires
-    bool explorer_was_busy; // with something that Esc stops
+    double timer_ms; // when it fires
 
     Settings settings;
     Keeper keeper;
@@ -123,8 +122,6 @@ void toasts_draw(Panels *panels, float bottom, float width);
 void zoom_describe(Magnitude zoom, char *text, size_t capacity);
 
 // keeper.c
-void take_view(const Panels *panels, Location *location);        // an automatic limit stays automatic
-bool shows_view(const Panels *panels, const Location *location); // as take_view left it, colours aside
 bool keeper_open(Panels *panels, Error *error);
 void keeper_close(Panels *panels);
 void keeper_tick(Panels *panels); // stores what has changed, now and then

@@ -22,13 +22,6 @@ double colour_knot_share(int knot);
 // false; an unfitted colouring still gives a picture.
 bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit);
 
-// Until its callers move to colour_fit_take.
-static inline bool colour_fit(const Sample *samples, size_t count, double zoom_log2, ColourFit *fit)
-{
-    (void)zoom_log2;
-    return colour_fit_take(samples, count, fit);
-}
-
 // For a fit read from a file: unfitted, or finite and in order.
 bool colour_fit_is_valid(const ColourFit *fit);
 
