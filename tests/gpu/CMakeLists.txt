@@ -1,0 +1,2 @@
+add_unit_test(gpu main.c devices.c)
+set_tests_properties(gpu PROPERTIES LABELS gpu)

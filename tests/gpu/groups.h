@@ -1,0 +1,6 @@
+// The groups of the GPU test program. Each returns its number of failures, and may count on card 0.
+#pragma once
+
+#include "tests/check.h"
+
+int run_device_tests(void);

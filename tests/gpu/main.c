@@ -1,0 +1,55 @@
+// Every test that needs a card, in one program that reads no files and can be carried to a GPU host.
+//
+//     test_gpu              all groups
+//     test_gpu GROUP...     only these
+//     test_gpu quick        a few seconds' worth, for compute-sanitizer
+#include "render/engine/devices.h"
+#include "tests/gpu/groups.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
+
+static const struct {
+    const char *name;
+    int (*run)(void);
+    bool is_quick;
+} groups[] = {
+    {"devices", run_device_tests, true},
+};
+
+static bool selects(const char *argument, size_t group)
+{
+    return strcmp(argument, groups[group].name) == 0 ||
+           (strcmp(argument, "quick") == 0 && groups[group].is_quick);
+}
+
+int main(int argc, char **argv)
+{
+    bool is_selected[SDL_arraysize(groups)] = {false};
+    for (int i = 1; i < argc; i++) {
+        bool is_known = false;
+        for (size_t group = 0; group < SDL_arraysize(groups); group++)
+            if (selects(argv[i], group))
+                is_known = is_selected[group] = true;
+        if (!is_known) {
+            fprintf(stderr, "%s is not a group; choose from quick", argv[i]);
+            for (size_t group = 0; group < SDL_arraysize(groups); group++)
+                fprintf(stderr, ", %s", groups[group].name);
+            fputc('\n', stderr);
+            return EXIT_USAGE;
+        }
+    }
+
+    Error why_none;
+    if (devices_count_cards(&why_none) == 0) {
+        printf("skipped: %s\n", why_none.text);
+        return EXIT_SKIPPED;
+    }
+    int failures = 0;
+    for (size_t group = 0; group < SDL_arraysize(groups); group++)
+        if (argc == 1 || is_selected[group])
+            failures += groups[group].run();
+    return failures != 0;
+}
