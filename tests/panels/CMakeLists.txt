@@ -1,2 +1,10 @@
 add_unit_test(panel_files files.c)
 target_link_libraries(test_panel_files PRIVATE panel_files)
+
+if(UNIX AND NOT APPLE)
+  add_library(x_server STATIC x_server.c)
+  target_link_libraries(x_server PUBLIC test_support)
+
+  add_unit_test(panels window.c)
+  target_link_libraries(test_panels PRIVATE window_test_support x_server)
+endif()

@@ -1,0 +1,254 @@
+// The panels in the real window, under Xvfb, with input that xdotool sends through the X server.
+#include "app/panels/gallery.h"
+#include "app/panels/shelf.h"
+#include "app/panels/stored.h"
+#include "render/base/clock.h"
+#include "render/formats/view_text.h"
+#include "tests/panels/x_server.h"
+#include "tests/scratch.h"
+#include "tests/window/driver.h"
+
+#include <SDL_clipboard.h>
+#include <string.h>
+
+// Small, for speed; the panels are 372 points wide and lie 10 from the top right corner.
+enum { WIDTH = 400, HEIGHT = 300, SKIPPED = 77, PATIENCE_MS = 120000 };
+
+static Explorer *explorer;
+static Location *shown;
+static Error error;
+
+// Until the panels have used up their input; the picture may still be on its way.
+static void run_frames(void)
+{
+    int frames = 0;
+    explorer->frames_owed = 2; // a swap waits for the X server, and so for the events that it has sent
+    do {
+        assert_true(frames++ < 10000);
+        driver_frame(explorer);
+    } while (explorer->frames_owed > 0);
+}
+
+static void keys(const char *names)
+{
+    x_server_send("key --delay 8 %s", names);
+    run_frames();
+}
+
+static void wait_for_message(const char *start)
+{
+    double began = clock_ms();
+    while (strncmp(explorer->status.message, start, strlen(start)) != 0) {
+        if (clock_ms() - began > PATIENCE_MS)
+            fail_msg("'%s' never came after '%s'", start, explorer->status.message);
+        SDL_Delay(10);
+        driver_frame(explorer);
+    }
+}
+
+static void open_window(void)
+{
+    explorer = driver_open((Options){.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}},
+                           (LocationEdit){.re = "-0.75", .im = "0.2", .zoom = "8", .iterations = "100"});
+    shown = &explorer->location;
+    SDL_SetWindowPosition(explorer->shell.window, 0, 0);
+    driver_settle(explorer);
+    x_server_send("mousemove 5 150 search --name Mandelscope windowfocus --sync");
+    run_frames();
+}
+
+static int setup(void **state)
+{
+    int result = scratch_setup(state);
+    open_window();
+    return result;
+}
+
+static int teardown(void **state)
+{
+    explorer_close(explorer);
+    return scratch_teardown(state);
+}
+
+static void go_to_takes_thousands_of_digits(void **state)
+{
+    (void)state;
+    static char digits[5003] = "-2.";
+    memset(digits + 3, '0', sizeof digits - 4);
+    digits[sizeof digits - 2] = '7';
+    assert_int_equal(SDL_SetClipboardText(digits), 0);
+    keys("g ctrl+v Tab 0 Tab 1 e 4 9 9 0 Return");
+    ViewText text;
+    assert_ok(view_text_make(&text, &shown->view, &error), error);
+    assert_string_equal(text.re, digits);
+    assert_near(magnitude_log2(shown->view.zoom), 4990 * log2(10), 1e-6);
+    view_text_release(&text);
+}
+
+static void typing_never_reaches_the_picture_and_a_mistake_changes_nothing(void **state)
+{
+    (void)state;
+    keys("g a w j Home Return");
+    assert_false(explorer->status.autopilot || shown->view.is_julia);
+    assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
+    assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+    keys("period 2 5 Return");
+    assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), 0.25, 0);
+    keys("g 1 Escape p");
+    assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), 0.25, 0);
+    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
+}
+
+static void the_limit_can_be_set_far_past_32_bits(void **state)
+{
+    (void)state;
+    keys("g 5 Tab Tab Tab 5 e 1 3 Return");
+    assert_int_equal(shown->limit, UINT64_C(50000000000000));
+    assert_false(explorer->status.automatic_limit);
+    keys("g Tab Tab Tab a u t o Return");
+    assert_true(explorer->status.automatic_limit);
+}
+
+static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
+{
+    (void)state;
+    keys("c Right Return Down Down Down Right Down Down Return period 4 Return");
+    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
+    assert_int_equal(shown->colouring.mapping, MAPPING_HISTOGRAM);
+    assert_near(shown->colouring.offset, 0.4, 1e-9);
+    assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
+    keys("F6");
+    keys("Right");
+    driver_settle(explorer);
+    assert_true(mpfr_get_d(shown->view.re, MPFR_RNDN) > -0.75);
+}
+
+static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
+{
+    (void)state;
+    x_server_send("mousemove 175 28 click 1"); // Colour
+    run_frames();
+    x_server_send("mousemove 160 72 click 1 click 4");
+    run_frames();
+    driver_settle(explorer);
+    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
+    assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+    keys("Tab");
+    x_server_send("click 4");
+    driver_settle(explorer);
+    assert_true(magnitude_to_double(shown->view.zoom) > 8);
+}
+
+static void an_edited_gradient_is_saved(void **state)
+{
+    (void)state;
+    int stops = shown->colouring.palette.stop_count;
+    keys("c End Up Return End Up Up Up Up Return"); // opens the editor; adds or removes a stop
+    assert_int_not_equal(shown->colouring.palette.stop_count, stops);
+    keys("Down Down Return m i n e Return");
+    wait_for_message("Saved the palette mine");
+    Shelf shelf;
+    assert_ok(shelf_load(SHELF_PALETTES, &shelf, &error), error);
+    assert_int_equal(shelf.count, 1);
+    assert_true(palette_equal(shelf.items[0].palette, &shown->colouring.palette));
+    shelf_clear(&shelf);
+}
+
+static void the_gallery_and_a_bookmark_lead_to_their_places(void **state)
+{
+    (void)state;
+    keys("ctrl+d");
+    wait_for_message("Bookmarked");
+    keys("b Down Return");
+    wait_for_message(gallery_place(0).title);
+    assert_true(magnitude_to_double(shown->view.zoom) > 8);
+    keys("Up Right Return Down Down Return");
+    driver_settle(explorer);
+    assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+    assert_int_equal(shown->limit, 100);
+}
+
+static void the_view_and_the_settings_outlast_the_window(void **state)
+{
+    (void)state;
+    keys("p ctrl+comma Return 7 Return");
+    explorer_close(explorer);
+    Location last;
+    location_init(&last);
+    assert_true(panels_last_location(&last));
+    assert_near(magnitude_to_double(last.view.zoom), 8, 0);
+    assert_string_equal(last.colouring.palette.name, palette_builtin_name(1));
+    location_clear(&last);
+    open_window();
+    assert_near(explorer_preferences(explorer).flight_speed, 7, 0);
+}
+
+static void an_export_matches_the_window_and_esc_cancels_one(void **state)
+{
+    (void)state;
+    char window[PATH_CAPACITY];
+    SDL_strlcpy(window, driver_screenshot(explorer), sizeof window);
+    keys("ctrl+e Down Return Down Down Down Return 1 Return Down Down Left");
+    explorer_say(explorer, false, "Ready");
+    keys("Return");
+    wait_for_message("Saved ");
+    assert_true(agreement_of_files(window, driver_saved_path(explorer)) > 0.99);
+
+    keys("Home Down Down Return 9 0 0 0 0 Tab 9 0 0 0 0 Return End Up Left Return");
+    keys("Escape");
+    wait_for_message("The export was cancelled");
+    assert_int_equal(count_folder_entries(scratch_path("captures")), 2);
+}
+
+static void cycling_turns_the_palette_until_it_is_stopped(void **state)
+{
+    (void)state;
+    x_server_send("key y");
+    for (int frame = 0; frame < 10; frame++)
+        driver_frame(explorer);
+    assert_true(shown->colouring.offset > 0);
+    keys("y");
+    double offset = shown->colouring.offset;
+    run_frames();
+    assert_near(shown->colouring.offset, offset, 0);
+}
+
+static void every_panel_draws_in_one_pixel(void **state)
+{
+    (void)state;
+    SDL_SetWindowSize(explorer->shell.window, 1, 1);
+    static const char *const openers[] = {"b", "c", "ctrl+e", "ctrl+comma", "F1", "g"};
+    for (size_t i = 0; i < SDL_arraysize(openers); i++)
+        keys(openers[i]);
+    assert_int_equal(explorer->status.width, 1);
+    assert_false(explorer->status.message_is_error);
+}
+
+#define panel_test(function) cmocka_unit_test_setup_teardown(function, setup, teardown)
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        panel_test(go_to_takes_thousands_of_digits),
+        panel_test(typing_never_reaches_the_picture_and_a_mistake_changes_nothing),
+        panel_test(the_limit_can_be_set_far_past_32_bits),
+        panel_test(arrows_work_a_panel_until_f6_gives_them_back),
+        panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
+        panel_test(an_edited_gradient_is_saved),
+        panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
+        panel_test(the_view_and_the_settings_outlast_the_window),
+        panel_test(an_export_matches_the_window_and_esc_cancels_one),
+        panel_test(cycling_turns_the_palette_until_it_is_stopped),
+        panel_test(every_panel_draws_in_one_pixel),
+    };
+    Child *server = x_server_start();
+    if (!server) {
+        print_message("skipped: needs Xvfb and xdotool\n");
+        return SKIPPED;
+    }
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    child_kill(server);
+    return failures;
+}
