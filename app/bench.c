@@ -1,6 +1,7 @@
 // mandelscope bench: stage times of some views, or of the ladder.
 #include "app/commands.h"
 #include "app/json.h"
+#include "app/window/dive.h"
 #include "render/base/embed.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
@@ -163,6 +164,8 @@ static bool bench_views(Bench *bench, Error *error)
 
 bool command_bench(const Options *options, Error *error)
 {
+    if (options->dive)
+        return bench_dive(options, error);
     DeviceList devices = options->devices;
     Error notice;
     if (!devices_resolve(&devices, &notice, error))

@@ -95,7 +95,7 @@ bool devices_resolve(DeviceList *list, Error *notice, Error *error)
     for (; list->count < SDL_min(cards, MAX_DEVICES); list->count++)
         list->devices[list->count] = list->count;
     if (cards == 0) {
-        list->devices[list->count++] = DEVICE_CPU;
+        *list = (DeviceList){1, {DEVICE_CPU}};
         error_set(notice, ERROR_RUNNING, "using the CPU: %s", why_none.text);
     }
     return true;

@@ -1,7 +1,7 @@
 #include "render/export/processor.h"
 
+#include "render/base/parallel.h"
 #include "render/colour/palette.h"
-#include "render/export/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "render/export/recolour.h"
 
+#include "render/base/parallel.h"
 #include "render/engine/survey.h"
-#include "render/export/parallel.h"
 
 #define STAGE "colouring"
 

@@ -1,4 +1,4 @@
-#include "render/export/parallel.h"
+#include "render/base/parallel.h"
 
 #include <SDL_atomic.h>
 #include <SDL_cpuinfo.h>
@@ -28,7 +28,7 @@ void parallel_for(int count, ParallelBody *body, void *context)
     int helper_count = SDL_min(SDL_min(count, SDL_GetCPUCount()) - 1, MAX_HELPERS);
     // A thread that fails to start leaves its share to the others.
     for (int i = 0; i < helper_count; i++)
-        helpers[i] = SDL_CreateThread(run_loop, "export pixels", &loop);
+        helpers[i] = SDL_CreateThread(run_loop, "parallel loop", &loop);
     run_loop(&loop);
     for (int i = 0; i < helper_count; i++)
         SDL_WaitThread(helpers[i], NULL);
