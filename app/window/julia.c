@@ -25,10 +25,18 @@ void julia_frame(View *view, mpfr_srcptr re, mpfr_srcptr im)
     view->is_julia = true;
 }
 
+// The escape radius must be beyond the constant, or an orbit could come back.
+static double radius_for(const View *julia, double radius)
+{
+    return fmax(radius,
+                ceil(hypot(mpfr_get_d(julia->julia_re, MPFR_RNDN), mpfr_get_d(julia->julia_im, MPFR_RNDN))));
+}
+
 static void frame_pointer(const Explorer *explorer, View *view)
 {
     view_copy(view, &explorer->location.view);
     view_pan(view, explorer->shell.height, explorer->input.x, explorer->input.y);
+    view_keep_within_bounds(view);
     julia_frame(view, view->re, view->im);
 }
 
@@ -42,6 +50,7 @@ void julia_enter_or_leave(Explorer *explorer)
         location_copy(&explorer->outer, here);
         frame_pointer(explorer, &next.view);
         view_copy(&explorer->entered, &next.view);
+        next.escape_radius = radius_for(&next.view, next.escape_radius);
     } else if (view_same_set(&here->view, &explorer->entered)) {
         location_copy(&next, &explorer->outer);
     } else { // opened from a file, so show where its constant lies
@@ -118,7 +127,7 @@ void julia_update_inset(Explorer *explorer)
                        .width = area.width,
                        .height = area.height,
                        .limit = INSET_LIMIT,
-                       .escape_radius = explorer->location.escape_radius,
+                       .escape_radius = radius_for(&inset->view, explorer->location.escape_radius),
                        .samples = INSET_SAMPLES,
                        .course = {.at_rest = true, .zoom_left = INFINITY},
                        .jump = inset->jump};

@@ -123,6 +123,7 @@ static void move_view(Explorer *explorer, double seconds)
     else
         moving = motion_step(&explorer->motion, &throttle, seconds, view, height, course);
     explorer->in_flight = on_journey || explorer->autopilot.active || motion_is_held(&explorer->motion);
+    view_keep_within_bounds(view);
     note_motion(explorer, on_journey);
     course->at_rest = !moving && explorer->frame_started_ms - explorer->moved_ms >= REST_AFTER_MS;
 }

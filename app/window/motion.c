@@ -1,5 +1,6 @@
 #include "app/window/motion.h"
 
+#include "render/formats/view_text.h"
 #include "render/store/plan.h"
 
 #define EASE_SECONDS 0.07
@@ -101,6 +102,16 @@ void view_turn(View *view, double degrees)
 {
     if (degrees != 0)
         view->matrix = matrix_multiply(view->matrix, matrix_rotation(degrees));
+}
+
+void view_keep_within_bounds(View *view)
+{
+    double excess =
+        hypot(mpfr_get_d(view->re, MPFR_RNDN), mpfr_get_d(view->im, MPFR_RNDN)) / VIEW_MAX_MODULUS;
+    if (excess <= 1)
+        return;
+    mpfr_div_d(view->re, view->re, excess * (1 + 1e-12), MPFR_RNDN);
+    mpfr_div_d(view->im, view->im, excess * (1 + 1e-12), MPFR_RNDN);
 }
 
 // Returns the distance moved. A debt below `crumb` is paid at once.

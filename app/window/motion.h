@@ -48,3 +48,6 @@ bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View 
                  Course *course);
 
 void view_turn(View *view, double degrees); // counter-clockwise, about the centre
+
+// Pulls in a centre that is so far out that its file could not be opened again.
+void view_keep_within_bounds(View *view);

@@ -19,7 +19,8 @@ static SDL_atomic_t refuses_interop, fails_to_map, is_full;
 static bool is_on_card(const void *pointer)
 {
     struct cudaPointerAttributes attributes;
-    return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess && attributes.type == cudaMemoryTypeDevice;
+    return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+           attributes.type == cudaMemoryTypeDevice;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -38,19 +39,23 @@ WRAP(cudaError_t, cudaMemcpyAsync,
     return __real_cudaMemcpyAsync(to, from, bytes, kind, stream);
 }
 
-WRAP(void, glReadPixels, (GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void *to))
+WRAP(void, glReadPixels,
+     (GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void *to))
 {
     SDL_AtomicAdd(&pixel_reads, 1);
     __real_glReadPixels(x, y, width, height, format, type, to);
 }
 
-WRAP(cudaError_t, cudaGraphicsGLRegisterBuffer, (cudaGraphicsResource_t * resource, GLuint buffer, unsigned flags))
+WRAP(cudaError_t, cudaGraphicsGLRegisterBuffer,
+     (cudaGraphicsResource_t * resource, GLuint buffer, unsigned flags))
 {
     // A buffer that does not exist makes CUDA itself fail, and remember it.
-    return __real_cudaGraphicsGLRegisterBuffer(resource, SDL_AtomicGet(&refuses_interop) ? 99999 : buffer, flags);
+    return __real_cudaGraphicsGLRegisterBuffer(resource, SDL_AtomicGet(&refuses_interop) ? 99999 : buffer,
+                                               flags);
 }
 
-WRAP(cudaError_t, cudaGraphicsMapResources, (int count, cudaGraphicsResource_t *resources, cudaStream_t stream))
+WRAP(cudaError_t, cudaGraphicsMapResources,
+     (int count, cudaGraphicsResource_t *resources, cudaStream_t stream))
 {
     return SDL_AtomicGet(&fails_to_map) ? cudaErrorLaunchFailure
                                         : __real_cudaGraphicsMapResources(count, resources, stream);
@@ -114,7 +119,8 @@ static void no_picture_data_crosses_to_the_host(void **state)
     assert_int_equal(explorer->canvas->pixels.route, ROUTE_INTEROP);
     int frames = explore();
     print_message("%d kB reached the host in %d frames of %d kB; the largest copy was %d kB\n",
-                  SDL_AtomicGet(&kilobytes_crossed), frames, PICTURE_KILOBYTES, SDL_AtomicGet(&largest_kilobytes));
+                  SDL_AtomicGet(&kilobytes_crossed), frames, PICTURE_KILOBYTES,
+                  SDL_AtomicGet(&largest_kilobytes));
     // Progress counters and the 64x64 probes: in all, far less than one picture.
     assert_in_range(SDL_AtomicGet(&kilobytes_crossed), 1, PICTURE_KILOBYTES / 2);
     assert_in_range(SDL_AtomicGet(&largest_kilobytes), 1, 64);
