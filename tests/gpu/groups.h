@@ -4,3 +4,4 @@
 #include "tests/check.h"
 
 int run_device_tests(void);
+int run_window_tests(void);

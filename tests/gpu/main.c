@@ -17,6 +17,9 @@ static const struct {
     bool is_quick;
 } groups[] = {
     {"devices", run_device_tests, true},
+#if defined(WINDOW_TESTS)
+    {"window", run_window_tests, false},
+#endif
 };
 
 static bool selects(const char *argument, size_t group)
