@@ -112,8 +112,6 @@ static void encode_piece(Conveyor *conveyor, int item)
 static int run_encoder(void *data)
 {
     Conveyor *conveyor = data;
-    // The threads that feed the cards come first. Where this fails, the export is only a little slower.
-    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
     SDL_LockMutex(conveyor->lock);
     while (is_running(conveyor)) {
         int item = find_item_to_encode(conveyor);
@@ -191,7 +189,9 @@ static bool create_parts(Conveyor *conveyor)
 static bool start_threads(Conveyor *conveyor, Error *error)
 {
     const ConveyorPlan *plan = &conveyor->plan;
-    int cores = plan->in_background ? (SDL_GetCPUCount() + 1) / 2 : SDL_GetCPUCount();
+    // The thread that feeds a card and the one that writes should not have to wait for a core.
+    int all = SDL_GetCPUCount();
+    int cores = plan->in_background ? (all + 1) / 2 : SDL_max(all - 2, SDL_min(all, 3));
     int encoders = SDL_min(SDL_min(cores, MAX_ENCODERS), plan->pieces * plan->window);
     for (int i = 0; i <= encoders; i++) {
         SDL_Thread *thread = i == 0 ? SDL_CreateThread(run_deliverer, "export writer", conveyor)

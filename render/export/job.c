@@ -2,9 +2,8 @@
 
 #include "render/base/clock.h"
 #include "render/base/file.h"
+#include "render/store/task.h"
 
-#include <SDL_mutex.h>
-#include <SDL_thread.h>
 #include <stdlib.h>
 
 #define LEAST_MS_TO_ESTIMATE 500
@@ -14,46 +13,19 @@ struct ExportJob {
     ExportRequest request;
     Location location;
     char path[PATH_CAPACITY], work_folder[PATH_CAPACITY], raw_path[PATH_CAPACITY];
-    SDL_Thread *thread;
     ExportReport report;
-    Error error;
-    double stage_started_ms, stage_first_share;
+    Task task;
 
-    SDL_mutex *lock; // guards all below
-    ExportStatus status;
-    bool is_cancelled;
+    // The stage as export_job_status first saw it.
+    const char *stage;
+    double stage_started_ms, stage_first_share;
 };
 
-static bool note_progress(void *context, const char *stage, double share)
+static bool run(void *context, const Progress *progress, Error *error)
 {
     ExportJob *job = context;
-    double now = clock_ms();
-    SDL_LockMutex(job->lock);
-    if (stage != job->status.stage) {
-        job->stage_started_ms = now;
-        job->stage_first_share = share;
-    }
-    double elapsed_ms = now - job->stage_started_ms;
-    double gained = share - job->stage_first_share;
-    bool can_tell = elapsed_ms >= LEAST_MS_TO_ESTIMATE && gained > 0;
-    job->status =
-        (ExportStatus){stage, share, can_tell ? elapsed_ms / 1e3 * (1 - share) / gained : -1, false};
-    bool go_on = !job->is_cancelled;
-    SDL_UnlockMutex(job->lock);
-    return go_on;
-}
-
-static int run(void *data)
-{
-    ExportJob *job = data;
-    Progress progress = {note_progress, job};
-    bool ok = (job->kind == EXPORT_VIDEO ? export_video : export_still)(&job->request, &progress,
-                                                                        &job->report, &job->error);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    SDL_LockMutex(job->lock);
-    job->status.is_done = true;
-    SDL_UnlockMutex(job->lock);
-    return ok;
+    return (job->kind == EXPORT_VIDEO ? export_video : export_still)(&job->request, progress, &job->report,
+                                                                     error);
 }
 
 // Points `*path`, unless it is NULL, at a copy in `home`.
@@ -69,7 +41,6 @@ static bool adopt_path(const char **path, char home[PATH_CAPACITY], Error *error
 static void free_job(ExportJob *job)
 {
     location_clear(&job->location);
-    SDL_DestroyMutex(job->lock);
     free(job);
 }
 
@@ -86,15 +57,11 @@ ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error
     job->request = *request;
     job->request.location = &job->location;
     job->request.in_background = true;
-    job->status = (ExportStatus){.stage = "starting", .seconds_left = -1};
     if (adopt_path(&job->request.path, job->path, error) &&
         adopt_path(&job->request.work_folder, job->work_folder, error) &&
         adopt_path(&job->request.raw_path, job->raw_path, error)) {
-        job->lock = SDL_CreateMutex();
-        job->thread = job->lock ? SDL_CreateThread(run, "export", job) : NULL;
-        if (job->thread)
-            return job;
-        error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
+        task_start(&job->task, "export", run, job, false);
+        return job;
     }
     free_job(job);
     return NULL;
@@ -102,26 +69,30 @@ ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error
 
 ExportStatus export_job_status(ExportJob *job)
 {
-    SDL_LockMutex(job->lock);
-    ExportStatus status = job->status;
-    SDL_UnlockMutex(job->lock);
-    return status;
+    double now = clock_ms();
+    double share = 0;
+    const char *stage = task_progress(&job->task, &share);
+    if (stage != job->stage || share < job->stage_first_share) {
+        job->stage = stage;
+        job->stage_started_ms = now;
+        job->stage_first_share = share;
+    }
+    double elapsed_ms = now - job->stage_started_ms;
+    double gained = share - job->stage_first_share;
+    bool can_tell = elapsed_ms >= LEAST_MS_TO_ESTIMATE && gained > 0;
+    return (ExportStatus){stage ? stage : "starting", share,
+                          can_tell ? elapsed_ms / 1e3 * (1 - share) / gained : -1, task_is_done(&job->task)};
 }
 
 void export_job_cancel(ExportJob *job)
 {
-    SDL_LockMutex(job->lock);
-    job->is_cancelled = true;
-    SDL_UnlockMutex(job->lock);
+    task_cancel(&job->task);
 }
 
 bool export_job_finish(ExportJob *job, ExportReport *report, Error *error)
 {
-    int ok = 0;
-    SDL_WaitThread(job->thread, &ok);
+    bool ok = task_finish(&job->task, error) || job->report.path[0]; // a cancel may come too late
     *report = job->report;
-    if (!ok)
-        *error = job->error;
     free_job(job);
     return ok;
 }

@@ -18,6 +18,7 @@ typedef struct ExportStatus {
 // in use. Even a bad request is reported by export_job_finish.
 ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error *error);
 
+// The time left is judged from earlier calls.
 ExportStatus export_job_status(ExportJob *job);
 
 // Asks the job to stop. It then ends soon, with ERROR_CANCELLED.

@@ -1,9 +1,8 @@
 #include "render/export/screenshot.h"
 
 #include "render/export/writer.h"
+#include "render/store/task.h"
 
-#include <SDL_atomic.h>
-#include <SDL_thread.h>
 #include <string.h>
 
 struct Screenshot {
@@ -11,9 +10,7 @@ struct Screenshot {
     Location location;
     time_t taken;
     char path[PATH_CAPACITY]; // the folder at first; "" for the user's
-    SDL_Thread *thread;
-    SDL_atomic_t is_done;
-    Error error;
+    Task task;
 };
 
 static bool choose_path(Screenshot *shot, Error *error)
@@ -57,11 +54,10 @@ static bool write_rows(const ScreenshotPixels *pixels, Writer *writer, Error *er
     return ok;
 }
 
-static int save(void *data)
+static bool save(void *context, const Progress *progress, Error *error)
 {
-    Screenshot *shot = data;
-    Error *error = &shot->error;
-    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
+    (void)progress;
+    Screenshot *shot = context;
     char *text = location_to_text(&shot->location, error);
     Raster raster = {
         shot->pixels.width, shot->pixels.height, {.kind = PIXELS_RGB8}, shot->location.limit, text};
@@ -71,8 +67,6 @@ static int save(void *data)
     SDL_strlcpy(shot->path, ok ? writer.output.path : "", sizeof shot->path);
     writer_discard(&writer);
     free(text);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    SDL_AtomicSet(&shot->is_done, 1);
     return ok;
 }
 
@@ -93,10 +87,8 @@ Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *loc
     location_init(&shot->location);
     location_copy(&shot->location, location);
     if (path_join(shot->path, "", folder ? folder : "", error)) {
-        shot->thread = SDL_CreateThread(save, "screenshot", shot);
-        if (shot->thread)
-            return shot;
-        error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
+        task_start(&shot->task, "screenshot", save, shot, false);
+        return shot;
     }
     location_clear(&shot->location);
     free(shot);
@@ -105,16 +97,13 @@ Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *loc
 
 bool screenshot_is_done(Screenshot *screenshot)
 {
-    return SDL_AtomicGet(&screenshot->is_done) != 0;
+    return task_is_done(&screenshot->task);
 }
 
 bool screenshot_finish(Screenshot *screenshot, char path[PATH_CAPACITY], Error *error)
 {
-    int ok = 0;
-    SDL_WaitThread(screenshot->thread, &ok);
+    bool ok = task_finish(&screenshot->task, error);
     SDL_strlcpy(path, screenshot->path, PATH_CAPACITY);
-    if (!ok)
-        *error = screenshot->error;
     location_clear(&screenshot->location);
     free(screenshot);
     return ok;
