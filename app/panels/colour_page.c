@@ -106,9 +106,10 @@ static int draw_swatches(Panels *panels, Palette *shown)
 // The slider is relative to the density that suits the picture, which differs vastly between mappings.
 static void draw_density(ColourPage *page, Colouring *colouring)
 {
-    double relative = colouring->density / page->usual_density;
+    double density = colouring_density(colouring);
+    double relative = density / page->usual_density;
     if (page->usual_density == 0 || !(relative > 1.0 / 33 && relative < 33)) {
-        page->usual_density = colouring->density;
+        page->usual_density = density;
         relative = 1;
     }
     if (gui_slider("Density", &relative, (GuiRange){1.0 / 32, 32, "%.2f \xc3\x97", true}))
@@ -121,7 +122,7 @@ static void draw_mapping(ColourPage *page, Colouring *colouring)
     int mapping = colouring->mapping;
     if (gui_choice("Mapping", &mapping, mapping_labels, MAPPING_COUNT)) {
         colouring_set_mapping(colouring, mapping);
-        page->usual_density = colouring->density;
+        page->usual_density = colouring_density(colouring);
     }
     draw_density(page, colouring);
     double offset = colouring->offset - floor(colouring->offset);

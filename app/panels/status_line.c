@@ -83,10 +83,12 @@ void toasts_add(Panels *panels, const char *text, bool is_error)
     Toast *shown = panels->toasts.shown;
     Toast toast = {.is_error = is_error};
     SDL_utf8strlcpy(toast.text, text, sizeof toast.text);
+    if (text[strspn(text, "abcdefghijklmnopqrstuvwxyz")] == ' ') // a word, and no file's name
+        toast.text[0] = (char)SDL_toupper(text[0]);
     toast.ends_ms = panels->now_ms + (is_error ? 6000 : 1500) + 50.0 * (double)strlen(toast.text);
     // "Palette: Ember" takes the place of "Palette: Aurora".
-    bool replaces = !shown[0].is_error && strncmp(text, shown[0].text, strcspn(text, ":") + 1) == 0;
-    if (!replaces && strcmp(text, shown[0].text) != 0)
+    bool replaces = !shown[0].is_error && strncmp(toast.text, shown[0].text, strcspn(text, ":") + 1) == 0;
+    if (!replaces && strcmp(toast.text, shown[0].text) != 0)
         memmove(&shown[1], &shown[0], (MAX_TOASTS - 1) * sizeof toast);
     shown[0] = toast;
 }

@@ -73,22 +73,41 @@ static double map_count(int mapping, double n)
     }
 }
 
-void colouring_set_mapping(Colouring *colouring, int mapping)
+static bool is_function_of_count(int mapping)
+{
+    return mapping >= MAPPING_LINEAR && mapping <= MAPPING_ATAN;
+}
+
+// One turn from the least count to where the detail begins.
+static double density_for_fit(const Colouring *colouring)
 {
     ColourFit fit = fit_or_default(colouring);
     double low = (double)fit.base;
     double range = 1.0 + fit.above[LAST_KNOT * 3 / 4];
     double step = fmax(range, 1e-3 * low); // a difference that a double resolves
-    double span = (map_count(mapping, low + step) - map_count(mapping, low)) * range / step;
+    double rise = map_count(colouring->mapping, low + step) - map_count(colouring->mapping, low);
+    return fmin(fmax(step / (range * rise), 2 * COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
+}
+
+static bool density_follows_fit(const Colouring *colouring)
+{
+    return colouring->density == COLOURING_AUTOMATIC_DENSITY && is_function_of_count(colouring->mapping);
+}
+
+double colouring_density(const Colouring *colouring)
+{
+    return density_follows_fit(colouring) ? density_for_fit(colouring) : colouring->density;
+}
+
+void colouring_set_mapping(Colouring *colouring, int mapping)
+{
     colouring->mapping = mapping;
-    if (mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM || mapping == MAPPING_RANGE)
-        colouring->density = 1;
-    else if (mapping == MAPPING_SLOPE)
-        colouring->density = 1.0 / 64;
-    else if (mapping == MAPPING_SLOPE_ROOT || mapping == MAPPING_SLOPE_LOG)
-        colouring->density = 1.0 / 12;
+    if (is_function_of_count(mapping) && !colouring->fit.base)
+        colouring->density = COLOURING_AUTOMATIC_DENSITY;
+    else if (is_function_of_count(mapping) || mapping == MAPPING_SLOPE_OR_COUNT)
+        colouring->density = density_for_fit(colouring);
     else
-        colouring->density = fmax(1 / fmax(span, 1 / COLOURING_MAX_DENSITY), COLOURING_MIN_DENSITY);
+        colouring->density = mapping == MAPPING_SLOPE ? 1.0 / 64 : mapping > MAPPING_SLOPE ? 1.0 / 12 : 1;
 }
 
 static float wrapped(double turns)
@@ -135,7 +154,7 @@ static void set_mapping(const Colouring *colouring, ColourRule *rule)
     rule->mapping = mapping;
     rule->origin_low = (uint32_t)origin;
     rule->origin_high = (uint32_t)(origin >> 32);
-    rule->density = rule->gain = (float)colouring->density;
+    rule->density = rule->gain = (float)colouring_density(colouring);
     rule->offset = rule->origin_turns = wrapped(colouring->offset);
     if (mapping == MAPPING_RANGE) {
         rule->gain /= fmaxf(fit.above[LAST_KNOT], 1);
@@ -143,13 +162,16 @@ static void set_mapping(const Colouring *colouring, ColourRule *rule)
         set_curve(&fit, mapping == MAPPING_HISTOGRAM, rule);
         if (mapping == MAPPING_AUTO)
             rule->origin_turns = wrapped(colouring->offset + fit.turns[0]);
+    } else if (mapping == MAPPING_LINEAR && density_follows_fit(colouring)) {
+        rule->mapping = MAPPING_RANGE; // which is linear from the origin
     } else if (mapping == MAPPING_LINEAR || mapping >= MAPPING_SLOPE) {
         set_linear_rate(colouring, rule);
     } else {
         double n = (double)origin + colouring->count_shift;
-        double turns = map_count(mapping, n) * colouring->density;
+        double turns = map_count(mapping, n) * colouring_density(colouring);
         rule->origin = (float)n;
-        rule->origin_turns = wrapped(colouring->offset + turns);
+        if (!density_follows_fit(colouring))
+            rule->origin_turns = wrapped(colouring->offset + turns);
         rule->power = (float)root_power(mapping);
         if (rule->power > 0)
             rule->gain = (float)turns;

@@ -41,6 +41,8 @@ typedef struct Colouring {
 
 #define COLOURING_MIN_DENSITY 1e-18
 #define COLOURING_MAX_DENSITY 1e18
+// For the linear, root and log mappings, this value follows the fit, and the least count lies at the offset.
+#define COLOURING_AUTOMATIC_DENSITY COLOURING_MIN_DENSITY
 
 // The names that files and options hold, such as "auto", "histogram", "linear", "root" and "log".
 extern const char *const colouring_mapping_names[MAPPING_COUNT];
@@ -52,8 +54,11 @@ bool colouring_needs_distance(const Colouring *colouring);
 
 bool colouring_equal(const Colouring *a, const Colouring *b);
 
-// Changes the mapping, and picks a density at which the fitted picture looks well with it.
+// Changes the mapping, and picks a density at which the fitted picture looks well with it: the
+// automatic one, if there is no fit yet.
 void colouring_set_mapping(Colouring *colouring, int mapping);
+
+double colouring_density(const Colouring *colouring); // with the automatic one worked out
 
 // The rule for a whole picture of this size. Takes microseconds, so it may be made for every frame.
 void colouring_rule(const Colouring *colouring, int width, int height, ColourRule *rule);

@@ -66,6 +66,22 @@ static void the_linear_mapping_needs_no_fit_at_any_count(void **state)
     }
 }
 
+static void a_mapping_chosen_before_the_fit_suits_the_picture(void **state)
+{
+    (void)state;
+    for (int mapping = MAPPING_LINEAR; mapping <= MAPPING_LOG_LOG; mapping++)
+        for (int base = 0; base < 4; base++) {
+            Colouring colouring;
+            ColourRule rule;
+            colouring_init(&colouring);
+            colouring_set_mapping(&colouring, mapping);
+            colouring.fit = fitted_colouring(test_bases[base], 300, MAPPING_AUTO).fit;
+            colouring_rule(&colouring, 640, 360, &rule);
+            assert_near(turns_of(&rule, sample_above(test_bases[base], 0.01)), 0, 0.01);
+            assert_near(turns_of(&rule, sample_above(test_bases[base], 830)), 1, 0.05);
+        }
+}
+
 // A 64th of a count must still move the colour, and by a like amount each time.
 static void no_mapping_shows_bands_at_large_counts(void **state)
 {
@@ -183,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_mappings_match_exact_arithmetic),
         cmocka_unit_test(the_linear_mapping_needs_no_fit_at_any_count),
+        cmocka_unit_test(a_mapping_chosen_before_the_fit_suits_the_picture),
         cmocka_unit_test(no_mapping_shows_bands_at_large_counts),
         cmocka_unit_test(what_has_not_escaped_takes_the_interior_colour),
         cmocka_unit_test(outlines_and_light_follow_the_distance),
