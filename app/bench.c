@@ -177,9 +177,7 @@ bool command_bench(const Options *options, Error *error)
         log_notice("bench times one device, the first; choose another with --devices");
 
     Bench bench = {.options = options, .size = options_size_or(options, 3840, 2160)};
-    bench.worker = worker_open(
-        &(WorkerOptions){.device = device, .fp64 = options->fp64, .unguarded = getenv("UNGUARDED") != NULL},
-        error);
+    bench.worker = worker_open(&(WorkerOptions){.device = device, .fp64 = options->fp64}, error);
     bool ok = bench.worker && devices_describe(device, &bench.device, error) &&
               yardstick_ceiling(device, false, &bench.ceilings[0], error) &&
               yardstick_ceiling(device, true, &bench.ceilings[1], error) && bench_views(&bench, error);

@@ -18,10 +18,16 @@ KERNEL_INLINE Complex complex_add(Complex a, Complex b)
     return complex_make(real_add(a.re, b.re), real_add(a.im, b.im));
 }
 
+// weight * a + b, where the weight is 0 or a power of two.
+KERNEL_INLINE Complex complex_weighted_plus(Rough weight, Complex a, Complex b)
+{
+    return complex_make(real_weighted_plus(weight, a.re, b.re), real_weighted_plus(weight, a.im, b.im));
+}
+
 // 2a + b
 KERNEL_INLINE Complex complex_twice_plus(Complex a, Complex b)
 {
-    return complex_make(real_twice_plus(a.re, b.re), real_twice_plus(a.im, b.im));
+    return complex_weighted_plus(rough_of(2), a, b);
 }
 
 KERNEL_INLINE Complex complex_multiply(Complex a, Complex b)
@@ -41,7 +47,7 @@ KERNEL_INLINE Complex complex_fma(Complex a, Complex b, Complex c)
 KERNEL_INLINE Complex complex_square_plus(Complex a, Complex c)
 {
     return complex_make(real_fma(a.re, a.re, real_fma(real_negate(a.im), a.im, c.re)),
-                        real_fma(real_add(a.re, a.re), a.im, c.im));
+                        real_fma(real_twice(a.re), a.im, c.im));
 }
 
 KERNEL_INLINE Complex complex_select(Mask mask, Complex if_set, Complex otherwise)

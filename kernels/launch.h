@@ -18,8 +18,6 @@ typedef enum Duty {
     DUTY_CHECK, // compares with what the planes hold, and writes nothing
 } Duty;
 
-enum { DOUBTS_TO_CONDEMN = 4 };
-
 typedef enum Keep { KEEP_NOTHING, KEEP_COMPUTED, KEEP_DECIDED } Keep;
 
 // The sample (i, j) lies at (origin + residue + i * across + j * down) * 2^exponent. With a twist, the
@@ -33,6 +31,7 @@ typedef struct KernelPatch {
     int32_t exponent;
     float twist;
     uint32_t first, pitch;
+    uint32_t harmless_age; // for probes: a walk no older than this cannot have strayed far
     uint16_t width, height;
     uint16_t generation; // walks of another generation belong to a dropped patch
     uint16_t keep;

@@ -54,9 +54,9 @@ KERNEL_INLINE Real real_fma(Real a, Real b, Real c)
     return pair_add(pair_raw_product(a, b), c);
 }
 
-KERNEL_INLINE Real real_twice_plus(Real a, Real b)
+KERNEL_INLINE Real real_weighted_plus(Rough weight, Real a, Real b)
 {
-    return pair_add(real_scale(a, 2), b);
+    return pair_add(real_scale(a, weight), b);
 }
 
 KERNEL_INLINE Real real_negate(Real a)
@@ -98,9 +98,9 @@ KERNEL_INLINE Real real_fma(Real a, Real b, Real c)
     return ROUGH(fma)(a, b, c);
 }
 
-KERNEL_INLINE Real real_twice_plus(Real a, Real b)
+KERNEL_INLINE Real real_weighted_plus(Rough weight, Real a, Real b)
 {
-    return ROUGH(fma)((Rough)2, a, b);
+    return ROUGH(fma)(weight, a, b);
 }
 
 KERNEL_INLINE Real real_negate(Real a)
@@ -117,6 +117,17 @@ KERNEL_INLINE Real real_from_number(Number number)
     return number.as_pair;
 #else
     return number.as_double;
+#endif
+}
+
+KERNEL_INLINE Real real_twice(Real a)
+{
+#if defined(__CUDA_ARCH__) && REAL_TYPE == REAL_DOUBLE
+    // Spares the FP64 unit. A zero becomes 2^-1022, and an infinity a zero; squaring, the only user, hides
+    // both.
+    return __hiloint2double(__double2hiint(a) + (1 << 20), __double2loint(a));
+#else
+    return real_scale(a, 2);
 #endif
 }
 
@@ -193,6 +204,16 @@ KERNEL_INLINE bool mask_unanimous(Mask a)
 KERNEL_INLINE Real real_select(Mask mask, Real if_set, Real otherwise)
 {
     return mask ? if_set : otherwise;
+}
+
+KERNEL_INLINE Rough rough_select(Mask mask, Rough if_set, Rough otherwise)
+{
+    return mask ? if_set : otherwise;
+}
+
+KERNEL_INLINE Rough rough_of(int value)
+{
+    return (Rough)value;
 }
 
 KERNEL_INLINE Index index_select(Mask mask, Index if_set, Index otherwise)

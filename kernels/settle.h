@@ -112,6 +112,8 @@ LAUNCH_INLINE bool place_is_wanted(const Launch *launch, Place place)
 {
     if (place.column >= place.patch->width || place.row >= place.patch->height)
         return false;
+    if (launch->duty == DUTY_CHECK)
+        return probe_deserves_check(&launch->planes, place_index(place), place.patch);
     if (place.patch->keep == KEEP_NOTHING)
         return true;
     float fraction = launch->planes.fraction[place_index(place)];
@@ -193,22 +195,27 @@ LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, PatchTall
 LAUNCH_INLINE void launch_settle(const Launch *launch, const Walk *walk, bool was_fresh, bool with_slope)
 {
     PatchTally *tally = &launch->tallies[walk->id >> PATCH_SAMPLE_BITS];
-    bool running = walk_is_running(&launch->method, walk);
+    Place place = place_of(launch, walk->id);
+    bool checking = with_slope && launch->duty == DUTY_CHECK;
+    bool overdue = checking && probe_is_overdue(&launch->planes, place_index(place), walk->age);
+    bool running = walk_is_running(&launch->method, walk) && !overdue;
     if (running == was_fresh)
         counter_add(&tally->waiting, running ? 1 : UINT32_MAX);
     if (running) {
         ((Walk *)launch->ring)[counter_add(&launch->counters->tail, 1) & launch->ring_mask] = *walk;
         return;
     }
-    Place place = place_of(launch, walk->id);
     Sample sample = walk_sample(&launch->method, walk, place, with_slope);
-    if (with_slope && launch->duty == DUTY_CHECK) {
-        counter_add(&tally->doubts, probe_doubts(sample_load(&launch->planes, place_index(place)), sample));
+    if (checking) {
+        Sample coarse = sample_load(&launch->planes, place_index(place));
+        counter_add(&tally->doubts, overdue ? 1 : probe_doubts(coarse, sample, launch->method.limit));
         return;
     }
+    if (launch->duty == DUTY_PROBE) {
+        sample.count = (uint32_t)sample.count | (uint64_t)walk->age << 32;
+        counter_add(&tally->doubts, walk->age > place.patch->harmless_age);
+    }
     sample_store(&launch->planes, place_index(place), sample);
-    if (launch->duty == DUTY_PROBE && walk->age * CHUNK_STEPS * ROUND_CHUNKS > HARMLESS_STEPS)
-        counter_add(&tally->doubts, 1);
     if (launch->parked && walk->phase < PHASE_ESCAPED)
         launch_park(launch, walk, tally);
 }

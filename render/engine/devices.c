@@ -88,7 +88,7 @@ bool devices_resolve(DeviceList *list, Error *notice, Error *error)
         if (list->devices[i] != DEVICE_CPU && !card_exists(list->devices[i], error))
             return false;
     }
-    if (list->count > 0)
+    if (list->count != 0)
         return true;
     Error why_none;
     int cards = devices_count_cards(&why_none);

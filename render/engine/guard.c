@@ -2,6 +2,24 @@
 
 enum { PROBE_COLUMNS = 8, PROBE_ROWS = (1 << PROBE_BITS) / PROBE_COLUMNS };
 
+// A step moves a sample by at most about 2^-24 of its distance from the reference, or from 0 when direct.
+// The way to the reference's nucleus adds to that distance.
+static uint32_t harmless_age(const Plan *plan, const KernelPatch *probes, const Patch *patch)
+{
+    double distance =
+        (double)fabsf(probes->origin[0].as_float) + fabsf(probes->origin[1].as_float) + plan->reach;
+    if (plan->method.kind == METHOD_DIRECT)
+        distance = fmax(distance, ldexp(1, -plan->exponent));
+    const float *matrix = probes->to_screen;
+    double steps =
+        distance * (fmaxf(fabsf(matrix[0]), fabsf(matrix[1])) + fmaxf(fabsf(matrix[2]), fabsf(matrix[3]))) /
+            2 +
+        PATCH_SIZE;
+    if (patch->twist != 0)
+        steps += 1 / fabs(patch->twist);
+    return (uint32_t)(TOLERATED_SHIFT * 0x1p24 / (CHUNK_STEPS * ROUND_CHUNKS) / steps / 2);
+}
+
 // The probes lie on two slanting lines, so that no two share a row.
 KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot)
 {
@@ -15,6 +33,7 @@ KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot)
     probes.spacing[0] = columns;
     probes.spacing[1] = rows / PROBE_COLUMNS;
     probes.spacing[2] = rows;
+    probes.harmless_age = harmless_age(plan, &probes, patch);
     return probes;
 }
 

@@ -1,9 +1,8 @@
 // The host's side of the accuracy guard; kernels/probe.h has the tests themselves.
 #pragma once
 
+#include "kernels/probe.h"
 #include "render/engine/plan.h"
-
-enum { PROBE_BITS = 4 }; // 16 probes for a patch
 
 // The probes of the patch in a slot, which write to that slot's part of the probe planes.
 KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot);

@@ -62,7 +62,7 @@ bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, c
     if (!picture.finished)
         return error_no_memory(error, "a picture");
     // Rows are added a part at a time, so that the first are copied out while the last are computed.
-    int parts = getenv("PARTS") ? atoi(getenv("PARTS")) : 4;
+    int parts = 4;
     int rows_at_once = SDL_max((picture.rows + parts - 1) / parts, 256 / picture.columns);
     bool ok = worker_begin(worker, scene, reference, planes, error);
     while (ok && (picture.rows_added < picture.rows || worker_is_busy(worker))) {

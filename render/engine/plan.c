@@ -2,7 +2,6 @@
 
 #include "render/engine/rounding.h"
 #include "render/reference/contents.h"
-#include <stdlib.h>
 
 enum { LARGEST_K_BITS = 14 }; // beyond this k, u leaves the minibrot in its first step
 
@@ -12,10 +11,6 @@ static void limit_errors(Plan *plan, const Scene *scene)
     Method *method = &plan->method;
     method->dc_limit = plan->arithmetic == REAL_FLOAT ? -22 : -26;
     method->q_limit = plan->arithmetic == REAL_FLOAT ? -6 : -7;
-    if (getenv("EF"))
-        method->dc_limit = -atoi(getenv("EF"));
-    if (getenv("EQ"))
-        method->q_limit = -atoi(getenv("EQ"));
     if (scene->escape_radius < 4) // a sample that strays from the reference could escape within a skip
         method->q_limit = method->dc_limit;
 }
@@ -115,6 +110,7 @@ static void plan_geometry(Plan *plan, const Scene *scene, const Reference *refer
         plan->centre[1] = ldexp(mpfr_get_d(view->im, MPFR_RNDN), -pixel.exponent);
         return;
     }
+    plan->reach = ldexp(reference->centre.reach.mantissa, reference->centre.reach.exponent - pixel.exponent);
     double x = 0;
     double y = 0;
     view_locate(view, scene->height, reference->view.re, reference->view.im, &x, &y);

@@ -9,6 +9,7 @@ typedef struct Plan {
     // The screen offset (x, y) is the point (centre + x * across + y * down) * 2^exponent, which is relative
     // to the reference unless the method is direct.
     double centre[2], across[2], down[2];
+    double reach; // from the reference to its nucleus, at the same exponent
     int32_t exponent;
 } Plan;
 

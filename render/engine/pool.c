@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INTERACTIVE_PATIENCE = 128 };
+enum { SHORT_PATIENCE = 128 };
 
 static bool allocate_once(Pool *pool, Error *error)
 {
@@ -216,7 +216,8 @@ static void describe_launch(Pool *pool, uint32_t queued)
         .parked_mask = pool->parked.capacity - 1,
         .parked_head = pool->parked.head,
         .fresh_before_old = setup->interactive,
-        .patience = setup->interactive && queued > 0 ? INTERACTIVE_PATIENCE : UINT32_MAX,
+        .patience =
+            (setup->interactive && queued > 0) || setup->duty == DUTY_CHECK ? SHORT_PATIENCE : UINT32_MAX,
     };
 }
 

@@ -1,5 +1,6 @@
 #include "render/engine/tables.h"
 
+#include "render/base/nvtx.h"
 #include "render/engine/rounding.h"
 #include "render/reference/contents.h"
 
@@ -131,8 +132,12 @@ bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmeti
         tables->skips = reference->table.skips;
         tables->calm = reference->calm;
         tables->tiny_points = reference->orbits.tiny_points;
-    } else if (!upload_all(tables, device, reference, arithmetic, error)) {
-        return false;
+    } else {
+        nvtx_begin("load tables");
+        bool ok = upload_all(tables, device, reference, arithmetic, error);
+        nvtx_end();
+        if (!ok)
+            return false;
     }
     tables->reference = reference_retain(reference);
     return true;

@@ -1,6 +1,7 @@
 // Follows each patch from its queue to its last sample, through up to four pools.
 #include "render/engine/worker.h"
 
+#include "render/base/nvtx.h"
 #include "render/engine/guard.h"
 #include "render/engine/list.h"
 #include "render/engine/planes.h"
@@ -22,7 +23,8 @@ typedef enum SlotState {
 typedef struct Slot {
     Patch patch;
     SlotState state;
-    Role role; // the pool that fills the planes
+    Role role;           // the pool that fills the planes
+    uint32_t next_alike; // the next slot in its bucket, plus 1
 } Slot;
 
 enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 22, CPU_RING = 1 << 16 };
@@ -39,6 +41,7 @@ struct Worker {
     Pool pools[ROLE_COUNT];
 
     Slot slots[MAX_SLOTS];
+    uint32_t buckets[MAX_SLOTS]; // by tag: the first slot that holds a patch, plus 1
     uint32_t slots_used, lowest_free, slots_working;
     List unplaced; // Patch
     List finished; // tags
@@ -121,6 +124,11 @@ bool worker_wait_for_copies(Worker *worker, Error *error)
     return worker->device->functions->wait(worker->device, STREAM_COPIES, error);
 }
 
+static uint32_t *bucket_of(Worker *worker, uint32_t tag)
+{
+    return &worker->buckets[tag % MAX_SLOTS];
+}
+
 static Arithmetic fine_arithmetic(const Worker *worker)
 {
     Fp64Mode mode = worker->options.fp64;
@@ -183,6 +191,8 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
         return error_set(error, ERROR_RUNNING, "the sample planes cannot hold counts up to this limit");
     for (int role = 0; role < ROLE_COUNT; role++)
         pool_empty(&worker->pools[role]);
+    for (uint32_t index = 0; index < worker->slots_used; index++)
+        *bucket_of(worker, worker->slots[index].patch.tag) = 0;
     memset(worker->slots, 0, worker->slots_used * sizeof *worker->slots);
     worker->slots_used = worker->lowest_free = worker->slots_working = 0;
     worker->unplaced.count = worker->finished.count = 0;
@@ -238,6 +248,8 @@ static void place_patches(Worker *worker)
             continue;
         list_take(&worker->unplaced, &slot->patch);
         slot->role = ROLE_MAIN;
+        slot->next_alike = *bucket_of(worker, slot->patch.tag);
+        *bucket_of(worker, slot->patch.tag) = index + 1;
         worker->slots_used = SDL_max(worker->slots_used, index + 1);
         worker->slots_working++;
         queue_samples(worker, index, slot->patch.fill);
@@ -267,6 +279,10 @@ static bool is_working(const Slot *slot)
 static void free_slot(Worker *worker, uint32_t index)
 {
     Slot *slot = &worker->slots[index];
+    uint32_t *link = bucket_of(worker, slot->patch.tag);
+    while (*link != index + 1)
+        link = &worker->slots[*link - 1].next_alike;
+    *link = slot->next_alike;
     worker->slots_working -= is_working(slot);
     slot->state = SLOT_FREE;
     for (int role = 0; role < ROLE_COUNT; role++) {
@@ -279,10 +295,9 @@ static void free_slot(Worker *worker, uint32_t index)
 
 void worker_drop(Worker *worker, uint32_t tag)
 {
-    for (uint32_t index = 0; index < worker->slots_used; index++) {
-        const Slot *slot = &worker->slots[index];
-        if (slot->patch.tag == tag && (is_working(slot) || slot->state == SLOT_AT_LIMIT))
-            free_slot(worker, index);
+    for (uint32_t link = *bucket_of(worker, tag); link != 0; link = worker->slots[link - 1].next_alike) {
+        if (worker->slots[link - 1].patch.tag == tag)
+            free_slot(worker, link - 1);
     }
     for (size_t i = worker->unplaced.count; i-- > 0;) {
         if (((const Patch *)list_at(&worker->unplaced, i))->tag == tag)
@@ -422,9 +437,13 @@ bool worker_step(Worker *worker, Error *error)
         if (pool_has_work(&worker->pools[role]))
             pools[count++] = &worker->pools[role];
     }
-    if (count > 0 && !run_pools(worker, pools, count, error))
+    nvtx_begin("iterate");
+    bool ok = count == 0 || run_pools(worker, pools, count, error);
+    nvtx_end();
+    if (!ok)
         return false;
-    for (uint32_t index = 0; index < worker->slots_used; index++) {
+    // From the top, where a bucket's chain usually starts.
+    for (uint32_t index = worker->slots_used; index-- > 0;) {
         if (is_working(&worker->slots[index]) && !review_slot(worker, index, error))
             return false;
     }

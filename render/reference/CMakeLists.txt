@@ -1,1 +1,1 @@
-target_sources(render PRIVATE fixed.c orbit.c reference.c scene.c skip_table.c)
+target_sources(render PRIVATE calm.c fixed.c orbit.c products.c reference.c scene.c skip_table.c)

@@ -8,7 +8,10 @@ enum { NUMBERS = 6, SCRATCH_NUMBERS = 6 };
 
 static mp_size_t limbs_for(const FixedOrbit *orbit, int32_t bits)
 {
-    return (mp_size_t)(((unsigned)bits + orbit->whole_bits + 63) / 64);
+    unsigned needed = (unsigned)bits + orbit->whole_bits;
+    if (needed > 64 * (SHORT_PRODUCT_LIMBS - 1))
+        needed += orbit->whole_bits + SHORT_PRODUCT_LOST_BITS;
+    return (mp_size_t)((needed + 63) / 64);
 }
 
 static void set_number(const FixedOrbit *orbit, Fixed *number, mpfr_srcptr value)
@@ -46,6 +49,7 @@ bool fixed_open(FixedOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2
 
 void fixed_close(FixedOrbit *orbit)
 {
+    partner_dismiss(&orbit->partner);
     free(orbit->scratch);
 }
 
@@ -86,7 +90,8 @@ static void use_limbs(FixedOrbit *orbit, mp_size_t size)
 
 void fixed_step(FixedOrbit *orbit, int32_t bits)
 {
-    mp_size_t size = SDL_min(limbs_for(orbit, bits), orbit->capacity);
+    mp_size_t size = limbs_for(orbit, bits);
+    size = SDL_min(size, orbit->capacity);
     use_limbs(orbit, size);
     Fixed x = {in_use(orbit, orbit->z[0]).limbs, false};
     Fixed y = {in_use(orbit, orbit->z[1]).limbs, true};
@@ -95,8 +100,8 @@ void fixed_step(FixedOrbit *orbit, int32_t bits)
     Fixed re = {difference + size, add(difference, x, y, size)};
     Fixed im = {re.limbs + 2 * size, orbit->z[0].negative != orbit->z[1].negative};
     mpn_add_n(sum, x.limbs, y.limbs, size);
-    mpn_mul_n(re.limbs, sum, difference, size);
-    mpn_mul_n(im.limbs, x.limbs, y.limbs, size);
+    products_compute(&orbit->partner, (Product){re.limbs, sum, difference, size},
+                     (Product){im.limbs, x.limbs, y.limbs, size});
     finish_part(orbit, 0, re, 0);
     finish_part(orbit, 1, im, 1);
 }

@@ -3,6 +3,7 @@
 
 #include "render/base/error.h"
 #include "render/reference/host_wide.h"
+#include "render/reference/products.h"
 
 #include <stdio.h>
 
@@ -19,6 +20,7 @@ typedef struct FixedOrbit {
     mp_limb_t *scratch;
     mp_size_t capacity, used;
     unsigned whole_bits; // before the point
+    Partner partner;
 } FixedOrbit;
 
 // No part of z, c or their squares and sums may reach `largest`. A NULL z starts at 0.

@@ -1,7 +1,9 @@
 #include "render/reference/contents.h"
 
 #include "render/base/clock.h"
+#include "render/base/nvtx.h"
 #include "render/base/platform.h"
+#include "render/reference/calm.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -68,12 +70,17 @@ static bool build_tables(Reference *reference, const Progress *progress, Error *
 static bool compute(Reference *reference, const Scene *scene, const Progress *progress, Error *error)
 {
     double began = clock_ms();
-    if (!compute_orbits(reference, scene, progress, error))
+    nvtx_begin("reference orbit");
+    bool ok = compute_orbits(reference, scene, progress, error);
+    nvtx_end();
+    if (!ok)
         return false;
     if (reference->critical.cut == CUT_LIMIT || reference->centre.cut == CUT_LIMIT)
         reference->limit = scene->limit;
     reference->orbit_ms = clock_ms() - began;
-    bool ok = build_tables(reference, progress, error);
+    nvtx_begin("skip table");
+    ok = build_tables(reference, progress, error);
+    nvtx_end();
     reference->table_ms = clock_ms() - began - reference->orbit_ms;
     return ok;
 }

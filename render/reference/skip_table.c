@@ -1,5 +1,7 @@
 #include "render/reference/skip_table.h"
 
+#include "render/base/parallel.h"
+
 #include <stdlib.h>
 
 enum {
@@ -7,6 +9,8 @@ enum {
     FIRST_STAGE_SPAN = 16, // inputs to a skip, where no dips set the pace
     LATER_STAGE_SPAN = 4,
     NEVER_USABLE = 1 << 30,
+    TASK_SKIPS = 512,  // made by one thread at a time
+    BATCH_TASKS = 256, // between chances to cancel
 };
 
 // A non-negative real, like Magnitude but inline and normalised only on request.
@@ -141,17 +145,26 @@ typedef struct Pace {
     int32_t span;         // the most inputs in a skip
 } Pace;
 
+static inline bool is_dip(const Inputs *inputs, int32_t i, int32_t dip_exponent)
+{
+    if (!inputs->errors && dip_exponent > TINY_EXPONENT) // quicker, for the many points
+        return complex_size(inputs->orbits->points[inputs->first + i]) < rough_power_of_two(dip_exponent);
+    return input_z(inputs, i).exponent < dip_exponent;
+}
+
 static int32_t count_dips(const Inputs *inputs, int32_t dip_exponent)
 {
     int32_t dips = 0;
     for (int32_t i = 1; i < inputs->count; i++)
-        dips += input_z(inputs, i).exponent < dip_exponent;
+        dips += is_dip(inputs, i, dip_exponent);
     return dips;
 }
 
 static Pace find_pace(const Inputs *inputs)
 {
     Pace pace = {WIDE_ZERO, inputs->errors ? LATER_STAGE_SPAN : FIRST_STAGE_SPAN};
+    if (inputs->count < 3)
+        return pace;
     Wide least = input_z(inputs, 1);
     for (int32_t i = 2; i < inputs->count; i++) {
         Wide z = input_z(inputs, i);
@@ -172,21 +185,14 @@ static Pace find_pace(const Inputs *inputs)
     return pace;
 }
 
-static bool reserve(SkipTable *table, Errors **errors, int32_t stage_first, Error *error)
+// Where the skip that starts at an input ends.
+static int32_t end_of_skip(const Inputs *inputs, Pace pace, int32_t start)
 {
-    if (table->count < table->capacity && *errors)
-        return true;
-    size_t capacity = SDL_min((size_t)table->count + (size_t)table->count / 2 + 256, INT32_MAX);
-    Skip *skips = capacity > (size_t)table->count ? realloc(table->skips, capacity * sizeof *skips) : NULL;
-    if (skips) {
-        table->skips = skips;
-        table->capacity = (int32_t)capacity;
-    }
-    Errors *grown = skips ? realloc(*errors, (capacity - (size_t)stage_first) * sizeof *grown) : NULL;
-    if (!grown)
-        return error_no_memory(error, "the skip table");
-    *errors = grown;
-    return true;
+    int32_t stop = SDL_min(start + pace.span, inputs->count);
+    int32_t end = start + 1;
+    while (end < stop && !is_dip(inputs, end, pace.dip_exponent))
+        end++;
+    return end;
 }
 
 static Skip make_skip(const Piece *piece, int32_t child, int32_t next, int32_t restart)
@@ -220,39 +226,74 @@ static void link_upwards(SkipTable *table, const Stages *stages)
     }
 }
 
+// A stage in the making.
+typedef struct Stage {
+    const Inputs *inputs;
+    Skip *skips;
+    Errors *errors;
+    int32_t *starts; // each skip's first input, and then the end of the last
+    int32_t first, count, restart;
+    int32_t batch_first;
+} Stage;
+
+static void make_skips(void *context, int task)
+{
+    const Stage *stage = context;
+    const Inputs *inputs = stage->inputs;
+    int32_t first = stage->batch_first + task * TASK_SKIPS;
+    for (int32_t at = first; at < SDL_min(first + TASK_SKIPS, stage->count); at++) {
+        int32_t start = stage->starts[at];
+        Piece piece = input_piece(inputs, start);
+        for (int32_t i = start + 1; i < stage->starts[at + 1]; i++) {
+            Piece next = input_piece(inputs, i);
+            extend(&piece, &next, !inputs->errors);
+        }
+        int32_t child = inputs->errors ? inputs->first + start : ~(inputs->first + start);
+        stage->errors[at] = piece.errors;
+        stage->skips[at] = make_skip(&piece, child, stage->first + at + 1, stage->restart);
+    }
+}
+
+// Decides where the skips start, and makes room for them and for the entry that ends the stage.
+static bool lay_out_stage(SkipTable *table, Stage *stage, Error *error)
+{
+    const Inputs *inputs = stage->inputs;
+    stage->starts = malloc(((size_t)inputs->count + 1) * sizeof *stage->starts);
+    if (!stage->starts)
+        return error_no_memory(error, "the skip table");
+    Pace pace = find_pace(inputs);
+    for (int32_t start = 0; start < inputs->count; start = end_of_skip(inputs, pace, start))
+        stage->starts[stage->count++] = start;
+    stage->starts[stage->count] = inputs->count;
+
+    size_t entries = (size_t)stage->count + 1;
+    Skip *skips = realloc(table->skips, ((size_t)table->count + entries) * sizeof *skips);
+    if (!skips)
+        return error_no_memory(error, "the skip table");
+    table->skips = skips;
+    stage->skips = skips + table->count;
+    stage->errors = malloc(entries * sizeof *stage->errors);
+    return stage->errors || error_no_memory(error, "the skip table");
+}
+
 // Appends a stage that ends with `last`, and returns its errors in `errors`.
 static bool add_stage(SkipTable *table, const Inputs *inputs, Skip last, int32_t restart, Errors **errors,
                       const Progress *progress, Error *error)
 {
-    int32_t first = table->count;
-    Pace pace = find_pace(inputs);
-    if (restart < 0)
-        restart = first;
-    for (int32_t i = 0; i < inputs->count;) {
-        int32_t start = i;
-        Piece piece = input_piece(inputs, i++);
-        for (; i < inputs->count && i - start < pace.span; i++) {
-            Piece next = input_piece(inputs, i);
-            if (next.z.exponent < pace.dip_exponent)
-                break;
-            if (inputs->errors)
-                extend(&piece, &next, false);
-            else
-                extend(&piece, &next, true);
-        }
-        if (!reserve(table, errors, first, error) ||
-            (table->count % 16384 == 0 &&
-             !progress_report(progress, "skip table", (double)i / inputs->count, error)))
-            return false;
-        (*errors)[table->count - first] = piece.errors;
-        int32_t child = inputs->errors ? inputs->first + start : ~(inputs->first + start);
-        table->skips[table->count] = make_skip(&piece, child, table->count + 1, restart);
-        table->count++;
+    Stage stage = {.inputs = inputs, .first = table->count, .restart = restart < 0 ? table->count : restart};
+    bool ok = lay_out_stage(table, &stage, error);
+    for (; ok && stage.batch_first < stage.count; stage.batch_first += BATCH_TASKS * TASK_SKIPS) {
+        parallel_for(SDL_min((stage.count - stage.batch_first + TASK_SKIPS - 1) / TASK_SKIPS, BATCH_TASKS),
+                     make_skips, &stage);
+        ok = progress_report(progress, "skip table", (double)stage.batch_first / stage.count, error);
     }
-    if (!reserve(table, errors, first, error))
+    free(stage.starts);
+    *errors = stage.errors;
+    if (!ok)
         return false;
-    last.links.restart = restart;
-    table->skips[table->count++] = last;
+    last.links.restart = stage.restart;
+    stage.skips[stage.count] = last;
+    table->count += stage.count + 1;
     return true;
 }
 
@@ -291,36 +332,4 @@ bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbi
     if (ok)
         link_upwards(table, stages);
     return ok;
-}
-
-enum { CALM_BLOCK = 1024 };
-
-// No rebase is due while |d| < 0.35 |Z|, and until then |d| grows by less than 2.35 |Z| a step, plus |dc|.
-static void calm_block(const float *modulus, const float *inverse, float *calm, int count)
-{
-    for (int i = 0; i < count; i++) {
-        float growth = 1;
-        float worst = 0;
-        for (int k = 0; k < CHUNK_STEPS; k++) {
-            float share = growth * inverse[i + k];
-            worst = share > worst ? share : worst;
-            growth = 2.35F * modulus[i + k] * growth + 1;
-        }
-        calm[i] = 0.35F * 0.7F / worst; // a modulus is up to sqrt(2) times the size that the kernels test
-    }
-}
-
-void calm_radii(const Orbits *orbits, const Orbit *orbit, float *calm)
-{
-    float modulus[CALM_BLOCK + CHUNK_STEPS];
-    float inverse[CALM_BLOCK + CHUNK_STEPS];
-    int32_t stop = orbit->end.index + 1 + ORBIT_PADDING;
-    for (int32_t first = orbit->first; first < stop; first += CALM_BLOCK) {
-        for (int32_t i = 0; i < CALM_BLOCK + CHUNK_STEPS; i++) {
-            modulus[i] =
-                first + i < orbit->end.index ? sqrtf((float)complex_norm(orbits->points[first + i])) : 0;
-            inverse[i] = modulus[i] > 0 ? 1 / modulus[i] : INFINITY;
-        }
-        calm_block(modulus, inverse, calm + first, SDL_min(CALM_BLOCK, stop - first));
-    }
 }

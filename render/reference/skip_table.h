@@ -1,4 +1,4 @@
-// The tables that let samples pass over parts of an orbit.
+// The table that lets samples pass over parts of an orbit.
 #pragma once
 
 #include "render/reference/orbit.h"
@@ -8,7 +8,7 @@ enum { MAX_STAGES = 64 };
 // Stages of skips. A stage covers an orbit in pieces, which the next stage merges into longer ones.
 typedef struct SkipTable {
     Skip *skips;
-    int32_t count, capacity;
+    int32_t count;
 } SkipTable;
 
 typedef struct Stages {
@@ -20,6 +20,3 @@ typedef struct Stages {
 // the stage that they were in.
 bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
                        int32_t restart, Stages *stages, const Progress *progress, Error *error);
-
-// Fills in Method.calm for an orbit and its padding.
-void calm_radii(const Orbits *orbits, const Orbit *orbit, float *calm);
