@@ -34,7 +34,7 @@ static __global__ void shade_choose_kernel(const __grid_constant__ Shading job)
         shade_choose(&job, x, y);
 }
 
-static __global__ void __launch_bounds__(BLOCK_THREADS, 4)
+static __global__ void __launch_bounds__(BLOCK_THREADS, 3)
     assemble_kernel(const __grid_constant__ Assembly job)
 {
     const ColourRule *rule = share_rule(&job.rule);

@@ -4,4 +4,5 @@
 #include "tests/check.h"
 
 int run_device_tests(void);
+int run_export_tests(void);
 int run_window_tests(void);

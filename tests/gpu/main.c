@@ -17,6 +17,7 @@ static const struct {
     bool is_quick;
 } groups[] = {
     {"devices", run_device_tests, true},
+    {"export", run_export_tests, false},
 #if defined(WINDOW_TESTS)
     {"window", run_window_tests, false},
 #endif
