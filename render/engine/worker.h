@@ -35,6 +35,7 @@ typedef struct WorkerOptions {
     int cpu_threads;  // 0 is one for each core
     CpuTier cpu_tier; // opening fails if the processor lacks it
     bool unguarded;   // leaves FP32 results unchecked, for tests and measurements
+    bool stepped_up;  // uses the guard's finer type throughout, for the same
 } WorkerOptions;
 
 enum { PATCH_SIZE = 64 };
