@@ -88,12 +88,12 @@ bool devices_resolve(DeviceList *list, Error *notice, Error *error)
         if (list->devices[i] != DEVICE_CPU && !card_exists(list->devices[i], error))
             return false;
     }
-    if (list->count != 0)
+    if (list->count > 0)
         return true;
     Error why_none;
     int cards = devices_count_cards(&why_none);
-    for (; list->count < SDL_min(cards, MAX_DEVICES); list->count++)
-        list->devices[list->count] = list->count;
+    for (int card = 0; card < cards && card < MAX_DEVICES; card++)
+        list->devices[list->count++] = card;
     if (cards == 0) {
         *list = (DeviceList){1, {DEVICE_CPU}};
         error_set(notice, ERROR_RUNNING, "using the CPU: %s", why_none.text);
