@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { NEAR_CRITICAL_BITS = 8 }; // log2 of the distance, in pixels, from which all the spare bits remain
+
 // The most that the matrix lengthens a vector.
 static double largest_stretch(Matrix m)
 {
@@ -30,5 +32,9 @@ bool bits_resolve(int bits, double size, Magnitude pixel)
 bool scene_is_shallow(const Scene *scene, int bits)
 {
     double size = hypot(mpfr_get_d(scene->view->re, MPFR_RNDN), mpfr_get_d(scene->view->im, MPFR_RNDN));
-    return bits_resolve(bits, size / 2, scene_pixel_size(scene));
+    Magnitude pixel = scene_pixel_size(scene);
+    // A step from beside a Julia set's critical point shrinks a pixel to its square, times its distance.
+    if (scene->view->is_julia && pixel.exponent < -NEAR_CRITICAL_BITS)
+        pixel = magnitude_multiply(pixel, magnitude_scale(pixel, 1 << NEAR_CRITICAL_BITS));
+    return bits_resolve(bits, size / 2, pixel);
 }
