@@ -1,0 +1,136 @@
+// Every number type, CPU tier and kernel against the oracle.
+#include "tests/engine/exam.h"
+#include "tests/engine/spots.h"
+
+#include <string.h>
+
+static int take_everywhere(const Exam *exam, Reference *reference, NumberType type)
+{
+    int wrong = 0;
+    for (int tier = CPU_TIER_BEST; tier <= CPU_TIER_AVX512; tier++) {
+        WorkerOptions options = options_for(type);
+        options.cpu_tier = (CpuTier)tier;
+        for (int distance = 0; distance < 2 && has_tier(options.cpu_tier); distance++) {
+            Rig rig = rig_open(options, EXAM_SAMPLES, (PlaneOptions){.distance = distance});
+            Marks marks = exam_take(exam, &rig, type, reference);
+            rig_close(&rig);
+            assert_true(marks.judged >= 3);
+            if (marks.wrong > 0)
+                print_error("%d wrong in tier %d, %s distances\n", marks.wrong, tier,
+                            distance ? "with" : "without");
+            wrong += marks.wrong;
+        }
+    }
+    return wrong;
+}
+
+// With the reference of the view that has this screen offset as its centre, and `factor` times the zoom.
+static int take_with_another_reference(const Exam *exam, double x, double y, double factor)
+{
+    View view;
+    view_init(&view);
+    view_copy(&view, exam->scene.view);
+    view_pan(&view, EXAM_HEIGHT, x, y);
+    view_zoom_about(&view, EXAM_HEIGHT, 0, 0, factor);
+    Scene other = exam->scene;
+    other.view = &view;
+    Reference *reference = reference_for(&other);
+    bool serves = reference_serves(reference, &exam->scene);
+    assert_true(serves || factor < 1);
+    int wrong = 0;
+    for (int type = 0; serves && type < TYPE_COUNT; type++) {
+        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
+        wrong += exam_take(exam, &rig, (NumberType)type, reference).wrong;
+        rig_close(&rig);
+    }
+    if (wrong > 0)
+        print_error("%d wrong with a reference at (%g, %g), %g times as deep\n", wrong, x, y, factor);
+    reference_release(reference);
+    view_clear(&view);
+    return wrong;
+}
+
+static void matches_the_oracle(void **state)
+{
+    const Spot *spot = *state;
+    Location location;
+    Exam exam = {.scene = spot_open(spot, &location, EXAM_WIDTH, EXAM_HEIGHT)};
+    exam_add_lattice(&exam, spot->is_costly ? 5 : 12);
+    exam_add(&exam, (Patch){.step = 0.75, .width = 2, .height = 1}); // the very centre
+    exam_add(&exam, (Patch){.x = 60, .y = -35, .twist = 0.7, .width = spot->is_costly ? 2 : 9, .height = 2});
+    Reference *reference = reference_for(&exam.scene);
+    int wrong = 0;
+    for (int type = 0; type < TYPE_COUNT; type++)
+        wrong += take_everywhere(&exam, reference, (NumberType)type);
+    reference_release(reference);
+    wrong += take_with_another_reference(&exam, 120, -65, 1);
+    wrong += take_with_another_reference(&exam, -31, 17, 1e9);
+    wrong += take_with_another_reference(&exam, 3, 2, 1e-5);
+    location_clear(&location);
+    assert_int_equal(wrong, 0);
+}
+
+// Zooms in by `bits` at a time, and returns how often the method changed.
+static int sweep(const Spot *spot, int bits, int views)
+{
+    Location location;
+    Scene scene = spot_open(spot, &location, EXAM_WIDTH, EXAM_HEIGHT);
+    Rig rigs[TYPE_COUNT];
+    const char *methods[TYPE_COUNT] = {NULL};
+    for (int type = 0; type < TYPE_COUNT; type++)
+        rigs[type] = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
+    int changes = 0;
+    int judged = 0;
+    for (int i = 0; i < views; i++, location.view.zoom.exponent += bits) {
+        Exam exam = {.scene = scene};
+        exam_add_lattice(&exam, 3);
+        Reference *reference = reference_for(&scene);
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            Marks marks = exam_take(&exam, &rigs[type], (NumberType)type, reference);
+            if (marks.wrong > 0)
+                fail_msg("wrong at a zoom of 2^%d", location.view.zoom.exponent);
+            changes += methods[type] && strcmp(methods[type], marks.status.method) != 0;
+            methods[type] = marks.status.method;
+            judged += marks.judged;
+        }
+        reference_release(reference);
+    }
+    assert_true(judged > 3 * TYPE_COUNT * views);
+    for (int type = 0; type < TYPE_COUNT; type++)
+        rig_close(&rigs[type]);
+    location_clear(&location);
+    return changes;
+}
+
+static void zooming_from_direct_iteration_past_the_range_of_floats(void **state)
+{
+    (void)state;
+    assert_true(sweep(&(Spot){.edit = {"0", "1", "1", "400"}}, 1, 160) >= TYPE_COUNT);
+    assert_true(sweep(&(Spot){.edit = {"0", "1", "1", "400", .julia = "0,1"}}, 1, 160) >= TYPE_COUNT);
+    assert_true(sweep(&(Spot){.edit = {"0", "0", "1", "400", .julia = "0,1"}}, 1, 90) >= TYPE_COUNT);
+}
+
+static void zooming_past_the_range_of_doubles(void **state)
+{
+    (void)state;
+    sweep(&(Spot){.edit = {"0", "1", "1e282", "1000"}}, 5, 30);
+    sweep(&(Spot){.edit = {"0", "0", "1e140", "1000", .julia = "0,1"}}, 4, 20);
+}
+
+static void zooming_into_the_minibrot_transformation_and_out_of_it(void **state)
+{
+    (void)state;
+    Spot spot = {.edit = {"-2", "0", "1e36", "3000"}, .period = 30, .within = {0, 1, 0x1p-66}};
+    assert_true(sweep(&spot, 2, 56) >= 2 * TYPE_COUNT);
+}
+
+int run_accuracy_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(zooming_from_direct_iteration_past_the_range_of_floats),
+        cmocka_unit_test(zooming_past_the_range_of_doubles),
+        cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
+    };
+    return run_for_each_spot("oracle", matches_the_oracle) +
+           cmocka_run_group_tests_name("zooms", tests, NULL, NULL);
+}

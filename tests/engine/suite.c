@@ -1,0 +1,147 @@
+#include "tests/engine/suite.h"
+
+#include "render/base/embed.h"
+#include "tests/engine/oracle.h"
+
+#include <inttypes.h>
+
+extern const EmbeddedFiles tested_rungs;
+
+int tested_device = DEVICE_CPU;
+
+const char *const type_names[TYPE_COUNT] = {"FP32", "2xFP32", "FP64"};
+
+static Error error;
+
+WorkerOptions options_for(NumberType type)
+{
+    return (WorkerOptions){.device = tested_device,
+                           .fp64 = type == TYPE_DOUBLE ? FP64_ON : FP64_OFF,
+                           .cpu_threads = 1,
+                           .unguarded = true,
+                           .stepped_up = type == TYPE_PAIR};
+}
+
+bool has_tier(CpuTier tier)
+{
+    if (tested_device != DEVICE_CPU)
+        return tier == CPU_TIER_BEST;
+    Worker *worker =
+        worker_open(&(WorkerOptions){.device = DEVICE_CPU, .cpu_threads = 1, .cpu_tier = tier}, &error);
+    bool opened = worker != NULL;
+    worker_close(worker);
+    return opened;
+}
+
+Scene spot_open(const Spot *spot, Location *location, int width, int height)
+{
+    location_init(location);
+    if (spot->rung) {
+        const EmbeddedFile *file = embedded_find(&tested_rungs, spot->rung);
+        assert_ok(file && location_from_text(location, file->data, &error), error);
+    }
+    assert_ok(location_edit(location, &spot->edit, &error), error);
+    if (spot->period)
+        oracle_frame_minibrot(&location->view, spot->period, spot->within[0], spot->within[1],
+                              magnitude_make(spot->within[2], 0));
+    if (spot->matrix.xx != 0)
+        location->view.matrix = spot->matrix;
+    return location_scene(location, width, height);
+}
+
+Reference *reference_for(const Scene *scene)
+{
+    Reference *reference = reference_create(scene, NULL, &error);
+    assert_ok(reference, error);
+    return reference;
+}
+
+Rig rig_open(WorkerOptions options, size_t count, PlaneOptions planes)
+{
+    Rig rig = {.worker = worker_open(&options, &error), .count = count};
+    assert_ok(rig.worker, error);
+    assert_ok(worker_create_planes(rig.worker, count, planes, &rig.planes, &error), error);
+    assert_ok(worker_create_host_planes(rig.worker, count, planes, &rig.host, &error), error);
+    return rig;
+}
+
+void rig_close(Rig *rig)
+{
+    worker_destroy_host_planes(rig->worker, &rig->host);
+    worker_destroy_planes(rig->worker, &rig->planes);
+    worker_close(rig->worker);
+}
+
+void rig_begin(Rig *rig, const Scene *scene, Reference *reference)
+{
+    assert_ok(worker_begin(rig->worker, scene, reference, &rig->planes, &error), error);
+}
+
+void rig_add(Rig *rig, const Patch *patches, size_t count)
+{
+    assert_ok(worker_add(rig->worker, patches, count, &error), error);
+}
+
+void rig_add_picture(Rig *rig, const Scene *scene, PatchFill fill)
+{
+    int columns = patches_across(scene->width);
+    for (int i = 0; i < columns * patches_across(scene->height); i++) {
+        Patch patch = picture_patch(scene, i % columns, i / columns, 0, 0, 0);
+        patch.fill = fill;
+        patch.tag = (uint32_t)i;
+        rig_add(rig, &patch, 1);
+    }
+}
+
+void rig_step(Rig *rig)
+{
+    assert_ok(worker_step(rig->worker, &error), error);
+}
+
+void rig_read(Rig *rig)
+{
+    assert_ok(worker_copy_out(rig->worker, &rig->planes, &rig->host, 0, rig->count, &error), error);
+    assert_ok(worker_wait_for_copies(rig->worker, &error), error);
+}
+
+void rig_finish(Rig *rig)
+{
+    while (worker_is_busy(rig->worker))
+        rig_step(rig);
+    rig_read(rig);
+}
+
+Rig rig_with_picture(WorkerOptions options, const Scene *scene, Reference *reference)
+{
+    Rig rig =
+        rig_open(options, (size_t)scene->width * (size_t)scene->height, planes_for(scene->limit, false));
+    assert_ok(picture_compute(rig.worker, scene, reference, &rig.planes, &rig.host, NULL, &error), error);
+    assert_int_equal(rig_count_fraction(&rig, FRACTION_PENDING), 0);
+    return rig;
+}
+
+size_t rig_count_fraction(const Rig *rig, float fraction)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rig->count; i++)
+        count += rig->host.fraction[i] == fraction;
+    return count;
+}
+
+void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance, const char *what)
+{
+    assert_int_equal(actual->count, expected->count);
+    size_t differing = 0;
+    for (size_t i = 0; i < actual->count; i++) {
+        Sample a = rig_sample(actual, i);
+        Sample b = rig_sample(expected, i);
+        bool are_unescaped = tolerance > 0 && a.fraction < 0 && b.fraction < 0;
+        if (a.count == b.count && (are_unescaped || fabsf(a.fraction - b.fraction) <= tolerance))
+            continue;
+        if (differing++ == 0)
+            print_error("sample %zu is %" PRIu64 " + %.9g, not %" PRIu64 " + %.9g\n", i, a.count, a.fraction,
+                        b.count, b.fraction);
+    }
+    if (differing > 0)
+        fail_msg("%s: %zu of %zu samples differ", what, differing, actual->count);
+}
