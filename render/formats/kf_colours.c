@@ -119,7 +119,8 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
     key_write_count(out, "ColorMethod", (uint64_t)method);
     key_write_count(out, "Differences", DIFFERENCES_ANALYTIC);
     key_write(out, "IterDiv",
-              decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, colouring->density), 12).text);
+              decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, colouring_density(colouring)), 12)
+                  .text);
     key_write_count(out, "ColorOffset",
                     (uint64_t)((colouring->offset - floor(colouring->offset)) * TABLE_SIZE) % TABLE_SIZE);
     key_write_count(out, "Smooth", 1);
