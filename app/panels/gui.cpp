@@ -135,7 +135,7 @@ void set_style(float scale)
     style.WindowPadding = {12, 10};
     style.WindowMinSize = {8, 8};
     style.FramePadding = {8, 4};
-    style.ItemSpacing = {6, 6};
+    style.ItemSpacing = {GUI_SPACING, GUI_SPACING};
     style.WindowRounding = 8;
     style.FrameRounding = style.PopupRounding = 5;
     style.GrabRounding = 2;
@@ -221,6 +221,7 @@ void gui_feed(const SDL_Event *event)
         gui.mouse = {float(event->button.x), float(event->button.y)};
         if (event->button.button == SDL_BUTTON_LEFT)
             gui.mouse_is_down = event->button.state == SDL_PRESSED;
+        gui.clicks = event->button.clicks;
         break;
     case SDL_MOUSEWHEEL:
         gui.wheel += event->wheel.preciseY;

@@ -22,6 +22,8 @@ typedef struct GuiRect {
 #define GUI_ACCENT 0xf5b95affu
 #define GUI_ERROR 0xff9188ffu
 
+#define GUI_SPACING 6.0f // between widgets
+
 // The context
 
 typedef struct GuiScreen {

@@ -10,6 +10,7 @@ struct GuiState {
     GuiScreen screen;
     ImVec2 mouse; // in the window's units
     bool mouse_is_down;
+    int clicks;          // SDL counts them, because ImGui misses a double click when frames are slow
     float wheel;         // since the last frame
     ImGuiID layout;      // a hash of where the windows lay
     bool slider_focused; // Enter then types a value

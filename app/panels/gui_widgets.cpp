@@ -280,7 +280,7 @@ GuiArea gui_area(float width, float height)
     area.hovered = ImGui::IsItemHovered();
     area.pressed = ImGui::IsItemClicked();
     area.dragged = ImGui::IsItemActive() && ImGui::IsMouseDragging(0, 2);
-    area.double_click = area.hovered && ImGui::IsMouseDoubleClicked(0);
+    area.double_click = area.pressed && gui.clicks == 2;
     return area;
 }
 

@@ -2,6 +2,8 @@
 
 #include "app/panels/gui.h"
 
+#define PRESS_IN_PICTURE SDL_USEREVENT // in the queue, where ImGui ignores it
+
 static SDL_Event *queued(PanelInput *input, int index)
 {
     return &input->queue[(input->first + index) % PANEL_INPUT_CAPACITY];
@@ -70,6 +72,10 @@ static Action feed_one(PanelInput *input)
         return feed_press(input, event);
     if (event->type == SDL_KEYUP)
         input->drops_text = false;
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == PRESS_IN_PICTURE)
+        input->has_keyboard = false;
+    if (event->type == PRESS_IN_PICTURE)
+        gui_drop_focus();
     if (event->type != SDL_TEXTINPUT || (gui_is_typing() && !input->drops_text))
         gui_feed(event);
     return ACTION_NONE;
@@ -110,11 +116,7 @@ static bool route_button(PanelInput *input, const SDL_Event *event)
     }
     input->press_in_panels = gui_covers(event->button.x, event->button.y);
     input->press_in_picture = !input->press_in_panels;
-    input->has_keyboard = false;
-    if (input->press_in_panels)
-        enqueue(input, event);
-    else
-        gui_drop_focus();
+    enqueue(input, input->press_in_panels ? event : &(SDL_Event){.type = PRESS_IN_PICTURE});
     return input->press_in_panels;
 }
 

@@ -18,7 +18,7 @@ typedef struct FileErrand {
     Shelf shelf;
     char path[PATH_CAPACITY];
     char title[SHELF_NAME_SIZE];
-    char news[SHELF_NAME_SIZE + 64]; // said on success
+    char news[PATH_CAPACITY]; // said on success
     uint8_t thumbnail[THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT * 3];
     bool (*work)(struct FileErrand *errand, Error *error);
     bool reloads_shelf;
@@ -257,6 +257,6 @@ void keeper_save_location(Panels *panels, const char *path)
         return;
     location_copy(&errand->location, explorer_location(panels->explorer));
     SDL_strlcpy(errand->path, path, sizeof errand->path);
-    SDL_snprintf(errand->news, sizeof errand->news, "Saved %s", path_name(path));
+    SDL_snprintf(errand->news, sizeof errand->news, "Saved %s", path);
     errands_post(panels->keeper.errands, &errand->errand);
 }

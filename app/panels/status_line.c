@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define FADE_MS 250.0
+#define NOTE_PADDING 22.0f // left and right together, with a little to spare
+#define DOT "\xc2\xb7"
 
 void zoom_describe(Magnitude zoom, char *text, size_t capacity)
 {
@@ -29,52 +31,72 @@ static void group_digits(uint64_t number, char text[32])
     *text = '\0';
 }
 
-// A line that wraps between its items.
-typedef struct Line {
-    float used, room;
-} Line;
+typedef struct Item {
+    const char *label;
+    uint32_t colour;
+    const char *value; // an item without one is left out
+    bool starts_row;
+} Item;
 
-static void add_item(Line *line, const char *label, uint32_t colour, const char *value)
+// Wraps between items, and returns the widest row's width. A window that sized itself would lag a frame
+// behind, and clip the figures as they change.
+static float lay_out(Item *items, size_t count, float room)
 {
-    const char *dot = "\xc2\xb7";
-    if (!*value)
-        return;
-    float width = gui_text_width(dot) + gui_text_width(label) + gui_text_width(value) + 18;
-    if (line->used > 0 && line->used + width <= line->room) {
-        gui_same_line();
-        gui_text(GUI_DIM, dot);
-        gui_same_line();
-    } else {
-        line->used = 0;
+    float used = 0;
+    float widest = 0;
+    for (Item *item = items; item < items + count; item++) {
+        if (!*item->value)
+            continue;
+        float width =
+            gui_text_width(item->value) + (*item->label ? gui_text_width(item->label) + GUI_SPACING : 0);
+        float joined = used + gui_text_width(DOT) + 2 * GUI_SPACING + width;
+        item->starts_row = used == 0 || joined > room;
+        used = item->starts_row ? width : joined;
+        widest = fmaxf(widest, used);
     }
-    line->used += width;
-    if (*label) {
-        gui_text(GUI_DIM, label);
+    return widest;
+}
+
+static void draw_item(const Item *item)
+{
+    if (!item->starts_row) {
+        gui_same_line();
+        gui_text(GUI_DIM, DOT);
         gui_same_line();
     }
-    gui_text(colour, value);
+    if (*item->label) {
+        gui_text(GUI_DIM, item->label);
+        gui_same_line();
+    }
+    gui_text(item->colour, item->value);
 }
 
 float status_line_draw(Panels *panels)
 {
     const ExplorerStatus *status = explorer_status(panels->explorer);
     const Location *location = explorer_location(panels->explorer);
-    Line line = {0, panels->width - 2 * PANEL_MARGIN - 20};
-    char text[96];
-    gui_begin(&(GuiWindow){"status", GUI_NOTE, PANEL_MARGIN, panels->height - PANEL_MARGIN, .pivot_y = 1});
-    zoom_describe(location->view.zoom, text, sizeof text);
-    add_item(&line, location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, text);
-    group_digits(location->limit, text);
-    add_item(&line, status->automatic_limit ? "Auto limit" : "Limit", GUI_TEXT, location->limit ? text : "");
-    add_item(&line, "", GUI_DIM, status->arithmetic);
-    add_item(&line, "", GUI_DIM, status->devices);
-    SDL_snprintf(text, sizeof text, "%.1f ms", status->frame_ms);
-    add_item(&line, "", GUI_DIM, text);
-    add_item(&line, "", GUI_ACCENT, status->autopilot ? "Autopilot" : "");
-    if (status->activity) {
-        SDL_snprintf(text, sizeof text, "%s %d%%", status->activity, (int)(100 * status->progress));
-        add_item(&line, "", GUI_ACCENT, text);
-    }
+    char zoom[32], limit[32] = "", frame[32], activity[96] = "";
+    zoom_describe(location->view.zoom, zoom, sizeof zoom);
+    if (location->limit != LOCATION_AUTOMATIC_LIMIT)
+        group_digits(location->limit, limit);
+    SDL_snprintf(frame, sizeof frame, "%.1f ms", status->frame_ms);
+    if (status->activity)
+        SDL_snprintf(activity, sizeof activity, "%s %d%%", status->activity, (int)(100 * status->progress));
+    Item items[] = {
+        {location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, .value = zoom},
+        {status->automatic_limit ? "Auto limit" : "Limit", GUI_TEXT, .value = limit},
+        {"", GUI_DIM, .value = status->arithmetic},
+        {"", GUI_DIM, .value = status->devices},
+        {"", GUI_DIM, .value = frame},
+        {"", GUI_ACCENT, .value = status->autopilot ? "Autopilot" : ""},
+        {"", GUI_ACCENT, .value = activity},
+    };
+    float width = lay_out(items, SDL_arraysize(items), panels->width - 2 * PANEL_MARGIN - NOTE_PADDING);
+    gui_begin(&(GuiWindow){"status", GUI_NOTE, PANEL_MARGIN, panels->height - PANEL_MARGIN, .pivot_y = 1,
+                           .width = width + NOTE_PADDING});
+    for (size_t i = 0; i < SDL_arraysize(items); i++)
+        if (*items[i].value)
+            draw_item(&items[i]);
     return gui_end().y;
 }
 
@@ -107,7 +129,7 @@ void toasts_draw(Panels *panels, float bottom, float width)
         panels_wake_in(panels, left_ms - FADE_MS);
         char id[] = {'t', (char)('0' + i), '\0'};
         gui_begin(&(GuiWindow){id, GUI_NOTE, PANEL_MARGIN, bottom - 6, .pivot_y = 1,
-                               .width = fminf(gui_text_width(toast->text) + 24, width),
+                               .width = fminf(gui_text_width(toast->text) + NOTE_PADDING, width),
                                .faded = (float)fmax(1 - left_ms / FADE_MS, 0)});
         gui_paragraph(toast->is_error ? GUI_ERROR : GUI_TEXT, toast->text);
         bottom = gui_end().y;

@@ -154,6 +154,25 @@ static void an_edited_gradient_is_saved(void **state)
     shelf_clear(&shelf);
 }
 
+static void the_mouse_adds_and_drags_a_stop(void **state)
+{
+    (void)state;
+    SDL_SetWindowSize(explorer->shell.window, WIDTH, 600);
+    keys("c End Up Return Home");
+    const Palette *palette = &shown->colouring.palette;
+    int stops = palette->stop_count;
+    float second = palette->stops[1].position;
+    x_server_send("mousemove 77 455 mousedown 1 mousemove 100 455");
+    for (int frame = 0; frame < 6; frame++)
+        driver_frame(explorer);
+    x_server_send("mouseup 1");
+    run_frames();
+    assert_near(palette->stops[1].position, second + 23.0 / 338, 0.02);
+    x_server_send("mousemove 300 440 click --repeat 2 --delay 20 1");
+    run_frames();
+    assert_int_equal(palette->stop_count, stops + 1);
+}
+
 static void the_gallery_and_a_bookmark_lead_to_their_places(void **state)
 {
     (void)state;
@@ -235,6 +254,7 @@ int main(int count, char **arguments)
         panel_test(arrows_work_a_panel_until_f6_gives_them_back),
         panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
         panel_test(an_edited_gradient_is_saved),
+        panel_test(the_mouse_adds_and_drags_a_stop),
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
