@@ -240,7 +240,8 @@ static void draw_windows(Panels *panels)
     float room = fmaxf(panels->width - 2 * PANEL_MARGIN, 40);
     float width = fminf(SHEET_WIDTH, room);
     float bottom = panels->height - PANEL_MARGIN;
-    if (!panels->hidden) {
+    bool has_room = panels->width >= 320 && panels->height >= 200;
+    if (!panels->hidden && (has_room || panels->page != PAGE_NONE)) {
         bottom = status_line_draw(panels);
         float top = draw_toolbar(panels, width) + 6;
         if (panels->page == PAGE_HELP)

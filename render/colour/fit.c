@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1 };
+enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1, MEDIAN_KNOT = 9 };
 
 #define CALM_TURNS_A_COUNT 0.035
 #define LEAST_TURNS 0.8 // that a picture with a narrow range of counts may span
 #define EASE_SECONDS 0.3
+#define EASE_HASTE 5.0
 #define EASE_DONE_TURNS 0.002
 
 // The knots crowd toward the highest counts, where the detail is.
@@ -121,11 +122,23 @@ static bool looks_alike(const ColourFit *a, const ColourFit *b)
     return true;
 }
 
+// How far the median count has moved, as a share of the counts that most of the picture spans.
+static double lag_behind(const ColourFit *shown, const ColourFit *target)
+{
+    double shift = (double)((int64_t)shown->base - (int64_t)target->base);
+    return fabs(shift + shown->above[MEDIAN_KNOT] - target->above[MEDIAN_KNOT]) /
+           fmaxf(target->above[LAST_KNOT * 3 / 4], 1);
+}
+
+// The lag x follows dx/dt = -x (1 + EASE_HASTE x) / EASE_SECONDS. So small changes pass gently, and a fast
+// flight never leaves the fit far behind.
 bool colour_fit_ease(ColourFit *shown, const ColourFit *target, double seconds)
 {
     if (!target->base || colour_fit_equal(shown, target))
         return false;
-    ColourFit next = colour_fit_blend(shown, target, -expm1(-seconds / EASE_SECONDS));
+    double decay = exp(-seconds / EASE_SECONDS);
+    double left = decay / (1 + EASE_HASTE * lag_behind(shown, target) * (1 - decay));
+    ColourFit next = colour_fit_blend(shown, target, 1 - left);
     bool stuck = seconds > 1e-3 && colour_fit_equal(&next, shown);
     *shown = stuck || looks_alike(&next, target) ? *target : next;
     return !colour_fit_equal(shown, target);

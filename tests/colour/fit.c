@@ -70,7 +70,7 @@ static void easing_is_gradual_and_ends_exactly(void **state)
     (void)state;
     for (int base = 0; base < BASE_COUNT; base++) {
         ColourFit shown = fitted_colouring(test_bases[base], 400, MAPPING_AUTO).fit;
-        ColourFit target = fitted_colouring(test_bases[base] + 300, 900, MAPPING_AUTO).fit;
+        ColourFit target = fitted_colouring(test_bases[base] + 100, 500, MAPPING_AUTO).fit;
         Sample point = sample_above(test_bases[base], 700);
         int frames = 0;
         for (bool moving = true; moving; frames++) {
@@ -80,6 +80,24 @@ static void easing_is_gradual_and_ends_exactly(void **state)
             assert_near(turns_between(before, turns_with(&shown, point)), 0, 0.05);
         }
         assert_true(frames > 20 && colour_fit_equal(&shown, &target));
+    }
+}
+
+// Sixteen doublings a second into a spiral, whose counts rise by two scales for each factor e of zoom.
+static void easing_keeps_up_with_a_fast_flight(void **state)
+{
+    (void)state;
+    ColourFit shown = {0};
+    double last = 0;
+    for (uint64_t frame = 0; frame < 120; frame++) {
+        uint64_t base = 1000 + frame * 148;
+        ColourFit target = fitted_colouring(base, 400, MAPPING_AUTO).fit;
+        colour_fit_ease(&shown, &target, 1.0 / 60);
+        double edge = turns_with(&shown, sample_above(base, 1));
+        assert_true(turns_with(&shown, sample_above(base, 1200)) - edge > 0.4); // there is still contrast
+        if (frame > 30)
+            assert_near(edge, last, 0.005); // and it holds steady
+        last = edge;
     }
 }
 
@@ -106,6 +124,7 @@ int main(void)
         cmocka_unit_test(a_picture_with_nothing_to_fit_keeps_the_last_fit),
         cmocka_unit_test(a_fit_out_of_order_is_invalid),
         cmocka_unit_test(easing_is_gradual_and_ends_exactly),
+        cmocka_unit_test(easing_keeps_up_with_a_fast_flight),
         cmocka_unit_test(easing_does_not_depend_on_the_frame_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
