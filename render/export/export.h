@@ -37,7 +37,7 @@ typedef struct ExportRequest {
     double long_seconds; // an export is long after this time; 0 is a minute
 
     bool discard;       // brings the pixels to host memory and writes nothing, for timing
-    bool keep_existing; // a still or .mp4 takes a numbered name rather than replace a file
+    bool keep_existing; // adds -2, -3... to the name rather than replace a file or earlier frames
     bool in_background; // leaves time on the cards and the processor for a window
     int band_rows;      // of a still, a multiple of 64; 0 suits the width. It changes no pixel.
 } ExportRequest;

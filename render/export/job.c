@@ -57,6 +57,9 @@ ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error
     job->request = *request;
     job->request.location = &job->location;
     job->request.in_background = true;
+    // A save dialog asks about the name that was typed, and no frame has that name.
+    if (kind == EXPORT_VIDEO && request->path && path_has_extension(request->path, ".png"))
+        job->request.keep_existing = true;
     if (adopt_path(&job->request.path, job->path, error) &&
         adopt_path(&job->request.work_folder, job->work_folder, error) &&
         adopt_path(&job->request.raw_path, job->raw_path, error)) {

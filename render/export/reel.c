@@ -22,6 +22,25 @@ static bool frame_path(const char *pattern, int frame, char path[PATH_CAPACITY],
     return length < PATH_CAPACITY || error_set(error, ERROR_BAD_INPUT, "the frames' path is too long");
 }
 
+// Numbers the frames' name until it is not that of an earlier video, unless one that can be resumed.
+static bool find_free_name(Reel *reel, Error *error)
+{
+    ExportRequest *request = &reel->run->request;
+    const char *wanted = request->path;
+    const char *extension = path_extension(wanted);
+    for (int number = 2;; number++) {
+        char first[PATH_CAPACITY];
+        if (!frame_path(request->path, 0, first, error))
+            return false;
+        if (platform_path_facts(first).kind == PATH_MISSING || work_folder_exists(request))
+            return true;
+        if (snprintf(reel->free_name, PATH_CAPACITY, "%.*s-%d%s", (int)(extension - wanted), wanted, number,
+                     extension) >= PATH_CAPACITY)
+            return error_set(error, ERROR_BAD_INPUT, "the frames' path is too long");
+        request->path = reel->free_name;
+    }
+}
+
 bool reel_open(Reel *reel, Run *run, const Zoom *zoom, const Keyframes *keyframes, Error *error)
 {
     const ExportRequest *request = &run->request;
@@ -44,7 +63,8 @@ bool reel_open(Reel *reel, Run *run, const Zoom *zoom, const Keyframes *keyframe
     if (reel->is_mp4)
         return run_check_path(request->path, error) && ffmpeg_find(&reel->ffmpeg, error);
     char first[PATH_CAPACITY];
-    return frame_path(request->path, 0, first, error) && run_check_path(first, error);
+    return (!request->keep_existing || find_free_name(reel, error)) &&
+           frame_path(request->path, 0, first, error) && run_check_path(first, error);
 }
 
 void reel_close(Reel *reel)

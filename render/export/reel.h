@@ -14,6 +14,7 @@ typedef struct Reel {
     const Keyframes *keyframes;
     bool is_mp4;
     int stretch_frames;
+    char free_name[PATH_CAPACITY]; // the request's path, if the one asked for was taken
     Raster raster;
     Ffmpeg ffmpeg;
 } Reel;

@@ -28,14 +28,25 @@ static uint64_t hash_text(uint64_t hash, const char *text)
     return hash;
 }
 
+static bool name_folder(const ExportRequest *request, char path[PATH_CAPACITY])
+{
+    int length = request->work_folder ? snprintf(path, PATH_CAPACITY, "%s", request->work_folder)
+                                      : snprintf(path, PATH_CAPACITY, "%s.parts", request->path);
+    return length > 0 && length < PATH_CAPACITY;
+}
+
+bool work_folder_exists(const ExportRequest *request)
+{
+    char path[PATH_CAPACITY];
+    return name_folder(request, path) && platform_path_facts(path).kind == PATH_FOLDER;
+}
+
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error)
 {
     *folder = (WorkFolder){.long_at_ms = HUGE_VAL};
     if (request->discard || request->raw_path)
         return true;
-    int length = request->work_folder ? snprintf(folder->path, PATH_CAPACITY, "%s", request->work_folder)
-                                      : snprintf(folder->path, PATH_CAPACITY, "%s.parts", request->path);
-    if (length <= 0 || length >= PATH_CAPACITY)
+    if (!name_folder(request, folder->path))
         return error_set(error, ERROR_BAD_INPUT, "the work folder's name is empty or too long");
     char *text = location_to_text(request->location, error);
     if (!text)
@@ -45,8 +56,7 @@ bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const ch
              (int)request->fp64);
     folder->request = hash_text(hash_text(hash_text(UINT64_C(0xcbf29ce484222325), numbers), settings), text);
     free(text);
-    folder->is_kept = request->work_folder || request->shard.count > 0 ||
-                      platform_path_facts(folder->path).kind == PATH_FOLDER;
+    folder->is_kept = request->work_folder || request->shard.count > 0 || work_folder_exists(request);
     folder->long_at_ms =
         clock_ms() + 1e3 * (request->long_seconds > 0 ? request->long_seconds : LONG_SECONDS);
     return !folder->is_kept || folder_make(folder->path, error);

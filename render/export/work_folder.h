@@ -17,7 +17,9 @@ typedef struct WorkFolder {
     bool is_used; // this run has made the folder or found it
 } WorkFolder;
 
-// Touches nothing yet. `settings` is a line that tells this kind of output from all others.
+bool work_folder_exists(const ExportRequest *request);
+
+// `settings` is a line that tells this kind of output from all others.
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error);
 
 // Takes the limit and the colours' fit that an earlier run chose. False if there was none.

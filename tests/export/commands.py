@@ -1,5 +1,7 @@
 """`render` and `video` as a user runs them, judged by other programs: commands.py MANDELSCOPE"""
 
+import filecmp
+import glob
 import json
 import os
 import resource
@@ -53,7 +55,7 @@ class Commands(unittest.TestCase):
     def start_until(self, words, pattern):
         process = subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE, text=True)
         self.addCleanup(process.kill)
-        while not list(Path().glob(pattern)):
+        while not glob.glob(pattern):
             self.assertIsNone(process.poll())
             time.sleep(0.001)
         return process
@@ -132,7 +134,7 @@ class Commands(unittest.TestCase):
             report = json.loads(self.run_program(*words, "--json", "-o", f"shared.{extension}").stdout)
             self.assertEqual(report["samples"], 0)
             self.run_program(*words, "-o", f"whole.{extension}")
-            self.assertEqual(Path(f"shared.{extension}").read_bytes(), Path(f"whole.{extension}").read_bytes())
+            self.assertTrue(filecmp.cmp(f"shared.{extension}", f"whole.{extension}", shallow=False))
 
     def test_a_killed_render_resumes(self):
         words = [*POSTER, "--work-dir", "work", "-o", "resumed.npy"]
@@ -141,7 +143,7 @@ class Commands(unittest.TestCase):
         process.communicate()
         report = json.loads(self.run_program(*words, "--json").stdout)
         self.run_program(*POSTER, "-o", "whole.npy")
-        self.assertEqual(Path("resumed.npy").read_bytes(), Path("whole.npy").read_bytes())
+        self.assertTrue(filecmp.cmp("resumed.npy", "whole.npy", shallow=False))
         self.assertEqual(sorted(os.listdir()), ["resumed.npy", "whole.npy"])
         if process.returncode != 0:  # on a busy machine it may have finished first
             self.assertLess(report["samples"], 4100 * 390)
@@ -152,7 +154,8 @@ class Commands(unittest.TestCase):
         for words, extension in endless:
             out = Path(f"out.{extension}")
             out.write_text("earlier")
-            process = self.start_until([*words, "-o", out], "out.mp4.parts/*0.part" if extension == "mp4" else "*-part-*")
+            aside = "out.mp4.parts/*0.part" if extension == "mp4" else "*-part-*"
+            process = self.start_until([*words, "-o", out], aside)
             process.send_signal(signal.SIGINT)
             self.assertIn("cancelled", process.communicate()[1])
             self.assertEqual(process.returncode, 1)

@@ -1,3 +1,4 @@
+#include "render/export/job.h"
 #include "render/export/zoom.h"
 #include "tests/export/support.h"
 
@@ -124,6 +125,23 @@ static void frames_do_not_depend_on_shards_or_workers(void **state)
     location_clear(&location);
 }
 
+static void a_job_spares_an_earlier_videos_frames(void **state)
+{
+    (void)state;
+    Location location;
+    init_sample_location(&location, false);
+    ExportRequest request = video_request(&location, "taken.png", "cpu");
+    request.seconds = 1;
+    scratch_file("taken-00000.png", "earlier");
+    Error error;
+    ExportReport report;
+    ExportJob *job = export_job_start(EXPORT_VIDEO, &request, &error);
+    location_clear(&location);
+    assert_ok(job && export_job_finish(job, &report, &error), error);
+    assert_string_equal(report.path, frame_file("taken-2", 0));
+    assert_file_holds(frame_file("taken", 0), "earlier");
+}
+
 static void shards_are_read_from_text_and_from_launchers(void **state)
 {
     (void)state;
@@ -155,6 +173,7 @@ int main(void)
         cmocka_unit_test(frames_read_only_their_own_bands),
         cmocka_unit_test(frames_agree_with_stills),
         cmocka_unit_test(frames_do_not_depend_on_shards_or_workers),
+        cmocka_unit_test(a_job_spares_an_earlier_videos_frames),
         cmocka_unit_test(shards_are_read_from_text_and_from_launchers),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
