@@ -11,7 +11,7 @@
 enum { LANES = 1 };
 #endif
 
-enum { ROUNDS_PER_CLOCK = 256, OLD_GRAB = 4 };
+enum { ROUNDS_PER_CLOCK = 256, SMALL_GRAB = 8 };
 
 typedef struct Member {
     Walk walk;
@@ -142,10 +142,10 @@ static uint64_t run(const Launch *launch, bool (*time_is_up)(void *context), voi
                      .time_is_up = time_is_up,
                      .context = context,
                      .with_slope = launch->planes.distance != NULL};
-    uint32_t spent = 0;
+    uint32_t memory = 0;
     uint32_t started = 0;
     while (!thread.late) {
-        Grab grab = launch_grab(launch, OLD_GRAB, &spent);
+        Grab grab = launch_grab(launch, SMALL_GRAB, &memory);
         if (grab.count == 0)
             break;
         for (uint32_t item = grab.first; item < grab.first + grab.count; item++) {

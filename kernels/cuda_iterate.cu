@@ -54,13 +54,13 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool with_slope)
 {
     uint32_t began = (uint32_t)clock();
     uint32_t lane = threadIdx.x % WARP;
-    uint32_t spent = 0;
+    uint32_t memory = 0;
     uint32_t started = 0;
     uint32_t steps = 0;
     do {
         Grab grab = {0, 0, false};
         if (lane == 0)
-            grab = launch_grab(launch, WARP, &spent);
+            grab = launch_grab(launch, WARP, &memory);
         uint32_t first = __shfl_sync(WHOLE_WARP, grab.first, 0);
         uint32_t end = first + __shfl_sync(WHOLE_WARP, grab.count, 0);
         bool fresh = __any_sync(WHOLE_WARP, grab.fresh);

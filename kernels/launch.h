@@ -9,7 +9,7 @@
 
 enum {
     PATCH_SAMPLE_BITS = 12, // a walk's id is its patch's slot, then this many bits for its place in the patch
-    MAX_TAKEN = 128,        // the most samples that a warp or a CPU thread holds at once
+    MAX_GRAB = 128,         // fresh samples that a warp or a CPU thread takes at once
 };
 
 typedef enum Duty {
@@ -66,8 +66,8 @@ typedef struct Launch {
     const uint32_t *queue; // slots; each has 2^sample_bits fresh samples
     uint32_t sample_bits;
     uint32_t fresh_first, fresh_count;
-    uint32_t fresh_grab; // taken at a time
-    uint32_t fresh_room; // no fresh sample is taken while the ring holds this many
+    uint32_t fresh_plenty; // past this many, grabs turn small, so that all groups end together
+    uint32_t fresh_room;   // no fresh sample is taken while the ring holds this many
 
     void *ring; // Walk[]
     uint32_t ring_mask, head, old_count;

@@ -30,22 +30,27 @@ LAUNCH_INLINE Grab grab_from(uint32_t *taken, uint32_t available, uint32_t wante
     return grab;
 }
 
-// `spent` starts as 0 and remembers the sources that ran dry. An empty grab ends the caller's launch.
-LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t old_wanted, uint32_t *spent)
+// What one warp or thread remembers between grabs. Starts as 0.
+enum { FRESH_RAN_DRY = 1, OLD_RAN_DRY = 2, FRESH_IS_SHORT = 4 };
+
+// Takes `few` samples, or many where fresh ones abound. An empty grab ends the caller's launch.
+LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t few, uint32_t *memory)
 {
     Grab grab = {0, 0, false};
     uint32_t held = counter_read(&launch->counters->tail) - launch->head;
+    uint32_t wanted = (*memory & FRESH_IS_SHORT) || launch->fresh_plenty == 0 ? few : MAX_GRAB;
     for (int turn = 0; turn < 2 && grab.count == 0; turn++) {
         bool fresh = (turn == 0) == launch->fresh_before_old;
-        uint32_t source = fresh ? 1 : 2;
-        if ((*spent & source) || held >= (fresh ? launch->fresh_room : launch->old_room))
+        uint32_t source = fresh ? FRESH_RAN_DRY : OLD_RAN_DRY;
+        if ((*memory & source) || held >= (fresh ? launch->fresh_room : launch->old_room))
             continue;
-        grab = fresh
-                   ? grab_from(&launch->counters->fresh_taken, launch->fresh_count, launch->fresh_grab, true)
-                   : grab_from(&launch->counters->old_taken, launch->old_count, old_wanted, false);
+        grab = fresh ? grab_from(&launch->counters->fresh_taken, launch->fresh_count, wanted, true)
+                     : grab_from(&launch->counters->old_taken, launch->old_count, few, false);
         if (grab.count == 0)
-            *spent |= source;
+            *memory |= source;
     }
+    if (grab.fresh && grab.first >= launch->fresh_plenty)
+        *memory |= FRESH_IS_SHORT;
     return grab;
 }
 

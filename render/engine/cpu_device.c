@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 512, FRESH_GRAB = 64 };
+enum { MAX_THREADS = 512 };
 
 typedef struct CpuDevice {
     Device device;
@@ -106,8 +106,8 @@ static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *wh
     (void)stream;
     (void)error;
     CpuDevice *cpu = (CpuDevice *)device;
-    groups = SDL_min(groups, what->most_held / MAX_TAKEN);
-    what->fresh_grab = what->fresh_count > groups * FRESH_GRAB * 8 ? FRESH_GRAB : FRESH_GRAB / 8;
+    groups = SDL_min(groups, what->most_held / (2 * MAX_GRAB)); // a thread also holds its crews
+    what->fresh_plenty = fresh_plenty(what, groups);
     SDL_LockMutex(cpu->mutex);
     cpu->running = cpu->loops[arithmetic];
     cpu->launch = what;

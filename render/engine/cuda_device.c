@@ -170,8 +170,8 @@ static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *wh
     const CudaDevice *cuda = (const CudaDevice *)device;
     uint32_t warps_of_work = (what->fresh_count + WARP - 1) / WARP + (what->old_count + WARP - 1) / WARP;
     groups = SDL_min(groups, what->most_held / WARP);
-    bool plenty = what->fresh_count >= 4 * MAX_TAKEN * groups && what->most_held >= MAX_TAKEN * groups;
-    what->fresh_grab = plenty ? MAX_TAKEN : WARP;
+    if (what->most_held >= MAX_GRAB * groups)
+        what->fresh_plenty = fresh_plenty(what, groups);
     what->fewest_lanes = warps_of_work > groups ? FEWEST_LANES : 0;
     what->cycles = (uint32_t)SDL_min(ms * cuda->clock_khz, INT32_MAX);
     int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;

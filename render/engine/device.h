@@ -12,7 +12,7 @@ typedef struct Device Device;
 // How a device runs one kind of launch.
 typedef struct Crowd {
     uint32_t walk_bytes;
-    uint32_t groups; // warps or CPU threads that can run at once, each holding up to MAX_TAKEN samples
+    uint32_t groups; // warps or CPU threads that can run at once
 } Crowd;
 
 typedef struct DeviceFunctions {
@@ -46,6 +46,12 @@ Device *cuda_device_open(const WorkerOptions *options, Error *error);
 int cuda_device_count(Error *why_none);
 bool cuda_device_describe(int ordinal, DeviceInfo *info, Error *error);
 #endif
+
+static inline uint32_t fresh_plenty(const Launch *launch, uint32_t groups)
+{
+    uint32_t last_grabs = 3 * MAX_GRAB * groups;
+    return launch->fresh_count > last_grabs ? launch->fresh_count - last_grabs : 0;
+}
 
 static inline bool device_upload(Device *device, int stream, void *to, const void *from, size_t bytes,
                                  Error *error)
