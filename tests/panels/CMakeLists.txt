@@ -7,4 +7,6 @@ if(UNIX AND NOT APPLE)
 
   add_unit_test(panels window.c)
   target_link_libraries(test_panels PRIVATE window_test_support x_server)
+  # Mesa and D-Bus keep memory until the process ends.
+  set_tests_properties(panels PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
