@@ -10,6 +10,12 @@ namespace
 
 const float LABEL_WIDTH = 96;
 
+#if IMGUI_VERSION_NUM < 19140
+const ImGuiButtonFlags TAKES_KEYBOARD = 0;
+#else
+const ImGuiButtonFlags TAKES_KEYBOARD = ImGuiButtonFlags_EnableNav;
+#endif
+
 // Writes a label, and gives the rest of its line to the widget that is made while this lives.
 struct LabelledLine {
     explicit LabelledLine(const char *label)
@@ -271,7 +277,7 @@ GuiArea gui_area(float width, float height)
 {
     GuiArea area = {};
     ImVec2 size(ImMax(pixels(width), 1.0f), ImMax(pixels(height), 1.0f));
-    area.activated = ImGui::InvisibleButton("area", size);
+    area.activated = ImGui::InvisibleButton("area", size, TAKES_KEYBOARD);
     ImVec2 corner = ImGui::GetItemRectMin();
     ImGui::RenderNavHighlight({corner, ImGui::GetItemRectMax()}, ImGui::GetItemID());
     area.rect = in_points(corner, size);
