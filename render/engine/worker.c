@@ -317,9 +317,9 @@ static void resume_slot(Worker *worker, uint32_t index)
     Slot *slot = &worker->slots[index];
     Pool *pool = &worker->pools[slot->role];
     if (pool_tally(pool, index).lost > 0) {
+        bool replaces = slot->role == ROLE_PROMOTED || slot->patch.fill == FILL_ALL;
         pool_drop(pool, index);
-        queue_samples(worker, index,
-                      slot->role == ROLE_PROMOTED && is_working(slot) ? FILL_ALL : FILL_UNDECIDED);
+        queue_samples(worker, index, replaces && is_working(slot) ? FILL_ALL : FILL_UNDECIDED);
     }
     if (slot->state == SLOT_AT_LIMIT) {
         worker->slots_working++;
