@@ -61,6 +61,7 @@ typedef struct Method {
     float inverse_log2_norm; // 1 / log2(escape_norm)
 
     int32_t inside_exponent; // no sample whose offset has at most this exponent escapes
+    int32_t trap_exponent;   // nor does one whose d has at most this exponent at ends[0]
 
     Number julia[2];
     Number direct_norm;     // direct or transformed iteration ends past this squared modulus

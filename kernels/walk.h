@@ -137,11 +137,11 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
 // test of the derivative this takes no slow escaper for an interior point.
 KERNEL_INLINE void walk_test_cycle(Walk *walk)
 {
-    if (walk->at == walk->mark_at && walk->phase == walk->mark_phase &&
-        walk->exponent == walk->mark_exponent) {
+    if (walk->at == walk->mark_at && walk->phase == walk->mark_phase) {
         Rough gap = complex_size(complex_add(walk->value, complex_negate(walk->mark)));
-        if (gap <= complex_size(walk->value) * rough_power_of_two(2 - REAL_BITS) ||
-            walk->exponent == WIDE_ZERO)
+        bool is_near = gap <= complex_size(walk->value) * rough_power_of_two(2 - REAL_BITS);
+        bool are_zero = exponent_max(walk->exponent, walk->mark_exponent) < WIDE_ZERO / 2;
+        if ((is_near && walk->exponent == walk->mark_exponent) || are_zero)
             walk->phase = PHASE_INSIDE;
     }
     walk->age++;
@@ -322,6 +322,12 @@ KERNEL_INLINE bool orbit_turn(const Method *method, int32_t *at)
     return loop_to < 0;
 }
 
+// A Julia set's sample that falls toward the critical orbit's cycle has a d that shrinks and never repeats.
+KERNEL_INLINE bool orbit_traps(const Method *method, int32_t at, Wide d)
+{
+    return at == method->ends[0].index && wide_normalise(d).exponent <= method->trap_exponent;
+}
+
 // Ends the walk if Z + d has escaped.
 KERNEL_INLINE bool walk_test_escape(const Method *method, Walk *walk, Complex d)
 {
@@ -342,6 +348,8 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
         bool forced = orbit_turn(method, &walk->at);
         if (walk->at != before) {
             walk_test_cycle(walk);
+            if (orbit_traps(method, before, walk_value(walk)))
+                walk->phase = PHASE_INSIDE;
             if (walk->phase == PHASE_INSIDE)
                 break;
         }
@@ -370,6 +378,10 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     bool underflowed = false;
     NOT_UNROLLED
     for (; steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
+        if (orbit_traps(method, lane.at, wide_make(lane.value, 0))) {
+            walk->phase = PHASE_INSIDE;
+            return steps;
+        }
         Lane trial = lane;
         bool forced = orbit_turn(method, &trial.at);
         rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, with_slope);

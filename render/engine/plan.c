@@ -73,6 +73,12 @@ static void choose_transform(Plan *plan, const Scene *scene, const Reference *re
     set_transform(plan, wide_one(), wide_one(), reference->orbits.points[1], 0); // the whole set
 }
 
+// The largest exponent at which every normalised number lies within the disc.
+static int32_t exponent_within(Magnitude radius)
+{
+    return radius.mantissa > 0 ? radius.exponent - 3 : INT32_MIN;
+}
+
 static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *reference,
                               const Tables *tables)
 {
@@ -89,9 +95,8 @@ static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *r
     method->first_skip = reference->centre_stages.first[reference->centre_stages.count - 1];
     method->top_skip = reference->critical_stages.first[reference->critical_stages.count - 1];
     limit_errors(plan, scene);
-    // The largest square of such offsets that lies within the disc.
-    method->inside_exponent =
-        reference->centre.inside.mantissa > 0 ? reference->centre.inside.exponent - 3 : INT32_MIN;
+    method->inside_exponent = exponent_within(reference->centre.inside);
+    method->trap_exponent = method->is_julia ? exponent_within(reference->critical.trap) : INT32_MIN;
     if (!method->is_julia)
         choose_transform(plan, scene, reference);
 }

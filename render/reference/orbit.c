@@ -90,8 +90,8 @@ static Magnitude carry_disc(const Orbits *orbits, int32_t from, int32_t to, Magn
     return radius;
 }
 
-// Whether some disc about the mark catches every sample within `extent` and maps into itself.
-static bool traps_samples(const Run *run, Magnitude extent, Magnitude gap, double multiplier)
+// The radius of a disc about the mark that catches every sample within `extent` and maps into itself, or 0.
+static Magnitude find_trap(const Run *run, Magnitude extent, Magnitude gap, double multiplier)
 {
     Magnitude none = {0, 0};
     Magnitude c_radius = run->request->start[0] ? none : extent;
@@ -101,7 +101,7 @@ static bool traps_samples(const Run *run, Magnitude extent, Magnitude gap, doubl
     Magnitude trap = magnitude_add(magnitude_scale(arriving, 2),
                                    magnitude_scale(wide_modulus(run->search.mark), (1 - multiplier) / 1024));
     Magnitude returning = carry_disc(run->orbits, mark, run->orbits->count - 1, trap, c_radius);
-    return trap.exponent < 0 && magnitude_less(magnitude_add(returning, gap), trap);
+    return trap.exponent < 0 && magnitude_less(magnitude_add(returning, gap), trap) ? trap : none;
 }
 
 static bool has_converged(Run *run)
@@ -112,8 +112,11 @@ static bool has_converged(Run *run)
     if (!wide_is_below(multiplier, wide_one(), 0))
         return false;
     Wide gap = fixed_distance_to_mark(&run->fixed);
-    if (traps_samples(run, run->request->extent, wide_modulus(gap),
-                      magnitude_to_double(wide_modulus(multiplier)))) {
+    Magnitude trap = find_trap(run, run->request->extent, wide_modulus(gap),
+                               magnitude_to_double(wide_modulus(multiplier)));
+    if (trap.mantissa > 0) {
+        if (magnitude_less(wide_modulus(gap), magnitude_scale(trap, 0.5)))
+            run->orbit->trap = magnitude_scale(trap, 0.5);
         run->orbit->inside = run->request->extent;
         return true;
     }

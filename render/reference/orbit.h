@@ -34,6 +34,7 @@ typedef struct Orbit {
     uint64_t period;
     Magnitude reach;  // CUT_NUCLEUS: the distance to the nucleus
     Magnitude inside; // no point this near to the centre escapes
+    Magnitude trap;   // CUT_CYCLE: nor does a sample that comes this near to the last point
 } Orbit;
 
 enum { ORBIT_GUARD_BITS = 64 };
