@@ -145,3 +145,10 @@ void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance
     if (differing > 0)
         fail_msg("%s: %zu of %zu samples differ", what, differing, actual->count);
 }
+
+bool cancel_at_once(void *calls, const char *stage, double share)
+{
+    assert_true(stage[0] && share >= 0 && share <= 1);
+    ++*(int *)calls;
+    return false;
+}

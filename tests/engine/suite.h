@@ -8,7 +8,7 @@
 extern int tested_device; // DEVICE_CPU, unless the GPU program says otherwise
 
 int run_accuracy_tests(void);
-int run_extreme_tests(void);
+int run_extremes_tests(void);
 int run_determinism_tests(void);
 int run_worker_tests(void);
 int run_guard_tests(void);
@@ -71,3 +71,6 @@ size_t rig_count_fraction(const Rig *rig, float fraction);
 // Equal counts, and fractions within `tolerance`. Whether an unescaped sample was shown to be inside is left
 // open, unless the tolerance is 0.
 void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance, const char *what);
+
+// For a Progress whose context is an int that counts the calls.
+bool cancel_at_once(void *calls, const char *stage, double share);

@@ -1,4 +1,5 @@
-add_unit_test(gpu main.c devices.c)
+add_unit_test(gpu main.c agreement.c devices.c)
+target_link_libraries(test_gpu PRIVATE engine_suite)
 set_tests_properties(gpu PROPERTIES LABELS gpu)
 
 target_sources(test_gpu PRIVATE export.c)

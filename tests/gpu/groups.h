@@ -4,5 +4,7 @@
 #include "tests/check.h"
 
 int run_device_tests(void);
+int run_kernel_tests(void);
+int run_agreement_tests(void);
 int run_export_tests(void);
 int run_window_tests(void);

@@ -3,7 +3,7 @@
 //     test_gpu              all groups
 //     test_gpu GROUP...     only these
 //     test_gpu quick        a few seconds' worth, for compute-sanitizer
-#include "render/engine/devices.h"
+#include "tests/engine/suite.h"
 #include "tests/gpu/groups.h"
 
 #include <stdio.h>
@@ -16,8 +16,11 @@ static const struct {
     int (*run)(void);
     bool is_quick;
 } groups[] = {
-    {"devices", run_device_tests, true},
-    {"export", run_export_tests, false},
+    {"devices", run_device_tests, true},       {"kernels", run_kernel_tests, true},
+    {"guard", run_guard_tests, true},          {"accuracy", run_accuracy_tests, false},
+    {"agreement", run_agreement_tests, false}, {"determinism", run_determinism_tests, false},
+    {"extremes", run_extremes_tests, false},   {"survey", run_survey_tests, false},
+    {"worker", run_worker_tests, false},       {"export", run_export_tests, false},
 #if defined(WINDOW_TESTS)
     {"window", run_window_tests, false},
 #endif
@@ -51,6 +54,7 @@ int main(int argc, char **argv)
         printf("skipped: %s\n", why_none.text);
         return EXIT_SKIPPED;
     }
+    tested_device = 0;
     int failures = 0;
     for (size_t group = 0; group < SDL_arraysize(groups); group++)
         if (argc == 1 || is_selected[group])
