@@ -1,10 +1,12 @@
 #include "render/store/mover.h"
 
+#include "render/base/parallel.h"
 #include "render/engine/devices.h"
 #if MANDELSCOPE_CUDA
 #include "render/store/mover_card.h"
 #endif
 
+#include <SDL_atomic.h>
 #include <string.h>
 
 // The one deliberate race: the display reads tiles while the CPU worker's threads fill them. Each word is
@@ -15,17 +17,34 @@
 #define READS_LIVE_SAMPLES
 #endif
 
-READS_LIVE_SAMPLES static bool host_gather(Mover *mover, const GatherJob *job, const int32_t *pages,
-                                           size_t page_count, uint32_t *sharp, Error *error)
+enum { BAND_PIXELS = 1 << 17 }; // a millisecond or so, which pays for a thread
+
+typedef struct HostGather {
+    const GatherJob *job;
+    const int32_t *pages;
+    int band_rows;
+    SDL_atomic_t sharp;
+} HostGather;
+
+READS_LIVE_SAMPLES static void gather_band(void *context, int band)
+{
+    HostGather *gather = context;
+    GatherJob job = *gather->job; // a copy, which the stores cannot alias
+    int sharp = 0, end = SDL_min((band + 1) * gather->band_rows, job.height);
+    for (int y = band * gather->band_rows; y < end; y++)
+        for (int x = 0; x < job.width; x++)
+            sharp += gather_pixel(&job, gather->pages, x, y);
+    SDL_AtomicAdd(&gather->sharp, sharp);
+}
+
+static bool host_gather(Mover *mover, const GatherJob *job, const int32_t *pages, size_t page_count,
+                        uint32_t *sharp, Error *error)
 {
     (void)mover, (void)page_count, (void)error;
-    GatherJob local = *job; // which the stores cannot alias
-    uint32_t count = 0;
-    for (int y = 0; y < local.height; y++)
-        for (int x = 0; x < local.width; x++)
-            count += gather_pixel(&local, pages, x, y);
+    HostGather gather = {job, pages, BAND_PIXELS / job->width + 1, {0}};
+    parallel_for((job->height - 1) / gather.band_rows + 1, gather_band, &gather);
     if (sharp)
-        *sharp = count;
+        *sharp = (uint32_t)SDL_AtomicGet(&gather.sharp);
     return true;
 }
 

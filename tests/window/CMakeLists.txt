@@ -9,6 +9,6 @@ target_link_libraries(test_motion PRIVATE window_test_support)
 
 if(UNIX AND NOT APPLE)
   add_unit_test(window test_window.c)
-  target_link_libraries(test_window PRIVATE window_test_support)
+  target_link_libraries(test_window PRIVATE window_test_support x_server)
   target_link_options(test_window PRIVATE LINKER:--wrap=worker_step LINKER:--wrap=worker_create_planes)
 endif()

@@ -1,5 +1,6 @@
 // The real window on the CPU, under Xvfb, with input that xdotool sends through the X server.
 #include "render/base/clock.h"
+#include "tests/panels/x_server.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
 
@@ -9,7 +10,6 @@
 enum { WIDTH = 240, HEIGHT = 160, SKIP = 77 };
 
 static const Options options = {.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}};
-static char xdotool_path[PATH_CAPACITY];
 static Explorer *explorer;
 
 // Faults are injected between the scheduler and the engine, by the linker's --wrap.
@@ -41,24 +41,6 @@ bool __wrap_worker_create_planes(Worker *worker, size_t count, PlaneOptions want
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-// Runs an xdotool command line, and returns once the X server has carried it out.
-static void send(const char *format, ...) SDL_PRINTF_VARARG_FUNC(1);
-static void send(const char *format, ...)
-{
-    char line[1024];
-    va_list values;
-    va_start(values, format);
-    SDL_vsnprintf(line, sizeof line, format, values);
-    va_end(values);
-    const char *words[256] = {xdotool_path};
-    size_t count = 1;
-    for (char *word = strtok(line, " "); word && count + 1 < SDL_arraysize(words); word = strtok(NULL, " "))
-        words[count++] = word;
-    Error error;
-    Child *child = child_start(words, CHILD_OUTPUT, &error);
-    assert_ok(child && child_finish(child, &error), error);
-}
-
 // With no window manager the window stays in the screen's corner, so that their coordinates are the same.
 static void open_with(Options given, LocationEdit edit)
 {
@@ -66,7 +48,8 @@ static void open_with(Options given, LocationEdit edit)
     SDL_SetWindowPosition(explorer->shell.window, 0, 0);
     explorer_act(explorer, ACTION_TOGGLE_PANELS);
     driver_frame(explorer);
-    send("mousemove 1 1 mousemove %d %d search --name Mandelscope windowfocus --sync", WIDTH / 2, HEIGHT / 2);
+    x_server_send("mousemove 1 1 mousemove %d %d search --name Mandelscope windowfocus --sync", WIDTH / 2,
+                  HEIGHT / 2);
     driver_frame(explorer);
 }
 
@@ -87,7 +70,7 @@ static int close_window(void **state)
 
 static void act(const char *command)
 {
-    send("%s", command);
+    x_server_send("%s", command);
     driver_settle(explorer);
 }
 
@@ -123,7 +106,7 @@ static void the_point_under_the_pointer_stays_put_at_1e300(void **state)
     assert_near(depth(), start + 3, 1e-9);
     assert_point_at(&point, 50.5, -29.5);
 
-    send("mousedown 3");
+    x_server_send("mousedown 3");
     while (depth() < start + 4)
         driver_frame(explorer);
     act("mouseup 3");
@@ -186,7 +169,7 @@ static void panning_ten_screens_gives_the_picture_of_a_fresh_load(void **state)
     location_clear(&start);
     driver_settle(explorer);
     for (int drag = 0; drag < 12; drag++) {
-        send("mousemove 220 80 mousedown 1 mousemove 20 80 mouseup 1");
+        x_server_send("mousemove 220 80 mousedown 1 mousemove 20 80 mouseup 1");
         driver_frame(explorer);
     }
     driver_settle(explorer);
@@ -228,8 +211,8 @@ static void fifty_wheel_steps_a_resize_storm_and_one_pixel(void **state)
         int sides[4];
         for (int j = 0; j < 4; j++)
             sides[j] = (int)random_between(&seed, 1, 400);
-        send("search --name Mandelscope windowsize %%1 %d %d windowsize %%1 %d %d", sides[0], sides[1],
-             sides[2], sides[3]);
+        x_server_send("search --name Mandelscope windowsize %%1 %d %d windowsize %%1 %d %d", sides[0],
+                      sides[1], sides[2], sides[3]);
         driver_frame(explorer);
     }
     act("search --name Mandelscope windowsize --sync 1 1");
@@ -269,13 +252,13 @@ static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **st
     while (!explorer->status.activity || strcmp(explorer->status.activity, "Reference") != 0)
         driver_frame(explorer);
     double start = depth();
-    send("click 5");
+    x_server_send("click 5");
     driver_frame(explorer);
     assert_true(depth() < start);
     while (!explorer->course.at_rest)
         driver_frame(explorer);
 
-    send("key Escape");
+    x_server_send("key Escape");
     double pressed = clock_ms();
     driver_settle(explorer);
     print_message("idle %.0f ms after Esc\n", clock_ms() - pressed);
@@ -357,7 +340,7 @@ static void the_autopilot_stays_on_detail(void **state)
     (void)state;
     open_settled((LocationEdit){0});
     explorer->preferences.flight_speed = 4;
-    send("mousemove 135 25 key a");
+    x_server_send("mousemove 135 25 key a");
     for (int frame = 0; depth() < 12; frame++) {
         assert_true(frame < 20000);
         driver_frame(explorer);
@@ -388,7 +371,7 @@ static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
     // With none left the window gives up, and says why.
     Error error = {0};
     SDL_AtomicSet(&steps_until_loss, 1);
-    send("click 4");
+    x_server_send("click 4");
     for (int frame = 0; explorer_frame(explorer, &error); frame++)
         assert_true(frame < 20000);
     assert_string_equal(error.text, "the device is lost");
@@ -417,26 +400,6 @@ static void a_screenshot_that_cannot_be_saved_says_so(void **state)
     assert_non_null(strstr(explorer->status.message, "a-file"));
 }
 
-// Starts an X server on a free display, and makes it this process's.
-static Child *start_xvfb(void)
-{
-    char path[PATH_CAPACITY], display[16] = ":";
-    Error error;
-    if (!platform_find_program("Xvfb", path) || !platform_find_program("xdotool", xdotool_path))
-        return NULL;
-    const char *words[] = {path,         "-displayfd", "1",   "-screen",  "0",
-                           "640x480x24", "-nolisten",  "tcp", "-noreset", NULL};
-    Child *server = child_start(words, CHILD_OUTPUT, &error);
-    for (size_t i = 1; server && i + 1 < sizeof display && child_read(server, &display[i], 1) == 1; i++)
-        if (display[i] == '\n') {
-            display[i] = '\0';
-            break;
-        }
-    SDL_setenv("DISPLAY", display, true);
-    SDL_setenv("SDL_VIDEODRIVER", "x11", true);
-    return server;
-}
-
 #define window_test(function) cmocka_unit_test_teardown(function, close_window)
 
 int main(int argc, char **argv)
@@ -459,7 +422,7 @@ int main(int argc, char **argv)
         window_test(synchronous_running_gives_the_same_picture),
         window_test(a_screenshot_that_cannot_be_saved_says_so),
     };
-    Child *server = start_xvfb();
+    Child *server = x_server_start();
     if (!server) {
         print_message("skipped: needs Xvfb and xdotool\n");
         return SKIP;
