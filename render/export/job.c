@@ -2,7 +2,7 @@
 
 #include "render/base/clock.h"
 #include "render/base/file.h"
-#include "render/store/task.h"
+#include "render/base/task.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "render/store/helper.h"
 
 #include "render/base/clock.h"
-#include "render/store/task.h"
+#include "render/base/task.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // The reference in use, and the next one, which is made in the background before it is needed.
 #pragma once
 
+#include "render/base/task.h"
 #include "render/store/plan.h"
-#include "render/store/task.h"
 
 typedef struct References {
     bool synchronous;

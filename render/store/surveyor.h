@@ -2,8 +2,8 @@
 // that the store's worker keeps the samples that a higher limit would resume.
 #pragma once
 
+#include "render/base/task.h"
 #include "render/store/aim.h"
-#include "render/store/task.h"
 
 typedef struct Surveyor {
     WorkerOptions options;

@@ -1,4 +1,4 @@
-#include "render/store/task.h"
+#include "render/base/task.h"
 
 #include "render/base/clock.h"
 
