@@ -124,12 +124,70 @@ static void zooming_into_the_minibrot_transformation_and_out_of_it(void **state)
     assert_true(sweep(&spot, 2, 56) >= 2 * TYPE_COUNT);
 }
 
+// Zooms toward the escaping sample nearest to the set, which brings up orbits that nobody chose.
+static int dive(uint64_t seed)
+{
+    static const double radii[] = {2, 3, 256, 256, 1e9};
+    uint64_t random = seed;
+    Location location;
+    Scene scene = spot_open(&(Spot){.edit = {.iterations = "1500"}}, &location, EXAM_WIDTH, EXAM_HEIGHT);
+    View *view = &location.view;
+    scene.escape_radius = radii[random_bits(&random) % SDL_arraysize(radii)];
+    view->matrix = matrix_rotation(random_between(&random, 0, 360));
+    uint64_t turns_to_julia = seed % 2 ? random_bits(&random) % 10 : UINT64_MAX;
+    int wrong = 0;
+    for (uint64_t level = 0; level < 24 && wrong == 0; level++) {
+        Exam exam = {.scene = scene};
+        exam_add_lattice(&exam, 6);
+        Reference *reference = reference_for(&scene);
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
+            wrong += exam_take(&exam, &rig, (NumberType)type, reference).wrong;
+            rig_close(&rig);
+        }
+        reference_release(reference);
+        if (wrong > 0)
+            print_error("seed %d, zoom 2^%d, radius %g\n", (int)seed, view->zoom.exponent,
+                        scene.escape_radius);
+        int nearest = -1;
+        for (int i = 0; i < (int)exam.count; i++) {
+            if (exam.answers[i].count &&
+                (nearest < 0 || exam.answers[i].clearance < exam.answers[nearest].clearance))
+                nearest = i;
+        }
+        if (nearest < 0)
+            break;
+        Patch patch = exam.patches[0];
+        int row = nearest / patch.width;
+        view_pan(view, EXAM_HEIGHT, patch.x + nearest % patch.width * patch.step, patch.y + row * patch.step);
+        view_zoom_about(view, EXAM_HEIGHT, 0, 0, fmin(fmax(16 / exam.answers[nearest].clearance, 2), 1e4));
+        if (level == turns_to_julia) {
+            view->is_julia = true;
+            mpfr_swap(view->julia_re, view->re);
+            mpfr_swap(view->julia_im, view->im);
+            view->zoom = magnitude_make(1, view->zoom.exponent / 2);
+        }
+    }
+    location_clear(&location);
+    return wrong;
+}
+
+static void seeded_dives_match_the_oracle(void **state)
+{
+    (void)state;
+    int wrong = 0;
+    for (uint64_t seed = 0; seed < 4; seed++)
+        wrong += dive(seed);
+    assert_int_equal(wrong, 0);
+}
+
 int run_accuracy_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zooming_from_direct_iteration_past_the_range_of_floats),
         cmocka_unit_test(zooming_past_the_range_of_doubles),
         cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
+        cmocka_unit_test(seeded_dives_match_the_oracle),
     };
     return run_for_each_spot("oracle", matches_the_oracle) +
            cmocka_run_group_tests_name("zooms", tests, NULL, NULL);
