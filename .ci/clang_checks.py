@@ -57,7 +57,10 @@ def stage_headers(folder: Path) -> None:
     folder.mkdir()
     system = Path("/usr/include")
     for header in [*(system / name for name in LIBRARY_HEADERS), *system.glob("*-linux-gnu/gmp.h")]:
-        (shutil.copytree if header.is_dir() else shutil.copy)(header, folder / header.name)
+        if header.is_dir():
+            shutil.copytree(header, folder / header.name)
+        else:
+            shutil.copy(header, folder)
     (folder / "SDL2/SDL_config.h").write_text(SDL_CONFIG)
     (folder / "math.h").write_text(MATH_H)
 

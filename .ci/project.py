@@ -51,7 +51,7 @@ def check_presets() -> Faults:
         for name in variables:
             if name.startswith("MANDELSCOPE_") and f"({name} " not in options:
                 yield f"preset {preset['name']} sets {name}, which is no option"
-        for feature in filter(None, variables.get("VCPKG_MANIFEST_FEATURES", "").split(";")):
+        for feature in variables.get("VCPKG_MANIFEST_FEATURES", "").replace(";", " ").split():
             if feature not in features:
                 yield f"preset {preset['name']} asks for {feature}, which vcpkg.json lacks"
         if not Path(preset.get("toolchainFile", "${sourceDir}").replace("${sourceDir}", str(ROOT))).exists():
