@@ -54,7 +54,7 @@ static bool distance_is_right(Sample sample, Exact exact, double step, double sl
 {
     double length = hypot(exact.distance_x, exact.distance_y);
     if (!(length < 1e9)) // the engine clamps it
-        return hypot(sample.distance_x, sample.distance_y) * step > 1e8;
+        return hypotf(sample.distance_x, sample.distance_y) * step > 1e8;
     double error =
         hypot(sample.distance_x * step - exact.distance_x, sample.distance_y * step - exact.distance_y);
     return error <= length * (SHIFTS_TO_BE_CLEAR * slack + 10 * FLOAT_ERROR);

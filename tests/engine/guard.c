@@ -33,7 +33,7 @@ static int count_shifted(const Rig *rig, const Rig *right)
         Sample a = rig_sample(rig, i);
         Sample b = rig_sample(right, i);
         double change = fabs((double)(int64_t)(a.count - b.count) + a.fraction - b.fraction);
-        shifted += change > 1e-3 && hypot(b.distance_x, b.distance_y) * fmin(change * log(2), 1) > 1.0 / 16;
+        shifted += change > 1e-3 && hypotf(b.distance_x, b.distance_y) * fmin(change * log(2), 1) > 1.0 / 16;
     }
     return shifted;
 }

@@ -142,7 +142,7 @@ Exact oracle_at(const Scene *scene, double x, double y)
     if (view->is_julia)
         big_set(&c, view->julia_re, view->julia_im);
     uint64_t count = 0;
-    Magnitude none = {0, 0};
+    Magnitude none = magnitude_make(1, INT32_MIN / 4); // not 0, so that squaring cannot overflow an exponent
     Magnitude disc = magnitude_divide(magnitude_make(4 * DISC_PIXELS / scene->height, 0), view->zoom);
     Magnitude spread = view->is_julia ? disc : none; // bounds the image of that disc about the point
     for (uint64_t n = 1; n <= scene->limit && count == 0; n++) {
