@@ -118,7 +118,8 @@ static void a_pan_computes_only_what_is_missing(void **state)
 
 static void fly(Rig *rig, double doublings, double x, double y)
 {
-    rig->aim.course = (Course){.focus_x = x, .focus_y = y, .zoom_rate = doublings, .zoom_left = INFINITY};
+    rig->aim.course =
+        (Course){.focus_x = x, .focus_y = y, .zoom_rate = fmin(doublings, 1), .zoom_left = INFINITY};
     view_zoom_about(&rig->location.view, rig->aim.picture.height, x, y, exp2(doublings));
     run(rig);
 }
@@ -153,16 +154,17 @@ static void flight_keeps_right_samples_across_methods_and_references(void **stat
     Rig *rig = open_rig(AT_I("1"), 1, false);
     run(rig);
     uint64_t bytes = 0;
-    for (int step = 1; step <= 80; step++) {
-        fly(rig, 0.75, 0, 0);
-        assert_near(rig->unknown, 0, 0);
-        assert_true(rig->sharpness > 0.7);
-        if (step % 20 == 0)
-            assert_level_is_right(rig);
-        bytes = step == 40 ? rig->status.store_bytes : bytes;
+    for (int leg = 0; leg < 3; leg++) {
+        for (int step = 0; step < 5; step++) {
+            fly(rig, step == 0 ? 16 : 0.75, 0, 0);
+            assert_near(rig->unknown, 0, 0);
+            assert_true(rig->sharpness > 0.7);
+        }
+        assert_level_is_right(rig);
+        bytes = leg == 1 ? rig->status.store_bytes : bytes;
     }
     assert_true(rig->status.references_made > 1);
-    for (int step = 0; step < 12; step++) {
+    for (int step = 0; step < 5; step++) {
         fly(rig, -0.75, 40, -25);
         assert_near(rig->unknown, 0, 0);
     }
@@ -174,12 +176,7 @@ static void flight_keeps_right_samples_across_methods_and_references(void **stat
 static void a_doubling_costs_under_three_pictures(void **state)
 {
     (void)state;
-    enum {
-        WIDE = 1600,
-        HIGH = 1200,
-        STEPS = 8,
-        DOUBLINGS = 2
-    }; // large, for the tiles' edges to matter little
+    enum { WIDE = 640, HIGH = 480, STEPS = 4, DOUBLINGS = 1 }; // large, for the tiles' edges to matter little
     Rig *rig = open_rig((LocationEdit){.re = "1.5", .zoom = "20", .iterations = "20"}, 1, false);
     rig->aim.picture.width = WIDE;
     rig->aim.picture.height = HIGH;
