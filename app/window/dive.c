@@ -80,7 +80,8 @@ static bool fly(Dive *dive, const View *destination, Error *error)
     double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
     journey_start(journey, view, explorer->shell.height, destination, doublings / dive->speed, false);
     int captured = 0;
-    for (double due = clock_ms(); journey->active;) {
+    double due = clock_ms();
+    do {
         if (dive->captures && journey->elapsed * CAPTURES_EACH_WAY > (captured + 0.5) * journey->seconds) {
             explorer_act(explorer, ACTION_SCREENSHOT);
             captured++;
@@ -89,7 +90,7 @@ static bool fly(Dive *dive, const View *destination, Error *error)
             return false;
         due = fmax(due + FRAME_MS, clock_ms());
         sleep_until(due);
-    }
+    } while (journey->active);
     dive->seconds += journey->seconds;
     return true;
 }

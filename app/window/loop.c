@@ -132,6 +132,10 @@ static bool update_picture(Explorer *explorer, Error *error)
 {
     Location *location = &explorer->location;
     Canvas *canvas = explorer->canvas;
+    const Picture *last = &canvas->aim.picture;
+    if (last->width != explorer->shell.width || last->height != explorer->shell.height ||
+        last->distance != colouring_needs_distance(&location->colouring))
+        explorer->paused = false;
     Subject subject = {.view = &location->view,
                        .colouring = &location->colouring,
                        .keep_fit = explorer->keep_fit,

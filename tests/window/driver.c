@@ -63,7 +63,7 @@ const char *driver_saved_path(const Explorer *explorer)
 static Image read_image(const char *path)
 {
     Error error;
-    Image image;
+    Image image = {0};
     size_t size;
     char *png = file_read(path, 1 << 26, &size, &error);
     assert_ok(png && image_decode(png, size, &image, &error), error);

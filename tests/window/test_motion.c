@@ -81,7 +81,8 @@ static void a_journey_keeps_its_goal_in_view_and_lands_on_it(void **state)
     Journey journey;
     journey_init(&journey);
     journey_start(&journey, &here.view, HEIGHT, &goal.view, 3, true);
-    for (double depth = -INFINITY; journey.active; depth = magnitude_log2(here.view.zoom)) {
+    while (journey.active) {
+        double depth = magnitude_log2(here.view.zoom);
         Course course;
         journey_step(&journey, 1.0 / 30, &here.view, HEIGHT, &course);
         double x, y;

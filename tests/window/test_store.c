@@ -71,10 +71,12 @@ static void run(Rig *rig)
 {
     rig->aim.serial++;
     sampler_aim(rig->sampler, &rig->aim);
+    int polls = 0;
     do {
         SDL_Delay(2);
         rig->status = sampler_status(rig->sampler);
-        gather(rig);
+        if (rig->status.idle || polls++ % 32 == 0)
+            gather(rig);
     } while (!rig->status.idle);
     assert_ok(rig->status.failure.kind == ERROR_NONE, rig->status.failure);
 }
