@@ -4,16 +4,33 @@
 
 #include <string.h>
 
+enum { TIERS = CPU_TIER_AVX512 + 1, OTHER_REFERENCES = 3, USES = 2 * TIERS + OTHER_REFERENCES };
+
+// Workers last the whole group. Each use has its own, so that none finds the right answers in its planes.
+static Rig kept_rigs[USES][TYPE_COUNT];
+
+static Rig *kept_rig(int use, NumberType type, CpuTier tier, bool distance)
+{
+    Rig *rig = &kept_rigs[use][type];
+    WorkerOptions options = options_for(type);
+    options.cpu_tier = tier;
+    if (!rig->worker)
+        *rig = rig_open(options, EXAM_SAMPLES, (PlaneOptions){.distance = distance});
+    return rig;
+}
+
+static Marks take_in(const Exam *exam, int use, NumberType type, Reference *reference)
+{
+    return exam_take(exam, kept_rig(use, type, CPU_TIER_BEST, true), type, reference);
+}
+
 static int take_everywhere(const Exam *exam, Reference *reference, NumberType type)
 {
     int wrong = 0;
-    for (int tier = CPU_TIER_BEST; tier <= CPU_TIER_AVX512; tier++) {
-        WorkerOptions options = options_for(type);
-        options.cpu_tier = (CpuTier)tier;
-        for (int distance = 0; distance < 2 && has_tier(options.cpu_tier); distance++) {
-            Rig rig = rig_open(options, EXAM_SAMPLES, (PlaneOptions){.distance = distance});
-            Marks marks = exam_take(exam, &rig, type, reference);
-            rig_close(&rig);
+    for (int tier = CPU_TIER_BEST; tier < TIERS; tier++) {
+        for (int distance = 0; distance < 2 && has_tier((CpuTier)tier); distance++) {
+            Rig *rig = kept_rig(OTHER_REFERENCES + 2 * tier + distance, type, (CpuTier)tier, distance);
+            Marks marks = exam_take(exam, rig, type, reference);
             assert_true(marks.judged >= 3);
             if (marks.wrong > 0)
                 print_error("%d wrong in tier %d, %s distances\n", marks.wrong, tier,
@@ -25,7 +42,7 @@ static int take_everywhere(const Exam *exam, Reference *reference, NumberType ty
 }
 
 // With the reference of the view that has this screen offset as its centre, and `factor` times the zoom.
-static int take_with_another_reference(const Exam *exam, double x, double y, double factor)
+static int take_with_another_reference(const Exam *exam, int use, double x, double y, double factor)
 {
     View view;
     view_init(&view);
@@ -38,11 +55,8 @@ static int take_with_another_reference(const Exam *exam, double x, double y, dou
     bool serves = reference_serves(reference, &exam->scene);
     assert_true(serves || factor < 1);
     int wrong = 0;
-    for (int type = 0; serves && type < TYPE_COUNT; type++) {
-        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
-        wrong += exam_take(exam, &rig, (NumberType)type, reference).wrong;
-        rig_close(&rig);
-    }
+    for (int type = 0; serves && type < TYPE_COUNT; type++)
+        wrong += take_in(exam, use, (NumberType)type, reference).wrong;
     if (wrong > 0)
         print_error("%d wrong with a reference at (%g, %g), %g times as deep\n", wrong, x, y, factor);
     reference_release(reference);
@@ -63,9 +77,9 @@ static void matches_the_oracle(void **state)
     for (int type = 0; type < TYPE_COUNT; type++)
         wrong += take_everywhere(&exam, reference, (NumberType)type);
     reference_release(reference);
-    wrong += take_with_another_reference(&exam, 120, -65, 1);
-    wrong += take_with_another_reference(&exam, -31, 17, 1e9);
-    wrong += take_with_another_reference(&exam, 3, 2, 1e-5);
+    wrong += take_with_another_reference(&exam, 0, 120, -65, 1);
+    wrong += take_with_another_reference(&exam, 1, -31, 17, 1e9);
+    wrong += take_with_another_reference(&exam, 2, 3, 2, 1e-5);
     location_clear(&location);
     assert_int_equal(wrong, 0);
 }
@@ -75,10 +89,7 @@ static int sweep(const Spot *spot, int bits, int views)
 {
     Location location;
     Scene scene = spot_open(spot, &location, EXAM_WIDTH, EXAM_HEIGHT);
-    Rig rigs[TYPE_COUNT];
     const char *methods[TYPE_COUNT] = {NULL};
-    for (int type = 0; type < TYPE_COUNT; type++)
-        rigs[type] = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
     int changes = 0;
     int judged = 0;
     for (int i = 0; i < views; i++, location.view.zoom.exponent += bits) {
@@ -86,7 +97,7 @@ static int sweep(const Spot *spot, int bits, int views)
         exam_add_lattice(&exam, 3);
         Reference *reference = reference_for(&scene);
         for (int type = 0; type < TYPE_COUNT; type++) {
-            Marks marks = exam_take(&exam, &rigs[type], (NumberType)type, reference);
+            Marks marks = take_in(&exam, 0, (NumberType)type, reference);
             if (marks.wrong > 0)
                 fail_msg("wrong at a zoom of 2^%d", location.view.zoom.exponent);
             changes += methods[type] && strcmp(methods[type], marks.status.method) != 0;
@@ -96,8 +107,6 @@ static int sweep(const Spot *spot, int bits, int views)
         reference_release(reference);
     }
     assert_true(judged > 3 * TYPE_COUNT * views);
-    for (int type = 0; type < TYPE_COUNT; type++)
-        rig_close(&rigs[type]);
     location_clear(&location);
     return changes;
 }
@@ -140,11 +149,8 @@ static int dive(uint64_t seed)
         Exam exam = {.scene = scene};
         exam_add_lattice(&exam, 6);
         Reference *reference = reference_for(&scene);
-        for (int type = 0; type < TYPE_COUNT; type++) {
-            Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
-            wrong += exam_take(&exam, &rig, (NumberType)type, reference).wrong;
-            rig_close(&rig);
-        }
+        for (int type = 0; type < TYPE_COUNT; type++)
+            wrong += take_in(&exam, 0, (NumberType)type, reference).wrong;
         reference_release(reference);
         if (wrong > 0)
             print_error("seed %d, zoom 2^%d, radius %g\n", (int)seed, view->zoom.exponent,
@@ -189,6 +195,11 @@ int run_accuracy_tests(void)
         cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
         cmocka_unit_test(seeded_dives_match_the_oracle),
     };
-    return run_for_each_spot("oracle", matches_the_oracle) +
-           cmocka_run_group_tests_name("zooms", tests, NULL, NULL);
+    int failures = run_for_each_spot("oracle", matches_the_oracle) +
+                   cmocka_run_group_tests_name("zooms", tests, NULL, NULL);
+    for (int use = 0; use < USES; use++) {
+        for (int type = 0; type < TYPE_COUNT && kept_rigs[use][type].worker; type++)
+            rig_close(&kept_rigs[use][type]);
+    }
+    return failures;
 }
