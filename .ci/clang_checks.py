@@ -67,6 +67,7 @@ def stage_headers(folder: Path) -> None:
 
 def windows_flags(linux_flags: list[str], staged: Path, wine: Path) -> list[str]:
     flags = ["/std:c17", "/W4", "/WX", "-Wvla", "-Wgnu", "-Wshorten-64-to-32", "-Wformat", "-D_UCRT",
+             "-Wno-missing-field-initializers",  # valid C, which MSVC takes in silence
              "-D_CRT_SECURE_NO_WARNINGS", "-D_LONG_LONG_LIMB", "-DZ_HAVE_UNISTD_H=0",
              "-D_Scanf_format_string_impl_=", "-D_InterlockedCompareExchange128=wine_cas128"]
     flags += [flag for flag in linux_flags if flag.startswith(("-D", "-m", f"-I{ROOT}"))]
