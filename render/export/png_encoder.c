@@ -1,11 +1,12 @@
 // PNG, which libpng cannot write in parallel. Each piece is an IDAT chunk of deflate blocks that refer to
 // nothing before them and end on a byte, so the pieces in order make one zlib stream.
+#include "render/export/deflate.h"
 #include "render/export/writer.h"
 
 #include <string.h>
 #include <zlib.h>
 
-enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, FLUSH_BYTES = 16, FILTER_SUB = 1, FILTER_PAETH = 4 };
+enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, BLOCK_BYTES = 1 << 17, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 static void put_big_endian(uint8_t *bytes, uint32_t value)
 {
@@ -63,39 +64,32 @@ static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, si
             out[i] = (uint8_t)(row[i] - row[i - pixel]);
 }
 
-static bool deflate_rows(z_stream *stream, const Raster *raster, const uint8_t *rows, int row_count,
-                         uint8_t *filtered, Piece *piece, Error *error)
-{
-    size_t size = raster_row_bytes(raster);
-    size_t room = deflateBound(stream, (uLong)((size + 1) * (size_t)row_count)) + FLUSH_BYTES;
-    if (!piece_reserve(piece, CHUNK_HEAD + room + CHUNK_TAIL, error))
-        return false;
-    stream->next_out = piece->bytes + CHUNK_HEAD;
-    stream->avail_out = (uInt)room;
-    piece->checksum = 1;
-    for (int y = 0; y < row_count; y++, rows += size) {
-        filter_row(rows, y > 0 ? rows - size : NULL, size, pixel_bytes(raster->format), filtered);
-        piece->checksum = (uint32_t)adler32_z(piece->checksum, filtered, size + 1);
-        stream->next_in = filtered;
-        stream->avail_in = (uInt)size + 1;
-        if (deflate(stream, y == row_count - 1 ? Z_SYNC_FLUSH : Z_NO_FLUSH) != Z_OK || stream->avail_out == 0)
-            return error_set(error, ERROR_RUNNING, "zlib could not compress the picture");
-    }
-    piece->size = wrap_chunk(piece->bytes, "IDAT", room - stream->avail_out);
-    return true;
-}
-
-// Filtered fractal detail seldom repeats, so looking only for runs is much faster and no larger.
 static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
 {
-    z_stream stream = {0};
-    uint8_t *filtered = malloc(raster_row_bytes(raster) + 1);
-    bool ok = filtered && deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) == Z_OK
-                  ? deflate_rows(&stream, raster, rows, row_count, filtered, piece, error)
-                  : error_no_memory(error, "the PNG's compressor");
-    deflateEnd(&stream);
-    free(filtered);
-    return ok;
+    size_t size = raster_row_bytes(raster);
+    int block_rows = (int)SDL_min(BLOCK_BYTES / size + 1, PIECE_ROWS);
+    size_t room = deflate_room((size + 1) * (size_t)row_count, (size_t)row_count);
+    if (!piece_reserve(piece, CHUNK_HEAD + room + CHUNK_TAIL, error))
+        return false;
+    uint8_t *block = malloc((size + 1) * (size_t)block_rows);
+    if (!block)
+        return error_no_memory(error, "the PNG's compressor");
+    Deflater deflater = {.out = piece->bytes + CHUNK_HEAD};
+    piece->checksum = 1;
+    size_t filled = 0;
+    for (int y = 0; y < row_count; y++, rows += size) {
+        filter_row(rows, y > 0 ? rows - size : NULL, size, pixel_bytes(raster->format), block + filled);
+        filled += size + 1;
+        if ((y + 1) % block_rows == 0 || y + 1 == row_count) {
+            piece->checksum = (uint32_t)adler32_z(piece->checksum, block, filled);
+            deflate_block(&deflater, block, filled);
+            filled = 0;
+        }
+    }
+    deflate_flush(&deflater);
+    piece->size = wrap_chunk(piece->bytes, "IDAT", (size_t)(deflater.out - piece->bytes) - CHUNK_HEAD);
+    free(block);
+    return true;
 }
 
 static bool begin(Writer *writer, Error *error)

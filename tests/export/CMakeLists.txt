@@ -2,6 +2,8 @@ find_package(PNG REQUIRED)
 add_library(export_support STATIC support.c)
 target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
 
+add_unit_test(export_deflate deflate.c)
+
 set(programs stills videos)
 if(NOT MSVC AND NOT APPLE) # it needs the linker's --wrap
   list(APPEND programs faults)

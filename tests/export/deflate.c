@@ -1,0 +1,85 @@
+#include "render/export/deflate.h"
+#include "tests/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+// Compresses in `blocks` blocks, has zlib restore the bytes, and returns the compressed size.
+static size_t round_trip(const uint8_t *bytes, size_t size, size_t blocks)
+{
+    uint8_t *packed = malloc(deflate_room(size, blocks));
+    uint8_t *restored = malloc(size + 1);
+    Deflater deflater = {.out = packed};
+    for (size_t i = 0; i < blocks; i++)
+        deflate_block(&deflater, bytes + size * i / blocks, size * (i + 1) / blocks - size * i / blocks);
+    deflate_flush(&deflater);
+    size_t packed_size = (size_t)(deflater.out - packed);
+    memcpy(deflater.out, "\x03", 2); // an empty final block
+
+    z_stream stream = {.next_in = packed,
+                       .avail_in = (uInt)packed_size + 2,
+                       .next_out = restored,
+                       .avail_out = (uInt)size + 1};
+    assert_int_equal(inflateInit2(&stream, -MAX_WBITS), Z_OK);
+    assert_int_equal(inflate(&stream, Z_FINISH), Z_STREAM_END);
+    assert_int_equal(stream.avail_in, 0);
+    assert_int_equal(stream.total_out, size);
+    assert_true(memcmp(restored, bytes, size) == 0);
+    inflateEnd(&stream);
+    free(restored);
+    free(packed);
+    return packed_size;
+}
+
+static void zlib_restores_any_mix_of_noise_and_runs(void **state)
+{
+    (void)state;
+    static uint8_t bytes[1 << 16];
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 2000; trial++) {
+        size_t size = (size_t)exp2(random_between(&seed, 0, 16));
+        double spread = exp2(random_between(&seed, -3, 9));
+        double longest_run = exp2(random_between(&seed, 0, 10));
+        for (size_t at = 0, run = 0; at < size; at += run) {
+            run = (size_t)fmin(pow(longest_run, random_between(&seed, 0, 1)), (double)(size - at));
+            memset(bytes + at, (int)(-spread * log(random_between(&seed, 1e-9, 1))), run);
+        }
+        round_trip(bytes, size, size > 3 ? 1 + (size_t)trial % 3 : 1);
+    }
+}
+
+// Counts that grow as the Fibonacci numbers make the deepest tree there is.
+static void the_rarest_bytes_get_codes_that_fit(void **state)
+{
+    (void)state;
+    enum { SIZE = 1 << 20 };
+    static uint8_t bytes[SIZE];
+    size_t at = 0;
+    for (size_t value = 0, count = 1, next = 2; at < SIZE; value++, next += count, count = next - count)
+        for (size_t i = 0; i < count && at < SIZE; i++)
+            bytes[at++ * 400009 % SIZE] = (uint8_t)value;
+    assert_in_range(round_trip(bytes, SIZE, 1), 1, SIZE / 2);
+}
+
+static void runs_shrink_and_noise_hardly_grows(void **state)
+{
+    (void)state;
+    enum { SIZE = 1 << 17 };
+    static uint8_t bytes[SIZE];
+    assert_in_range(round_trip(bytes, SIZE, 1), 1, SIZE / 200);
+    uint64_t seed = 9;
+    for (size_t i = 0; i < SIZE; i++)
+        bytes[i] = (uint8_t)random_bits(&seed);
+    assert_in_range(round_trip(bytes, SIZE, 1), SIZE, SIZE + SIZE / 200);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(zlib_restores_any_mix_of_noise_and_runs),
+        cmocka_unit_test(the_rarest_bytes_get_codes_that_fit),
+        cmocka_unit_test(runs_shrink_and_noise_hardly_grows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
