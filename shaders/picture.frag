@@ -43,6 +43,9 @@ void main()
 #endif
 #if !defined(STAGE_ADD)
     light = colour_encode(0, rgb_make(light.r * gain, light.g * gain, light.b * gain), pixel.x, pixel.y);
-#endif
+    // Cards round to 8 bits each in their own way, so round here as the exports do.
+    colour = vec4(floor(vec3(light.r, light.g, light.b) * 255.0 + 0.5) / 255.0, 1.0);
+#else
     colour = vec4(light.r, light.g, light.b, 1.0);
+#endif
 }

@@ -198,8 +198,8 @@ static void report(Dive *dive, const char *name, bool json)
                   dive->explorer->canvas->pixels.bytes_to_host) /
              megabyte,
          1},
-        {"store_start_mb", "store and worker at the start, MB", (double)before->store_bytes / megabyte, 0},
-        {"store_end_mb", "store and worker at the end, MB", (double)after->store_bytes / megabyte, 0},
+        {"store_start_mb", "store and workers at the start, MB", (double)before->store_bytes / megabyte, 0},
+        {"store_end_mb", "store and workers at the end, MB", (double)after->store_bytes / megabyte, 0},
         {"peak_bottom_mb", "peak host memory at the bottom, MB", (double)dive->host_bytes_before / megabyte,
          0},
         {"peak_end_mb", "peak host memory at the end, MB", (double)dive->host_bytes_after / megabyte, 0},

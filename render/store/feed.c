@@ -186,6 +186,6 @@ bool feed_step(Feed *feed, Plan *plan, bool *worked, Error *error)
     if (left > 0 || count < plan->wish_count)
         feed->quota = SDL_min(LEAST_QUOTA + (left > 0 ? 2 : 4) * started, (size_t)FEED_MOST_TILES);
     collect_finished(feed);
-    *worked = busy || count > 0;
+    *worked = busy;
     return true;
 }

@@ -104,7 +104,7 @@ void plan_layers(Plan *plan, Store *store, const Aim *aim, bool complete)
     double soon = course_magnification(&aim->course, PREFETCH_SECONDS);
     double longer_side = SDL_max(aim->picture.width, aim->picture.height);
     plan->widest_view = fmax(1.0 / 16, fmin(1, soon));
-    plan->finest = fmax(2 * FINEST_KEPT, WIDEST_SPACING / 2 / fmax(1, soon));
+    plan->finest = WIDEST_SPACING / 2 / fmax(1, fmin(soon, 2)); // the store has room for one level ahead
     plan->coarsest = fmin(fmax(4, longer_side / TILE_SIZE) / plan->widest_view, COARSEST_KEPT / 2);
     complete_chain(plan, store, aim);
     if (plan->exact != NO_LAYER)

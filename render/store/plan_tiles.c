@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define FINEST_PREVIEW 2.5 // the finest level, in pixels, that is worth computing before the exact layer
+#define PREVIEW_COARSENESS 4
 #define OFF_SCREEN_DELAY 8 // how much less urgent a tile is when it is only there in case of a pan
 
 // One layer's part in a round.
@@ -91,7 +92,11 @@ static bool sweep_level(Sweep *sweep, Error *error)
     double spacing = sweep->placement.spacing;
     if (spacing < (plan->exact == NO_LAYER ? plan->finest : FINEST_PREVIEW) || spacing >= 2 * plan->coarsest)
         return true;
-    sweep->region = region_after(aim, fmax(plan->widest_view, WIDEST_SPACING / 2 / spacing));
+    // More than a doubling further out, there is room only for a preview.
+    double magnification = WIDEST_SPACING / 2 / spacing;
+    if (magnification < 0.5)
+        magnification = fmin(0.5, PREVIEW_COARSENESS * magnification);
+    sweep->region = region_after(aim, fmax(plan->widest_view, magnification));
     sweep->bordered = spacing >= plan->coarsest;
     if (!sweep_layer(sweep, error))
         return false;

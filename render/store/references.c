@@ -9,6 +9,7 @@
 #define FARTHEST_IN_FLIGHT 16.0
 
 #define LEAST_ORDER_INTERVAL_MS 100
+#define ROUNDING_MARGIN 0.01 // doublings
 #define LEAST_DOUBLINGS_AHEAD 24
 enum { SCENE_DOUBLINGS = 3, LIMIT_HEADROOM = 4 };
 
@@ -77,12 +78,6 @@ static bool serves_depth(const References *references, const Aim *aim, uint64_t 
     return reference_serves(references->current, &scene);
 }
 
-// The zoom, in doublings, at which the plan's finest samples are a pixel apart.
-static double depth_needed(const Aim *aim, const Plan *plan)
-{
-    return magnitude_log2(aim->view->zoom) - log2(plan->finest);
-}
-
 bool references_scene(const References *references, const Aim *aim, const Plan *plan, uint64_t limit,
                       View *storage, Scene *scene)
 {
@@ -96,7 +91,8 @@ bool references_scene(const References *references, const Aim *aim, const Plan *
         return false;
     view_copy(storage, &references->centre);
     storage->matrix = plan->matrix;
-    int deepest = SCENE_DOUBLINGS * (int)ceil(depth_needed(aim, plan) / SCENE_DOUBLINGS);
+    double needed = magnitude_log2(aim->view->zoom) - log2(plan->finest); // to resolve the finest samples
+    int deepest = SCENE_DOUBLINGS * (int)ceil(needed / SCENE_DOUBLINGS);
     for (int depth = deepest; depth >= aim->view->zoom.exponent - 1; depth--)
         if (serves_depth(references, aim, limit, depth, storage))
             return true;
@@ -109,19 +105,18 @@ static double doublings_of_lead(const References *references, const Course *cour
     return fmax(0, fmin(course->zoom_rate * (0.5 + 2 * references->last_seconds), course->zoom_left));
 }
 
-static bool needs_another(References *references, const Aim *aim, const Plan *plan, uint64_t limit)
+static bool needs_another(References *references, const Aim *aim, uint64_t limit)
 {
     if (!references->current || aim->course.at_rest)
         return !serves_view(references, aim, limit);
-    if (clock_ms() - references->adopted_ms < LEAST_ORDER_INTERVAL_MS)
-        return false;
     double lead = doublings_of_lead(references, &aim->course);
-    if (distance_to(&references->centre, aim, exp2(fmin(lead, 4))) > REORDER_DISTANCE)
+    bool is_new = clock_ms() - references->adopted_ms < LEAST_ORDER_INTERVAL_MS;
+    if (is_new ? distance_to(&references->centre, aim, 1) > FARTHEST_AT_REST
+               : distance_to(&references->centre, aim, exp2(fmin(lead, 4))) > REORDER_DISTANCE)
         return true;
     view_copy(&references->order_view, &references->centre);
-    double depth =
-        fmin(depth_needed(aim, plan) + lead, magnitude_log2(aim->view->zoom) + aim->course.zoom_left);
-    return !serves_depth(references, aim, limit, depth, &references->order_view);
+    return !serves_depth(references, aim, limit, magnitude_log2(aim->view->zoom) + lead - ROUNDING_MARGIN,
+                         &references->order_view);
 }
 
 static bool make_reference(void *context, const Progress *progress, Error *error)
@@ -139,8 +134,7 @@ static void place_order(References *references, const Aim *aim, uint64_t limit)
     if (course->zoom_rate > 0) {
         double ahead = fmax(LEAST_DOUBLINGS_AHEAD, 4 * doublings_of_lead(references, course));
         view_pan(view, aim->picture.height, course->focus_x, course->focus_y);
-        view->zoom =
-            magnitude_multiply(view->zoom, magnitude_from_log2(fmin(ahead, course->zoom_left + 0.01)));
+        view->zoom = magnitude_multiply(view->zoom, magnitude_from_log2(fmin(ahead, course->zoom_left)));
     }
     if (aim->picture.limit == 0 && !course->at_rest)
         limit = limit > SCENE_MAX_LIMIT / LIMIT_HEADROOM ? SCENE_MAX_LIMIT : limit * LIMIT_HEADROOM;
@@ -158,7 +152,7 @@ static bool take_delivery(References *references, Error *error)
     return true;
 }
 
-bool references_tend(References *references, const Aim *aim, const Plan *plan, uint64_t limit, Error *error)
+bool references_tend(References *references, const Aim *aim, uint64_t limit, Error *error)
 {
     if (task_is_done(&references->task) && !take_delivery(references, error))
         return false;
@@ -169,7 +163,7 @@ bool references_tend(References *references, const Aim *aim, const Plan *plan, u
             (aim->course.zoom_rate < 0 && too_deep > LEAST_DOUBLINGS_AHEAD))
             references_cancel(references);
     }
-    if (!references->task.active && needs_another(references, aim, plan, limit))
+    if (!references->task.active && needs_another(references, aim, limit))
         place_order(references, aim, limit);
     return true;
 }

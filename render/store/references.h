@@ -28,7 +28,7 @@ void references_adopt(References *references, Reference *reference, const View *
 
 // Takes delivery of a finished order, and places the next if the course calls for one. False if an order
 // has failed.
-bool references_tend(References *references, const Aim *aim, const Plan *plan, uint64_t limit, Error *error);
+bool references_tend(References *references, const Aim *aim, uint64_t limit, Error *error);
 
 // A scene, with its view in `storage`, in which the current reference serves the plan's tiles at this limit.
 // It stays the same for several doublings. False if there is none.

@@ -286,7 +286,8 @@ static void settle(Scheduler *scheduler, const Aim *aim, bool *worked)
     SamplerStatus *status = &scheduler->status;
     bool is_done = plan->tiles > 0 && plan->done == plan->tiles && status->limit == scheduler->limit;
     if (!aim->course.at_rest || !is_done) {
-        status->activity = status->complete ? "Antialiasing" : "Computing";
+        if (plan->done < plan->tiles) // a flight has no end to count toward
+            status->activity = status->complete ? "Antialiasing" : "Computing";
     } else if (scheduler->surveyed) {
         status->complete = true;
         status->shown_jump = aim->jump;
@@ -301,7 +302,7 @@ static bool work(Scheduler *scheduler, const Aim *aim, bool *worked, Error *erro
     if (!fit_store(scheduler, aim, error))
         return false;
     plan_layers(&scheduler->plan, &scheduler->store, aim, status->complete);
-    if (!references_tend(&scheduler->references, aim, &scheduler->plan, scheduler->limit, &status->refusal))
+    if (!references_tend(&scheduler->references, aim, scheduler->limit, &status->refusal))
         return true;
     bool ready = false;
     if (!choose_scene(scheduler, aim, &ready, error) || (ready && !compute(scheduler, aim, worked, error)))
@@ -333,8 +334,9 @@ static void count_work(Scheduler *scheduler)
     status->iterations = worker.steps;
     status->bytes_to_host = worker.bytes_to_host;
     status->references_made = scheduler->references.made_count;
-    status->store_bytes = worker.device_bytes + (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) *
-                                                    planes_words(&store->pool);
+    status->store_bytes =
+        worker.device_bytes + scheduler->surveyor.device_bytes +
+        (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) * planes_words(&store->pool);
 }
 
 Pace scheduler_round(Scheduler *scheduler, const Aim *aim)

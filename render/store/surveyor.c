@@ -47,6 +47,7 @@ void surveyor_start(Surveyor *surveyor, const Aim *aim, Reference *reuse)
 bool surveyor_finish(Surveyor *surveyor, Error *error)
 {
     bool ok = task_finish(&surveyor->task, error);
+    surveyor->device_bytes = surveyor->worker ? worker_status(surveyor->worker).device_bytes : 0;
     reference_release(surveyor->reuse);
     if (!ok) // it may have been cancelled just as it succeeded
         reference_release(surveyor->survey.reference);

@@ -8,7 +8,8 @@
 typedef struct Surveyor {
     WorkerOptions options;
     bool synchronous;
-    Worker *worker; // opened by the first survey
+    Worker *worker;        // opened by the first survey
+    uint64_t device_bytes; // that it held after the last
 
     Task task;
     uint32_t serial; // of the aim that is being surveyed
