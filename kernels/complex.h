@@ -18,16 +18,10 @@ KERNEL_INLINE Complex complex_add(Complex a, Complex b)
     return complex_make(real_add(a.re, b.re), real_add(a.im, b.im));
 }
 
-// weight * a + b, where the weight is 0 or a power of two.
-KERNEL_INLINE Complex complex_weighted_plus(Rough weight, Complex a, Complex b)
-{
-    return complex_make(real_weighted_plus(weight, a.re, b.re), real_weighted_plus(weight, a.im, b.im));
-}
-
 // 2a + b
 KERNEL_INLINE Complex complex_twice_plus(Complex a, Complex b)
 {
-    return complex_weighted_plus(rough_of(2), a, b);
+    return complex_make(real_twice_plus(a.re, b.re), real_twice_plus(a.im, b.im));
 }
 
 KERNEL_INLINE Complex complex_multiply(Complex a, Complex b)

@@ -8,15 +8,25 @@
 
 #if REAL_TYPE == REAL_DOUBLE
 typedef double Rough;
-typedef int64_t RoughBits;
+typedef uint64_t RoughBits;
 #define ROUGH(function) function
 enum { ROUGH_FRACTION_BITS = 52, ROUGH_BIAS = 1023 };
 #else
 typedef float Rough;
-typedef int32_t RoughBits;
+typedef uint32_t RoughBits;
 #define ROUGH(function) function##f
 enum { ROUGH_FRACTION_BITS = 23, ROUGH_BIAS = 127 };
 #endif
+
+// Code that is built for every processor, where fma is a library call, may define REAL_UNFUSED.
+KERNEL_INLINE Rough rough_fma(Rough a, Rough b, Rough c)
+{
+#if defined(REAL_UNFUSED)
+    return a * b + c;
+#else
+    return ROUGH(fma)(a, b, c);
+#endif
+}
 
 #if REAL_TYPE == REAL_PAIR
 typedef Pair Real;
@@ -54,9 +64,9 @@ KERNEL_INLINE Real real_fma(Real a, Real b, Real c)
     return pair_add(pair_raw_product(a, b), c);
 }
 
-KERNEL_INLINE Real real_weighted_plus(Rough weight, Real a, Real b)
+KERNEL_INLINE Real real_twice_plus(Real a, Real b)
 {
-    return pair_add(real_scale(a, weight), b);
+    return pair_add(real_scale(a, 2), b);
 }
 
 KERNEL_INLINE Real real_negate(Real a)
@@ -95,12 +105,12 @@ KERNEL_INLINE Real real_multiply(Real a, Real b)
 
 KERNEL_INLINE Real real_fma(Real a, Real b, Real c)
 {
-    return ROUGH(fma)(a, b, c);
+    return rough_fma(a, b, c);
 }
 
-KERNEL_INLINE Real real_weighted_plus(Rough weight, Real a, Real b)
+KERNEL_INLINE Real real_twice_plus(Real a, Real b)
 {
-    return ROUGH(fma)(weight, a, b);
+    return rough_fma(2, a, b);
 }
 
 KERNEL_INLINE Real real_negate(Real a)
@@ -143,13 +153,14 @@ KERNEL_INLINE Rough rough_larger(Rough a, Rough b)
 
 KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
 {
-    return ROUGH(fma)(a, a, b * b);
+    return rough_fma(a, a, b * b);
 }
 
 // 2^exponent for exponent <= ROUGH_BIAS, and 0 below the normal range.
 KERNEL_INLINE Rough rough_power_of_two(int32_t exponent)
 {
-    RoughBits bits = (RoughBits)(exponent > -ROUGH_BIAS ? exponent + ROUGH_BIAS : 0) << ROUGH_FRACTION_BITS;
+    RoughBits bits = (RoughBits)(exponent > -ROUGH_BIAS ? exponent + ROUGH_BIAS : 0) *
+                     ((RoughBits)1 << ROUGH_FRACTION_BITS);
     Rough power;
     memcpy(&power, &bits, sizeof power);
     return power;
@@ -204,16 +215,6 @@ KERNEL_INLINE bool mask_unanimous(Mask a)
 KERNEL_INLINE Real real_select(Mask mask, Real if_set, Real otherwise)
 {
     return mask ? if_set : otherwise;
-}
-
-KERNEL_INLINE Rough rough_select(Mask mask, Rough if_set, Rough otherwise)
-{
-    return mask ? if_set : otherwise;
-}
-
-KERNEL_INLINE Rough rough_of(int value)
-{
-    return (Rough)value;
 }
 
 KERNEL_INLINE Index index_select(Mask mask, Index if_set, Index otherwise)

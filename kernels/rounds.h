@@ -19,8 +19,7 @@ typedef struct Lane {
 KERNEL_INLINE void slope_step(Lane *lane, Complex z)
 {
     Complex product = complex_multiply(z, lane->slope);
-    lane->slope = complex_make(real_weighted_plus(rough_of(2), product.re, lane->unit),
-                               real_add(product.im, product.im));
+    lane->slope = complex_make(real_twice_plus(product.re, lane->unit), real_add(product.im, product.im));
 }
 
 KERNEL_INLINE void direct_step(Lane *lane, bool with_slope)
@@ -45,11 +44,8 @@ KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, boo
     Mask rebase = mask_or(rough_less(complex_size(z), complex_size(lane->value)), forced);
     if (with_slope)
         slope_step(lane, z);
-    // Weights, not selections: a card multiplies twice as fast as it selects.
-    Rough weight = rough_select(rebase, rough_of(1), rough_of(0));
-    Complex factor =
-        complex_weighted_plus(rough_select(rebase, rough_of(1), rough_of(2)), reference, lane->value);
-    lane->value = complex_fma(complex_weighted_plus(weight, reference, lane->value), factor, lane->constant);
+    Complex factor = complex_select(rebase, z, complex_twice_plus(reference, lane->value));
+    lane->value = complex_fma(complex_select(rebase, z, lane->value), factor, lane->constant);
     lane->at = index_select(rebase, index_of(1), index_add(lane->at, 1));
 }
 

@@ -19,6 +19,7 @@ typedef struct Grab {
     bool fresh;
 } Grab;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the atomic addition writes to it
 LAUNCH_INLINE Grab grab_from(uint32_t *taken, uint32_t available, uint32_t wanted, bool fresh)
 {
     Grab grab = {0, 0, fresh};

@@ -80,7 +80,7 @@ PARTWISE(Real, real_add, (Real a, Real b), VECTOR(add_pd)(a.part[p], b.part[p]))
 PARTWISE(Real, real_multiply, (Real a, Real b), VECTOR(mul_pd)(a.part[p], b.part[p]))
 PARTWISE(Real, real_fma, (Real a, Real b, Real c), VECTOR(fmadd_pd)(a.part[p], b.part[p], c.part[p]))
 PARTWISE(Real, real_twice, (Real a), VECTOR(add_pd)(a.part[p], a.part[p]))
-PARTWISE(Rough, rough_of, (int value), VECTOR(set1_pd)(value))
+PARTWISE(Real, real_twice_plus, (Real a, Real b), VECTOR(fmadd_pd)(VECTOR(set1_pd)(2), a.part[p], b.part[p]))
 PARTWISE(Real, real_negate, (Real a), PART_NEGATE(a.part[p]))
 PARTWISE(Real, real_select, (Mask mask, Real a, Real b), PART_SELECT(mask.part[p], a.part[p], b.part[p]))
 PARTWISE(Rough, rough_larger, (Rough a, Rough b), VECTOR(max_pd)(PART_ABS(a.part[p]), PART_ABS(b.part[p])))
@@ -94,9 +94,6 @@ PARTWISE(Index, index_of, (int32_t value), INDEX_PART_OF(value))
 PARTWISE(Index, index_add, (Index a, int32_t b), VECTOR(add_epi64)(a.part[p], INDEX_PART_OF(b)))
 PARTWISE(Index, index_select, (Mask mask, Index a, Index b),
          INDEX_PART_SELECT(mask.part[p], a.part[p], b.part[p]))
-
-#define real_weighted_plus real_fma
-#define rough_select real_select
 
 KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
 {

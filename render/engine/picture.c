@@ -19,16 +19,16 @@ typedef struct Picture {
     Worker *worker;
     const Scene *scene;
     const SamplePlanes *planes, *host;
-    int columns, rows, rows_added;
+    int columns, rows;
     int *finished; // patches in each row; -1 once the row is copied
 } Picture;
 
-static bool add_rows(Picture *picture, int count, Error *error)
+static bool add_patches(const Picture *picture, Error *error)
 {
-    for (; count > 0 && picture->rows_added < picture->rows; count--, picture->rows_added++) {
+    for (int row = 0; row < picture->rows; row++) {
         for (int column = 0; column < picture->columns; column++) {
-            Patch patch = picture_patch(picture->scene, column, picture->rows_added, 0, 0, 0);
-            patch.tag = (uint32_t)picture->rows_added;
+            Patch patch = picture_patch(picture->scene, column, row, 0, 0, 0);
+            patch.tag = (uint32_t)row;
             if (!worker_add(picture->worker, &patch, 1, error))
                 return false;
         }
@@ -57,18 +57,15 @@ bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, c
                      const SamplePlanes *host, const Progress *progress, Error *error)
 {
     Picture picture = {
-        worker, scene, planes, host, patches_across(scene->width), patches_across(scene->height), 0, NULL};
+        worker, scene, planes, host, patches_across(scene->width), patches_across(scene->height), NULL};
     picture.finished = calloc((size_t)picture.rows, sizeof *picture.finished);
     if (!picture.finished)
         return error_no_memory(error, "a picture");
-    // Rows are added a part at a time, so that the first are copied out while the last are computed.
-    int parts = 4;
-    int rows_at_once = SDL_max((picture.rows + parts - 1) / parts, 256 / picture.columns);
-    bool ok = worker_begin(worker, scene, reference, planes, error);
-    while (ok && (picture.rows_added < picture.rows || worker_is_busy(worker))) {
+    bool ok = worker_begin(worker, scene, reference, planes, error) && add_patches(&picture, error);
+    while (ok && worker_is_busy(worker)) {
         double share = (double)worker_status(worker).patches_finished / picture.rows / picture.columns;
-        ok = add_rows(&picture, rows_at_once, error) && worker_step(worker, error) &&
-             copy_finished_rows(&picture, error) && progress_report(progress, "pixels", share, error);
+        ok = worker_step(worker, error) && copy_finished_rows(&picture, error) &&
+             progress_report(progress, "pixels", share, error);
     }
     free(picture.finished);
     return ok && worker_wait_for_copies(worker, error);

@@ -27,7 +27,11 @@ typedef struct Slot {
     uint32_t next_alike; // the next slot in its bucket, plus 1
 } Slot;
 
-enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 22, CPU_RING = 1 << 16 };
+enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 21, CPU_RING = 1 << 16 };
+
+// Patches that enter the pools in one step. Early rows of a picture then finish, and can be copied out,
+// while later ones are computed; and the host prepares the next ones while the device works.
+enum { PATCHES_PER_STEP = 640 };
 
 struct Worker {
     WorkerOptions options;
@@ -152,7 +156,7 @@ static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
     if (worker->device->ordinal == DEVICE_CPU)
         return CPU_RING;
     uint32_t capacity = SMALLEST_RING;
-    while (capacity < LARGEST_RING && capacity < samples / 3)
+    while (capacity < LARGEST_RING && capacity < samples / 6)
         capacity *= 2;
     return capacity;
 }
@@ -161,6 +165,13 @@ static bool make_plan(Worker *worker, Plan *plan, const Scene *scene, Reference 
                       Arithmetic arithmetic, Error *error)
 {
     return plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic], worker->device, error);
+}
+
+static bool begin_promoted(Worker *worker, Error *error)
+{
+    worker->has_promoted =
+        worker->has_promoted || pool_begin(&worker->pools[ROLE_PROMOTED], &worker->promoted_setup, error);
+    return worker->has_promoted;
 }
 
 static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const PoolSetup *main,
@@ -180,7 +191,9 @@ static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference
     worker->promoted_setup = *main;
     worker->promoted_setup.plan = &worker->fine_plan;
     worker->promoted_setup.capacity = SDL_max(main->capacity / 4, probe.capacity);
-    return pool_begin(&worker->pools[ROLE_PROBE], &probe, error) &&
+    // A window should not have to allocate in flight.
+    return (!main->interactive || begin_promoted(worker, error)) &&
+           pool_begin(&worker->pools[ROLE_PROBE], &probe, error) &&
            pool_begin(&worker->pools[ROLE_CHECK], &check, error);
 }
 
@@ -241,9 +254,12 @@ static void start_guard(Worker *worker, uint32_t index)
         queue_probes(worker, index, ROLE_PROBE);
 }
 
-static void place_patches(Worker *worker)
+// Places patches until the main pool has `queued` to start.
+static void place_patches(Worker *worker, uint32_t queued)
 {
-    for (; worker->unplaced.count > 0 && worker->lowest_free < MAX_SLOTS; worker->lowest_free++) {
+    for (; worker->unplaced.count > 0 && worker->pools[ROLE_MAIN].queued < queued &&
+           worker->lowest_free < MAX_SLOTS;
+         worker->lowest_free++) {
         uint32_t index = worker->lowest_free;
         Slot *slot = &worker->slots[index];
         if (slot->state != SLOT_FREE)
@@ -359,9 +375,8 @@ size_t worker_backlog(const Worker *worker)
 
 static bool promote(Worker *worker, uint32_t index, Error *error)
 {
-    if (!worker->has_promoted && !pool_begin(&worker->pools[ROLE_PROMOTED], &worker->promoted_setup, error))
+    if (!begin_promoted(worker, error))
         return false;
-    worker->has_promoted = true;
     pool_drop(&worker->pools[ROLE_MAIN], index);
     worker->slots[index].role = ROLE_PROMOTED;
     queue_samples(worker, index, FILL_ALL);
@@ -416,6 +431,7 @@ static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *erro
         if (!pool_launch(pools[i], ms, follows ? leader : NULL, error))
             return false;
     }
+    place_patches(worker, 2 * PATCHES_PER_STEP);
     for (int i = 0; i < count; i++) {
         LaunchCounters counters;
         if (!pool_collect(pools[i], &counters, error))
@@ -429,7 +445,7 @@ static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *erro
 
 bool worker_step(Worker *worker, Error *error)
 {
-    place_patches(worker);
+    place_patches(worker, PATCHES_PER_STEP);
     if (worker->slots_working == 0 && worker->unplaced.count > 0)
         return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
                          MAX_SLOTS);

@@ -43,6 +43,7 @@ static void run_task(void *context, int task)
 void calm_radii(const Orbits *orbits, const Orbit *orbit, float *calm)
 {
     int32_t last = orbit->end.index - orbit->first;
-    Job job = {orbits->points + orbit->first, calm + orbit->first, last, last + 1 + ORBIT_PADDING};
+    Job job = {.points = orbits->points + orbit->first, .last = last, .count = last + 1 + ORBIT_PADDING};
+    job.calm = calm + orbit->first;
     parallel_for((job.count + TASK_POINTS - 1) / TASK_POINTS, run_task, &job);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #define REAL_TYPE REAL_DOUBLE
+#define REAL_UNFUSED
 #include "kernels/orbit.h"
 #include "kernels/skip.h"
 

@@ -20,16 +20,20 @@ static Magnitude scene_radius(const Scene *scene)
     return magnitude_scale(scene_pixel_size(scene), scene->height / 2.0);
 }
 
+static uint64_t orbit_limit(const Scene *scene)
+{
+    return scene_is_shallow(scene, PAIR_BITS) ? SDL_min(scene->limit, SHALLOW_LENGTH) : scene->limit;
+}
+
 static bool compute_orbits(Reference *reference, const Scene *scene, const Progress *progress, Error *error)
 {
     const View *view = &reference->view;
     uint64_t memory = platform_physical_memory();
-    OrbitRequest request = {
-        .c = {view->re, view->im},
-        .radius = reference->radius,
-        .extent = magnitude_scale(scene_extent(scene), 8),
-        .limit = scene_is_shallow(scene, PAIR_BITS) ? SDL_min(scene->limit, SHALLOW_LENGTH) : scene->limit,
-        .most_bytes = memory ? memory / 4 * 3 : UINT64_MAX};
+    OrbitRequest request = {.c = {view->re, view->im},
+                            .radius = reference->radius,
+                            .extent = magnitude_scale(scene_extent(scene), 8),
+                            .limit = orbit_limit(scene),
+                            .most_bytes = memory ? memory / 4 * 3 : UINT64_MAX};
     if (!view->is_julia) {
         bool ok = orbit_append(&reference->orbits, &request, &reference->critical, progress, error);
         reference->centre = reference->critical;
@@ -75,8 +79,10 @@ static bool compute(Reference *reference, const Scene *scene, const Progress *pr
     nvtx_end();
     if (!ok)
         return false;
-    if (reference->critical.cut == CUT_LIMIT || reference->centre.cut == CUT_LIMIT)
+    if (reference->critical.cut == CUT_LIMIT || reference->centre.cut == CUT_LIMIT) {
         reference->limit = scene->limit;
+        reference->cut_short = orbit_limit(scene) < scene->limit;
+    }
     reference->orbit_ms = clock_ms() - began;
     nvtx_begin("skip table");
     ok = build_tables(reference, progress, error);
@@ -137,6 +143,7 @@ bool reference_serves(const Reference *reference, const Scene *scene)
     Magnitude radius = scene_radius(scene);
     return reference->orbits.count > 0 && view_same_set(&reference->view, scene->view) &&
            reference->escape_radius == scene->escape_radius && scene->limit <= reference->limit &&
+           (!reference->cut_short || scene_is_shallow(scene, PAIR_BITS)) &&
            radius.exponent >= reference->radius.exponent - DEEPER_BITS &&
            magnitude_less(reference->centre.reach, magnitude_scale(radius, 2)) &&
            pixels_from_centre(reference, scene) <= 0.625 * hypot(scene->width, scene->height);

@@ -292,7 +292,7 @@ static bool add_stage(SkipTable *table, const Inputs *inputs, Skip last, int32_t
     if (!ok)
         return false;
     last.links.restart = stage.restart;
-    stage.skips[stage.count] = last;
+    table->skips[stage.first + stage.count] = last;
     table->count += stage.count + 1;
     return true;
 }
