@@ -78,7 +78,7 @@ double agreement_of_files(const char *first, const char *second)
     assert_int_equal(a.width, b.width);
     assert_int_equal(a.height, b.height);
     int pixels = a.width * a.height, near = 0, varied = 0;
-    for (int i = 0; i < 4 * pixels; i += 4) {
+    for (int i = 0; a.rgba && b.rgba && i < 4 * pixels; i += 4) {
         near += abs(a.rgba[i] - b.rgba[i]) <= 2 && abs(a.rgba[i + 1] - b.rgba[i + 1]) <= 2 &&
                 abs(a.rgba[i + 2] - b.rgba[i + 2]) <= 2;
         varied += abs(a.rgba[i + 1] - a.rgba[1]) > 8;
