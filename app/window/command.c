@@ -1,5 +1,9 @@
 #include "app/commands.h"
 #include "app/window/state.h"
+#include "render/base/clock.h"
+#include "render/base/log.h"
+
+#define LAST_SCREENSHOT_MS 3000
 
 static bool starting_location(const Options *options, Location *location, Error *error)
 {
@@ -22,6 +26,14 @@ bool command_window(const Options *options, Error *error)
     bool ok;
     while ((ok = explorer_frame(explorer, error)) && !explorer->quitting)
         explorer_wait(explorer);
+    // A screenshot that was asked for just before quitting may still be waiting for its picture.
+    double deadline = clock_ms() + LAST_SCREENSHOT_MS;
+    while (ok && explorer->shots_wanted > 0 && clock_ms() < deadline) {
+        explorer_wait(explorer);
+        ok = explorer_frame(explorer, error);
+    }
+    if (explorer->shots_wanted > 0)
+        log_error("the last screenshot was not saved, because its picture was not finished");
     explorer_close(explorer);
     return ok;
 }

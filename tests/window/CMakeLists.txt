@@ -11,6 +11,8 @@ if(UNIX AND NOT APPLE)
   add_unit_test(window test_window.c)
   target_link_libraries(test_window PRIVATE window_test_support x_server)
   target_link_options(test_window PRIVATE LINKER:--wrap=worker_step LINKER:--wrap=worker_create_planes)
+  target_compile_definitions(test_window PRIVATE PROGRAM="$<TARGET_FILE:mandelscope>")
+  add_dependencies(test_window mandelscope)
   # Mesa and D-Bus leak, and are unloaded before LeakSanitizer could tell their leaks from ours.
   set_tests_properties(window PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -7,7 +7,7 @@
 #include <SDL_clipboard.h>
 #include <string.h>
 
-enum { WIDTH = 240, HEIGHT = 160, SKIP = 77 };
+enum { WIDTH = 240, HEIGHT = 160, ROUNDS = 2, SKIP = 77 };
 
 static const Options options = {.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}};
 static Explorer *explorer;
@@ -400,6 +400,44 @@ static void a_screenshot_that_cannot_be_saved_says_so(void **state)
     assert_non_null(strstr(explorer->status.message, "a-file"));
 }
 
+static void any_run_of_actions_settles_on_renders_picture(void **state)
+{
+    (void)state;
+    const Action actions[] = {
+        ACTION_PAN_LEFT, ACTION_PAN_UP,     ACTION_PAN_RIGHT,  ACTION_PAN_DOWN,        ACTION_ZOOM_IN,
+        ACTION_ZOOM_OUT, ACTION_FLY_IN,     ACTION_TURN_LEFT,  ACTION_UPRIGHT,         ACTION_BACK,
+        ACTION_FORWARD,  ACTION_LIMIT_UP,   ACTION_LIMIT_DOWN, ACTION_LIMIT_AUTOMATIC, ACTION_NEXT_PALETTE,
+        ACTION_CANCEL,   ACTION_JULIA_INSET};
+    uint64_t seed = 1;
+    open_with(options, AT_I("1e25"));
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < 12; i++) {
+            explorer_act(explorer, actions[random_bits(&seed) % SDL_arraysize(actions)]);
+            for (uint64_t frames = random_bits(&seed) % 4; frames > 0; frames--)
+                driver_frame(explorer);
+        }
+        assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.005);
+    }
+}
+
+static void the_dive_benchmark_reports_its_figures(void **state)
+{
+    (void)state;
+    const char *words[] = {PROGRAM,     "bench", "--dive",           "--json", "--re",        "0",
+                           "--im",      "1",     "--zoom",           "1e30",   "--size",      "160x100",
+                           "--devices", "cpu",   "--dive-doublings", "1",      "--dive-back", NULL};
+    Error error;
+    char text[2048] = "";
+    SDL_setenv("MANDELSCOPE_SETTINGS_DIR", scratch_path("settings"), true);
+    Child *child = child_start(words, CHILD_OUTPUT, &error);
+    assert_ok(child, error);
+    child_read(child, text, sizeof text - 1);
+    assert_ok(child_finish(child, &error), error);
+    assert_non_null(strstr(text, "\"seconds\": 1.0,"));
+    const char *sharpness = strstr(text, "\"sharpness\": ");
+    assert_near(sharpness ? SDL_atof(strchr(sharpness, ' ')) : -1, 0.505, 0.5);
+}
+
 #define window_test(function) cmocka_unit_test_teardown(function, close_window)
 
 int main(int argc, char **argv)
@@ -419,6 +457,8 @@ int main(int argc, char **argv)
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
         window_test(the_autopilot_stays_on_detail),
         window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
+        window_test(any_run_of_actions_settles_on_renders_picture),
+        window_test(the_dive_benchmark_reports_its_figures),
         window_test(synchronous_running_gives_the_same_picture),
         window_test(a_screenshot_that_cannot_be_saved_says_so),
     };
