@@ -52,6 +52,15 @@ static void prints_and_saves_the_framed_view(void **state)
     location_clear(&half);
 }
 
+static void finds_the_periods_of_deep_locations(void **state)
+{
+    (void)state;
+    assert_ok(run_find((const char *[]){SOURCE_DIR "/assets/gallery/11-minibrot.kfr", NULL}), error);
+    assert_non_null(strstr(printed, "\"period\": 16045,"));
+    assert_ok(run_find((const char *[]){SOURCE_DIR "/assets/gallery/19-deep.kfr", NULL}), error);
+    assert_non_null(strstr(printed, "\"period\": 52859,"));
+}
+
 static void assert_failed(bool result, const char *words)
 {
     assert_false(result);
@@ -76,6 +85,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_and_saves_the_framed_view),
+        cmocka_unit_test(finds_the_periods_of_deep_locations),
         cmocka_unit_test(fails_without_touching_the_output),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
