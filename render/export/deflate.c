@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum {
     SYMBOLS = 286,
@@ -21,6 +22,12 @@ typedef struct Node {
     uint32_t weight;
     uint16_t symbol, parent;
 } Node;
+
+// The literals' codes again, laid out for the inner loop. `scale` is 2 to the power of `length`.
+typedef struct Literals {
+    uint64_t bits[256], scale[256];
+    unsigned length[256];
+} Literals;
 
 // A run's length, as a symbol and the extra bits that follow it.
 typedef struct Length {
@@ -52,18 +59,13 @@ static inline void put_code(Deflater *deflater, Code code)
     put_bits(deflater, code.bits, code.length);
 }
 
-// The number of words from `at` on that only repeat the byte before them.
+// The number of words from `at` on, which is above 0, that only repeat the byte before them.
 static inline size_t run_words(const uint8_t *bytes, size_t at, size_t size)
 {
-    if (at == 0)
-        return 0;
-    uint64_t repeated = bytes[at - 1] * UINT64_C(0x0101010101010101);
     size_t words = 0;
-    for (uint64_t word; words < MAX_RUN_WORDS && at + WORD <= size; words++, at += WORD) {
-        memcpy(&word, bytes + at, WORD);
-        if (word != repeated)
+    for (; words < MAX_RUN_WORDS && at + WORD <= size; words++, at += WORD)
+        if (memcmp(bytes + at, bytes + at - 1, WORD) != 0)
             break;
-    }
     return words;
 }
 
@@ -77,26 +79,29 @@ static Length length_of_run(size_t words)
                     above_least & ((1u << extra_bits) - 1), extra_bits};
 }
 
-static void count_symbols(const uint8_t *bytes, size_t size, uint32_t counts[SYMBOLS])
+static void count_symbols(const uint8_t *bytes, size_t at, size_t end, uint32_t counts[SYMBOLS])
 {
-    uint32_t lanes[WORD][256] = {{0}}; // apart, so that equal neighbours do not wait for each other
-    size_t at = 0;
-    while (at + WORD <= size) {
-        size_t words = run_words(bytes, at, size);
+    while (at + WORD <= end) {
+        size_t words = run_words(bytes, at, end);
         if (words > 0) {
             counts[length_of_run(words).symbol]++;
             at += words * WORD;
             continue;
         }
         for (int i = 0; i < WORD; i++)
-            lanes[i][bytes[at++]]++;
+            counts[bytes[at++]]++;
     }
-    for (; at < size; at++)
-        counts[bytes[at]]++;
-    for (int i = 0; i < WORD; i++)
-        for (int symbol = 0; symbol < 256; symbol++)
-            counts[symbol] += lanes[i][symbol];
-    counts[END_OF_BLOCK] = 1;
+}
+
+// Counts an eighth of a large block. Every symbol may occur in the rest, so none is left at 0.
+static void estimate_counts(const uint8_t *bytes, size_t size, uint32_t counts[SYMBOLS])
+{
+    enum { STRETCH = MAX_RUN_WORDS * WORD, LEAST_STRETCHES = 32 };
+    size_t stride = size < (size_t)LEAST_STRETCHES * STRETCH ? STRETCH : 8 * STRETCH + 3 * WORD;
+    for (size_t at = 1; at < size; at += stride)
+        count_symbols(bytes, at, at + STRETCH < size ? at + STRETCH : size, counts);
+    for (int symbol = 0; symbol < SYMBOLS; symbol++)
+        counts[symbol] = counts[symbol] * (uint32_t)(stride / STRETCH) + 1;
 }
 
 static int compare_nodes(const void *a, const void *b)
@@ -107,15 +112,16 @@ static int compare_nodes(const void *a, const void *b)
 }
 
 // Huffman's method on sorted leaves, none of which weighs less than `least`. False if a code is too long.
-static bool find_lengths(Node *nodes, int leaves, uint32_t least, Code codes[SYMBOLS])
+static bool find_lengths(Node *nodes, uint32_t least, Code codes[SYMBOLS])
 {
-    for (int i = 0; i < leaves && nodes[i].weight < least; i++)
+    for (int i = 0; i < SYMBOLS && nodes[i].weight < least; i++)
         nodes[i].weight = least;
-    int root = 2 * leaves - 2;
-    for (int made = leaves, leaf = 0, branch = leaves; made <= root; made++) {
+    int root = 2 * SYMBOLS - 2;
+    for (int made = SYMBOLS, leaf = 0, branch = SYMBOLS; made <= root; made++) {
         nodes[made].weight = 0;
         for (int side = 0; side < 2; side++) {
-            bool takes_leaf = leaf < leaves && (branch == made || nodes[leaf].weight <= nodes[branch].weight);
+            bool takes_leaf =
+                leaf < SYMBOLS && (branch == made || nodes[leaf].weight <= nodes[branch].weight);
             Node *child = &nodes[takes_leaf ? leaf++ : branch++];
             child->parent = (uint16_t)made;
             nodes[made].weight += child->weight;
@@ -126,7 +132,7 @@ static bool find_lengths(Node *nodes, int leaves, uint32_t least, Code codes[SYM
         depths[i] = (uint16_t)(depths[nodes[i].parent] + 1);
         if (depths[i] > MAX_CODE_BITS)
             return false;
-        if (i < leaves)
+        if (i < SYMBOLS)
             codes[nodes[i].symbol].length = depths[i];
     }
     return true;
@@ -141,22 +147,23 @@ static uint16_t reversed(unsigned bits, unsigned length)
     return (uint16_t)result;
 }
 
-static void make_codes(const uint32_t counts[SYMBOLS], size_t size, Code codes[SYMBOLS])
+static void make_codes(const uint32_t counts[SYMBOLS], Code codes[SYMBOLS])
 {
     Node nodes[2 * SYMBOLS];
-    int leaves = 0;
-    for (int symbol = 0; symbol < SYMBOLS; symbol++)
-        if (counts[symbol] > 0)
-            nodes[leaves++] = (Node){counts[symbol], (uint16_t)symbol, 0};
-    qsort(nodes, (size_t)leaves, sizeof *nodes, compare_nodes);
+    uint32_t total = 0;
+    for (int symbol = 0; symbol < SYMBOLS; symbol++) {
+        nodes[symbol] = (Node){counts[symbol], (uint16_t)symbol, 0};
+        total += counts[symbol];
+    }
+    qsort(nodes, SYMBOLS, sizeof *nodes, compare_nodes);
     // Making the rarest symbols seem commoner shortens the longest codes.
-    uint32_t least = (uint32_t)(size >> (MAX_CODE_BITS + 1)) + 1;
-    while (!find_lengths(nodes, leaves, least, codes))
+    uint32_t least = (total >> MAX_CODE_BITS) + 1;
+    while (!find_lengths(nodes, least, codes))
         least *= 2;
 
     unsigned next[MAX_CODE_BITS + 2] = {0};
-    for (int i = 0; i < leaves; i++)
-        next[codes[nodes[i].symbol].length + 1]++;
+    for (int i = 0; i < SYMBOLS; i++)
+        next[codes[i].length + 1]++;
     for (int length = 2; length <= MAX_CODE_BITS; length++)
         next[length] = (next[length - 1] + next[length]) * 2;
     for (Code *code = codes; code < codes + SYMBOLS; code++)
@@ -182,12 +189,16 @@ static void put_header(Deflater *deflater, const Code codes[SYMBOLS])
 }
 
 // The four codes are joined first, which keeps them off the chain of work that each spill waits for.
-static inline void put_four_literals(Deflater *deflater, const Code *codes, const uint8_t *bytes)
+// Multiplying is quicker than shifting by a variable.
+static inline void put_four_literals(Deflater *deflater, const Literals *literals, const uint8_t *bytes)
 {
-    Deflater four = {0};
-    for (int i = 0; i < 4; i++)
-        put_code(&four, codes[bytes[i]]);
-    put_bits(deflater, four.bits, four.bit_count);
+    uint64_t bits = 0;
+    unsigned length = 0;
+    for (int i = 3; i >= 0; i--) {
+        bits = bits * literals->scale[bytes[i]] + literals->bits[bytes[i]];
+        length += literals->length[bytes[i]];
+    }
+    put_bits(deflater, bits, length);
     spill(deflater);
 }
 
@@ -195,12 +206,20 @@ void deflate_block(Deflater *deflater, const uint8_t *bytes, size_t size)
 {
     uint32_t counts[SYMBOLS] = {0};
     Code codes[SYMBOLS] = {{0}};
-    count_symbols(bytes, size, counts);
-    make_codes(counts, size, codes);
+    estimate_counts(bytes, size, counts);
+    make_codes(counts, codes);
     put_header(deflater, codes);
+    Literals literals;
+    for (int i = 0; i < 256; i++) {
+        literals.bits[i] = codes[i].bits;
+        literals.scale[i] = UINT64_C(1) << codes[i].length;
+        literals.length[i] = codes[i].length;
+    }
 
     Deflater local = *deflater; // which the compiler can keep in registers
-    size_t at = 0;
+    put_code(&local, codes[bytes[0]]);
+    spill(&local);
+    size_t at = 1;
     while (at + WORD <= size) {
         size_t words = run_words(bytes, at, size);
         if (words > 0) {
@@ -211,8 +230,8 @@ void deflate_block(Deflater *deflater, const uint8_t *bytes, size_t size)
             at += words * WORD;
             continue;
         }
-        put_four_literals(&local, codes, bytes + at);
-        put_four_literals(&local, codes, bytes + at + 4);
+        put_four_literals(&local, &literals, bytes + at);
+        put_four_literals(&local, &literals, bytes + at + 4);
         at += WORD;
     }
     for (; at <= size; at++) {
@@ -228,4 +247,31 @@ void deflate_flush(Deflater *deflater)
     deflater->bit_count = (deflater->bit_count + 3 + 7) / 8 * 8;
     put_bits(deflater, 0xffff0000, 32);
     spill(deflater);
+}
+
+// Each column of a grid is summed apart, in 16 bits, which compilers vectorise.
+uint32_t deflate_checksum(uint32_t checksum, const uint8_t *bytes, size_t size)
+{
+    enum { COLUMNS = 64, ROWS = 23, MODULUS = 65521 }; // one more row could overflow
+    uint64_t low = checksum & 0xffff;
+    uint64_t high = checksum >> 16;
+    for (; size >= (size_t)COLUMNS * ROWS; size -= (size_t)COLUMNS * ROWS) {
+        uint16_t sums[COLUMNS] = {0};
+        uint16_t earlier[COLUMNS] = {0}; // the sum of the sums before each row
+        for (int row = 0; row < ROWS; row++, bytes += COLUMNS) {
+            for (int i = 0; i < COLUMNS; i++) {
+                earlier[i] = (uint16_t)(earlier[i] + sums[i]);
+                sums[i] = (uint16_t)(sums[i] + bytes[i]);
+            }
+        }
+        uint32_t total = 0;
+        uint32_t weighted = 0;
+        for (int i = 0; i < COLUMNS; i++) {
+            total += sums[i];
+            weighted += (uint32_t)(COLUMNS * earlier[i] + (int16_t)(COLUMNS - i) * (int16_t)sums[i]);
+        }
+        high = (high + low * COLUMNS * ROWS + weighted) % MODULUS;
+        low = (low + total) % MODULUS;
+    }
+    return (uint32_t)adler32_z((uLong)(high << 16 | low), bytes, size);
 }

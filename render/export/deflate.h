@@ -21,3 +21,6 @@ void deflate_block(Deflater *deflater, const uint8_t *bytes, size_t size);
 
 // Ends on a whole byte, so that other blocks may follow. `out` is then the end of the output.
 void deflate_flush(Deflater *deflater);
+
+// Continues an Adler-32 checksum, which starts at 1, faster than zlib does.
+uint32_t deflate_checksum(uint32_t checksum, const uint8_t *bytes, size_t size);

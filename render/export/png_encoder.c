@@ -6,7 +6,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, BLOCK_BYTES = 1 << 17, FILTER_SUB = 1, FILTER_PAETH = 4 };
+enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, BLOCK_BYTES = 1 << 18, FILTER_SUB = 1, FILTER_AVERAGE = 3 };
 
 static void put_big_endian(uint8_t *bytes, uint32_t value)
 {
@@ -38,27 +38,17 @@ static bool write_chunk(Writer *writer, const char type[4], const void *head, si
     return ok;
 }
 
-// In 16 bits and without branches, so that compilers vectorise the loop around it.
-static inline int16_t paeth(int16_t left, int16_t up, int16_t corner)
-{
-    int16_t from_left = (int16_t)abs(up - corner);
-    int16_t from_up = (int16_t)abs(left - corner);
-    int16_t from_corner = (int16_t)abs(left + up - 2 * corner);
-    int16_t other = from_up <= from_corner ? up : corner;
-    int16_t from_other = from_up <= from_corner ? from_up : from_corner;
-    return from_left <= from_other ? left : other;
-}
-
+// On fractal detail and dither the average predicts about as well as Paeth's rule, at a fraction of the cost.
 // A piece's first row cannot look up, so it has no `above`.
 static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, size_t pixel,
                        uint8_t *restrict out)
 {
-    *out++ = above ? FILTER_PAETH : FILTER_SUB;
+    *out++ = above ? FILTER_AVERAGE : FILTER_SUB;
     for (size_t i = 0; i < pixel; i++)
-        out[i] = (uint8_t)(row[i] - (above ? above[i] : 0));
+        out[i] = (uint8_t)(row[i] - (above ? above[i] / 2 : 0));
     if (above)
         for (size_t i = pixel; i < size; i++)
-            out[i] = (uint8_t)(row[i] - paeth(row[i - pixel], above[i], above[i - pixel]));
+            out[i] = (uint8_t)(row[i] - (row[i - pixel] + above[i]) / 2);
     else
         for (size_t i = pixel; i < size; i++)
             out[i] = (uint8_t)(row[i] - row[i - pixel]);
@@ -81,7 +71,7 @@ static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Pie
         filter_row(rows, y > 0 ? rows - size : NULL, size, pixel_bytes(raster->format), block + filled);
         filled += size + 1;
         if ((y + 1) % block_rows == 0 || y + 1 == row_count) {
-            piece->checksum = (uint32_t)adler32_z(piece->checksum, block, filled);
+            piece->checksum = deflate_checksum(piece->checksum, block, filled);
             deflate_block(&deflater, block, filled);
             filled = 0;
         }

@@ -74,12 +74,27 @@ static void runs_shrink_and_noise_hardly_grows(void **state)
     assert_in_range(round_trip(bytes, SIZE, 1), SIZE, SIZE + SIZE / 200);
 }
 
+static void the_checksum_is_zlibs(void **state)
+{
+    (void)state;
+    static uint8_t bytes[1 << 14];
+    uint64_t seed = 3;
+    for (int trial = 0; trial < 200; trial++) {
+        size_t size = (size_t)random_between(&seed, 0, sizeof bytes);
+        for (size_t i = 0; i < size; i++)
+            bytes[i] = trial % 2 ? UINT8_MAX : (uint8_t)random_bits(&seed);
+        uint32_t start = (uint32_t)adler32_z(1, bytes, size / 3);
+        assert_int_equal(deflate_checksum(start, bytes, size), adler32_z(start, bytes, size));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zlib_restores_any_mix_of_noise_and_runs),
         cmocka_unit_test(the_rarest_bytes_get_codes_that_fit),
         cmocka_unit_test(runs_shrink_and_noise_hardly_grows),
+        cmocka_unit_test(the_checksum_is_zlibs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
