@@ -87,8 +87,10 @@ def make_commands(mode: str, build: Path, wine: Path) -> dict[Path, list[str]]:
     if mode == "clang-cl":
         return {source: ["clang-cl-14", "/Zs", *flags, "--", str(source)]
                 for source, flags in windows.items()}
-    tidied = linux | {source: ["--driver-mode=cl", *windows[source]] for source in WINDOWS_ONLY}
-    return {source: ["clang-tidy-14", "--quiet", str(source), "--", *flags, "-Wno-error"]
+    tidied = {source: [*flags, "-Wno-error"] for source, flags in linux.items()}
+    # Without the "--", clang-cl takes a path that starts with /w or /U for an option.
+    tidied |= {source: ["--driver-mode=cl", *windows[source], "-Wno-error", "--"] for source in WINDOWS_ONLY}
+    return {source: ["clang-tidy-14", "--quiet", str(source), "--", *flags]
             for source, flags in tidied.items()}
 
 

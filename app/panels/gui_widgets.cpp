@@ -66,7 +66,7 @@ double nudged(double value, GuiRange range, int step)
 
 bool reserve(GuiText *text, size_t capacity)
 {
-    if (capacity <= text->capacity)
+    if (text->data && capacity <= text->capacity)
         return true;
     char *data = static_cast<char *>(std::realloc(text->data, capacity));
     if (data)
