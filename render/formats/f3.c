@@ -115,12 +115,29 @@ static bool read_document(const TomlDocument *document, Location *location, Erro
            view_read_points(view, centre, (PointFields){0}, error);
 }
 
+// Absent keys have defaults, so a mistyped or misplaced one would show another place without a word.
+static void note_stray_key(const TomlDocument *document, Reading *reading)
+{
+    for (size_t i = 0; i < toml_count(document); i++) {
+        TomlValue value = toml_value(document, i);
+        Span path = span_of(value.path);
+        if (*value.text && span_starts_with(path, "location.") && !span_is(path, "location.real") &&
+            !span_is(path, "location.imag") && !span_is(path, "location.zoom")) {
+            reading_note(reading, "line %d: %s is not a known key, and is left out", value.line,
+                         span_excerpt(path).text);
+            return;
+        }
+    }
+}
+
 bool f3_read(Reading *reading, Error *error)
 {
     if (reading->colours_only) // its colours are a shader
         return true;
     TomlDocument *document = toml_read(reading->text, error);
     bool done = document && read_document(document, &reading->location, error);
+    if (done)
+        note_stray_key(document, reading);
     toml_close(document);
     return done;
 }

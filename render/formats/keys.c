@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_KEY_SIZE = 64 };
+enum { MAX_KEY_SIZE = 64, LONG_NUMBER = 12 };
 
 static const char number_characters[] = "0123456789+-.,eE \n\\";
 static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -18,9 +18,19 @@ static bool starts_as_number(Span span)
 // too, so that it is refused rather than dropped.
 static bool continues_number(Span line)
 {
-    if (line.size > 2 && span_only_of(line, "-+. "))
+    if (line.size > 1 && span_only_of(line, "-+. "))
         return false;
-    return span_only_of((Span){line.at, SDL_min(line.size, 12)}, number_characters);
+    return span_only_of((Span){line.at, SDL_min(line.size, LONG_NUMBER)}, number_characters);
+}
+
+// Whether the line right under a long number starts as its last digits or its exponent would, whatever
+// follows.
+static bool may_end_number(Span number, Span line)
+{
+    Span gap = span_between(number.at + number.size, line.at);
+    size_t skipped = span_starts_with(line, "e");
+    return number.size >= LONG_NUMBER && starts_as_number(number) && span_count(gap, '\n') == 1 &&
+           skipped < line.size && (SDL_isdigit(line.at[skipped]) || (skipped && strchr("+-", line.at[1])));
 }
 
 // Drops a comment after a number, and quotes around one.
@@ -73,7 +83,7 @@ static void take_wrapped(KeyLine *key, Span *rest, int *line)
     while (rest->size) {
         Span ahead = *rest;
         Span text = span_trim(span_cut(&ahead, '\n'));
-        if (!continues_number(text))
+        if (!continues_number(text) && !may_end_number(key->value, text))
             return;
         if (text.size)
             key->value = span_between(key->value.at, text.at + text.size);

@@ -87,12 +87,23 @@ static char *read_png_comment(const char *path, size_t *size, Error *error)
     return bytes;
 }
 
+// A pipe has no size, and is measured as it is read.
+static char *read_plain_file(const char *path, size_t *size, Error *error)
+{
+    PathFacts facts = platform_path_facts(path);
+    if (facts.kind != PATH_FILE || facts.size <= TEXT_MAX_BYTES)
+        return file_read(path, TEXT_MAX_BYTES, size, error);
+    text_too_long(error);
+    error_prefix(error, path);
+    return NULL;
+}
+
 char *read_text_file(const char *path, Error *error)
 {
     size_t size = 0;
     char *bytes = path_has_extension(path, ".png")   ? read_png_comment(path, &size, error)
                   : path_has_extension(path, ".exr") ? exr_file_read_location(path, &size, error)
-                                                     : file_read(path, TEXT_MAX_BYTES, &size, error);
+                                                     : read_plain_file(path, &size, error);
     if (!bytes)
         return NULL;
     char *text = text_decode(bytes, size, error);

@@ -10,13 +10,19 @@ static const char digits[] = "0123456789";
 static bool take_byte(Span *rest, uint8_t *byte)
 {
     size_t start = 0;
-    while (start < rest->size && strchr(" ,;", rest->at[start]))
+    while (start < rest->size && strchr(" ,;+", rest->at[start]))
         start++;
     size_t end = start;
     for (*byte = 0; end < rest->size && strchr(digits, rest->at[end]); end++)
         *byte = (uint8_t)SDL_min(*byte * 10 + (rest->at[end] - '0'), UINT8_MAX);
     *rest = (Span){rest->at + end, rest->size - end};
     return end > start;
+}
+
+// Whether a fraction or an exponent follows the digits that were taken.
+static bool number_goes_on(Span rest)
+{
+    return rest.size > 1 && strchr(".eE", rest.at[0]) && strchr("0123456789+-", rest.at[1]);
 }
 
 bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Error *error)
@@ -27,13 +33,13 @@ bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Erro
         Field field = {"colour", span_trim(span_cut(&rest, '\n')), line};
         Span numbers = field.value;
         Srgb *colour = &colours[*count];
-        if (numbers.size == 0 || !strchr("0123456789-", *numbers.at))
+        if (numbers.size == 0 || !strchr("0123456789+-", *numbers.at))
             continue;
         if (take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
-            take_byte(&numbers, &colour->b))
+            take_byte(&numbers, &colour->b) && !number_goes_on(numbers))
             ++*count;
         else if (*count)
-            return field_fail(field, error, "must be three numbers from 0 to 255");
+            return field_fail(field, error, "must be three whole numbers from 0 to 255");
     }
     return *count || error_set(error, ERROR_BAD_INPUT, "not a .map: no line holds a colour as R G B");
 }

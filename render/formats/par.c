@@ -19,7 +19,7 @@ static const struct {
     {"3d", offsetof(ParEntry, three_d)},    {"center-mag", offsetof(ParEntry, view)},
     {"corners", offsetof(ParEntry, view)},  {"maxiter", offsetof(ParEntry, maxiter)},
     {"colors", offsetof(ParEntry, colors)}, {"map", offsetof(ParEntry, map)},
-    {"inside", offsetof(ParEntry, inside)},
+    {"inside", offsetof(ParEntry, inside)}, {"initorbit", offsetof(ParEntry, init_orbit)},
 };
 
 static bool changes_mapping(Pair pair)
@@ -76,6 +76,10 @@ static bool check_formula(const ParEntry *entry, Error *error)
     if (!is_julia(entry) && !starts_with_zeros(entry->params, 2))
         return refuse_formula(error, entry->params.line, "mandel from a seed other than 0 (params=%s)",
                               span_excerpt(entry->params.value).text);
+    if (!is_julia(entry) && !span_is(entry->init_orbit.value, "pixel") &&
+        !starts_with_zeros(entry->init_orbit, 2))
+        return refuse_formula(error, entry->init_orbit.line, "mandel from a seed other than 0 (initorbit=%s)",
+                              span_excerpt(entry->init_orbit.value).text);
     if (!starts_with_zeros(entry->invert, 1))
         return refuse_formula(error, entry->invert.line, "drawn in an inverted plane (invert)");
     if (span_is(entry->passes.value, "o"))
@@ -202,6 +206,8 @@ static bool read_entry(const Entry *source, Reading *reading, Error *error)
         return false;
     if (field_present(entry.stray))
         return field_fail(entry.stray, error, "is not key=value");
+    if (!reading->colours_only && !field_present(entry.view))
+        reading_note(reading, "it has no center-mag and no corners, so the view is the whole set");
     return par_read_colours(&entry, reading, error) &&
            (reading->colours_only || read_view(&entry, &reading->location, error));
 }

@@ -4,7 +4,7 @@
 #include "render/formats/reader.h"
 
 typedef struct ParEntry {
-    Field type, params, invert, passes, three_d;
+    Field type, params, init_orbit, invert, passes, three_d;
     Field view; // center-mag or corners, whichever came last
     Field maxiter;
     Field colors, map, inside;

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DROPPED = 0x110000 }; // in place of a character that has no width
+enum {
+    SOFT_HYPHEN = 0xad,
+    DROPPED = 0x110000, // in place of a character that has no width
+};
 
 typedef enum Encoding { UTF8, UTF16_LITTLE, UTF16_BIG } Encoding;
 
@@ -47,37 +50,41 @@ static uint32_t next_utf16(Decoder *decoder)
     return 0x10000 + ((high - 0xd800) << 10 | (low - 0xdc00));
 }
 
-// A byte that starts no valid sequence is taken as Latin-1, with Windows' en dash.
+// A byte that starts no valid sequence is taken as Latin-1.
 static uint32_t next_utf8(Decoder *decoder)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     uint32_t lead = *decoder->at++;
-    uint32_t alone = lead == 0x96 ? '-' : lead;
     int more = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : lead >= 0xc0 ? 1 : 0;
     if (more == 0 || decoder->end - decoder->at < more)
-        return alone;
+        return lead;
     uint32_t code = lead & (0x3fU >> more);
     for (int i = 0; i < more; i++) {
         if ((decoder->at[i] & 0xc0) != 0x80)
-            return alone;
+            return lead;
         code = code << 6 | (decoder->at[i] & 0x3fU);
     }
     if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return alone;
+        return lead;
     decoder->at += more;
     return code;
 }
 
+// 0x91 to 0x97 are Windows-1252's quotes and dashes.
 static uint32_t plain_form(uint32_t code)
 {
     static const struct {
         uint32_t first, last, plain;
     } forms[] = {
-        {'\n', '\n', '\n'},        {'\r', '\r', '\n'},        {0x01, 0x1f, ' '},
-        {0x7f, 0xa0, ' '},         {0xad, 0xad, DROPPED},     {0x2000, 0x200a, ' '},
-        {0x200b, 0x200f, DROPPED}, {0x2010, 0x2015, '-'},     {0x2018, 0x2019, '\''},
-        {0x201c, 0x201d, '"'},     {0x2028, 0x2029, '\n'},    {0x202a, 0x202e, DROPPED},
-        {0x202f, 0x202f, ' '},     {0x2060, 0x2069, DROPPED}, {0x2212, 0x2212, '-'},
+        {'\n', '\n', '\n'},        {'\r', '\r', '\n'},
+        {0x01, 0x1f, ' '},         {0x91, 0x92, '\''},
+        {0x93, 0x94, '"'},         {0x96, 0x97, '-'},
+        {0x7f, 0xa0, ' '},         {SOFT_HYPHEN, SOFT_HYPHEN, DROPPED},
+        {0x2000, 0x200a, ' '},     {0x200b, 0x200f, DROPPED},
+        {0x2010, 0x2015, '-'},     {0x2018, 0x2019, '\''},
+        {0x201c, 0x201d, '"'},     {0x2028, 0x2029, '\n'},
+        {0x202a, 0x202e, DROPPED}, {0x202f, 0x202f, ' '},
+        {0x2060, 0x2069, DROPPED}, {0x2212, 0x2212, '-'},
         {0x3000, 0x3000, ' '},     {0xfeff, 0xfeff, DROPPED},
     };
     if (code >= ' ' && code < 0x7f)
@@ -111,7 +118,8 @@ static bool decode_into(char *text, Decoder decoder, Error *error)
         uint32_t code = decoder.encoding == UTF8 ? next_utf8(&decoder) : next_utf16(&decoder);
         if (code == 0)
             return error_set(error, ERROR_BAD_INPUT, "not a location or a palette: it holds binary data");
-        uint32_t plain = plain_form(code);
+        // Forums put soft hyphens within long words. One that starts a word is a minus, copied from a PDF.
+        uint32_t plain = code == SOFT_HYPHEN && (size == 0 || text[size - 1] == ' ') ? '-' : plain_form(code);
         if (plain != DROPPED && !(code == '\n' && previous == '\r'))
             size += put_utf8(text + size, plain);
         if (size > TEXT_MAX_BYTES)

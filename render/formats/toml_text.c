@@ -24,12 +24,19 @@ static bool check_size(Span text, Error *error)
            error_set(error, ERROR_BAD_INPUT, "it has more values than the limit of %d", MAX_VALUES);
 }
 
+// A damaged line of the location is no title: dropping it would leave a default in its place.
+static bool is_title(Span line)
+{
+    Span code = span_trim(span_cut(&line, '#'));
+    bool is_table = span_starts_with(code, "[") &&
+                    (!span_holds(code, ' ') || span_starts_with(code, "[ ") || span_starts_with(code, "[["));
+    return !is_table && !span_holds(code, '=') && !span_starts_with(code, "location.");
+}
+
 static const char *drop_titles(const char *text, Builder *out)
 {
     for (Span rest = span_of(text); rest.size; text = rest.at) {
-        Span line = span_trim(span_cut(&rest, '\n'));
-        if (span_holds(line, '=') || (span_starts_with(line, "[") && !span_holds(line, ' ')) ||
-            span_starts_with(line, "[ ") || span_starts_with(line, "[["))
+        if (!is_title(span_cut(&rest, '\n')))
             break;
         builder_add_span(out, span_of("\n"));
     }

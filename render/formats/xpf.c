@@ -52,40 +52,52 @@ static bool run_commands(Cursor text, Field state[COMMAND_COUNT], Error *error)
     return is_position || error_set(error, ERROR_BAD_INPUT, "not a XaoS position: it has no (view ...)");
 }
 
-// Whether the word after a line break is more of the number before it: it has no sign and no second point.
+static bool has_decimal_mark(Span number)
+{
+    return span_holds(number, '.') || span_holds(number, ',');
+}
+
+// Whether the word after a line break may be more of the number before it: it has no sign and no second
+// point.
 static bool is_wrapped(Span number, Span word)
 {
     Span gap = span_between(number.at + number.size, word.at);
-    char last = number.at[number.size - 1];
     if (word.size == 0 || !span_starts_with(gap, "\n"))
         return false;
-    return last == 'e' || last == 'E' || last == '-' || last == '+' ||
-           (*word.at != '-' && *word.at != '+' &&
-            !(span_holds(word, '.') && (number.size > 2 || span_holds(number, '.'))));
+    return strchr("eE+-", number.at[number.size - 1]) ||
+           (!strchr("+-", *word.at) &&
+            !(has_decimal_mark(word) && (number.size > 2 || has_decimal_mark(number))));
 }
 
-// Joins wrapped pieces only where there are too many words.
+// Returns how many numbers there are, and keeps the first `count`.
+static int take_numbers(Field field, bool join, int count, Field *parts)
+{
+    int found = 0;
+    Span rest = field.value;
+    for (Span word = span_word(&rest); word.size; found++) {
+        Span number = word;
+        for (word = span_word(&rest); join && is_wrapped(number, word); word = span_word(&rest))
+            number = span_between(number.at, word.at + word.size);
+        if (found < count)
+            parts[found] = field_part(field, number);
+    }
+    return found;
+}
+
+// Joins wrapped pieces only where there are too many words, and only where that can be done in one way.
 static bool split_numbers(Field field, int count, Field *parts, Error *error)
 {
-    int spare = -count;
-    for (Span rest = field.value; span_word(&rest).size;)
-        spare++;
-    Span rest = field.value;
-    Span word = span_word(&rest);
-    for (int i = 0; i < count; i++) {
-        parts[i] = field_part(field, word);
-        for (word = span_word(&rest); spare > 0 && is_wrapped(parts[i].value, word); spare--) {
-            parts[i].value = span_between(parts[i].value.at, word.at + word.size);
-            word = span_word(&rest);
-        }
-    }
-    return (spare == 0 && parts[count - 1].value.size) ||
-           field_fail(field, error, "must be %d numbers", count);
+    int words = take_numbers(field, false, count, parts);
+    int numbers = words > count ? take_numbers(field, true, count, parts) : words;
+    if (words > count && numbers < count)
+        return field_fail(field, error, "is wrapped so that its %d numbers are in doubt: put it on one line",
+                          count);
+    return numbers == count || field_fail(field, error, "must be %d numbers", count);
 }
 
 static bool check_formula(const Field state[COMMAND_COUNT], bool is_julia, Error *error)
 {
-    Field parts[2];
+    Field parts[2] = {0};
     double seed[2] = {0, 0};
     int plane = 0;
     Field formula = state[FORMULA];
@@ -106,7 +118,7 @@ static bool check_formula(const Field state[COMMAND_COUNT], bool is_julia, Error
 // The view is a centre and a box, all of which must show in a window of 4:3 or wider.
 static bool read_view(const Field state[COMMAND_COUNT], bool is_julia, View *view, Error *error)
 {
-    Field box[4];
+    Field box[4] = {0};
     Field seed[2] = {0};
     Magnitude width = {0};
     Magnitude height = {0};
@@ -129,8 +141,11 @@ bool xpf_read(Reading *reading, Error *error)
     strip_comments(reading->text);
     Field state[COMMAND_COUNT];
     bool is_julia = false;
-    return run_commands((Cursor){span_of(reading->text), 1}, state, error) &&
-           field_switch(state[JULIA], &is_julia, error) && check_formula(state, is_julia, error) &&
+    if (!run_commands((Cursor){span_of(reading->text), 1}, state, error))
+        return false;
+    if (state[VIEW].line == 0)
+        reading_note(reading, "it has no (view ...), so the view is the whole set");
+    return field_switch(state[JULIA], &is_julia, error) && check_formula(state, is_julia, error) &&
            read_limit(state[MAX_ITER], &reading->location.limit, error) &&
            read_view(state, is_julia, &reading->location.view, error);
 }

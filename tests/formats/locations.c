@@ -129,6 +129,7 @@ static void other_formulas_are_refused_by_name(void **state)
         {F3 "[[formula]]\nopcodes = \"sqr sqr add\"\n", "sqr sqr add"},
         {"a { reset type=newton }", "type=newton"},
         {"a { reset type=mandel params=0/0.1 }", "seed"},
+        {"a { reset type=mandel initorbit=0.5/0 }", "initorbit=0.5/0"},
         {"a { reset type=mandel invert=1/0/0 }", "invert"},
         {"a { reset type=mandel passes=o }", "orbits"},
         {"(initstate)(formula 'barnsley)", "barnsley"},
@@ -137,6 +138,7 @@ static void other_formulas_are_refused_by_name(void **state)
     };
     for (size_t i = 0; i < SDL_arraysize(cases); i++)
         assert_text_refused(cases[i][0], cases[i][1]);
+    assert_zoom(open_text("a { center-mag=0/0/1 initorbit=pixel }"), "2");
 }
 
 static void entries_are_picked_by_name(void **state)
@@ -178,7 +180,6 @@ int main(void)
         cmocka_unit_test(other_formulas_are_refused_by_name),
         cmocka_unit_test(entries_are_picked_by_name),
         cmocka_unit_test(damaged_files_are_refused),
-
     };
     return cmocka_run_group_tests(tests, reading_setup, reading_teardown);
 }

@@ -155,6 +155,7 @@ static void damaged_palettes_are_refused(void **state)
         {"a.kfp", "Colors: 1,2,300,\n", "'300'"},
         {"a.kfp", "Re: 0\nIm: 0\n", "no palette"},
         {"a.map", "1 2 3\n4 5\n", "line 2"},
+        {"a.map", "1 2 3\n4 5 0.5\n", "line 2"},
         {"a.ugr", "a {\ngradient:\nindex=x color=1\n}", "line 3: index"},
         {"a.ggr", "GIMP Gradient\n2\n0 0.5 1 0 0 0 1 1 1 1 1 0 0\n", "more than the file holds"},
         {"a.par", "a { reset colors=000<300>zzz }", "colors"},
@@ -176,7 +177,6 @@ int main(void)
         cmocka_unit_test(a_palette_leaves_the_view_alone),
         cmocka_unit_test(saved_palettes_open_again),
         cmocka_unit_test(damaged_palettes_are_refused),
-
     };
     return cmocka_run_group_tests(tests, reading_setup, reading_teardown);
 }

@@ -1,9 +1,12 @@
 // Files as people save and type them give the same location as clean ones, or a message with key and line.
+#include "render/base/log.h"
 #include "render/formats/text.h"
 #include "tests/formats/reading.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define SOFT_HYPHEN "\xc2\xad"
 
 static const char *const samples[] = {SAMPLE("spiral.kfr"), SAMPLE("spiral.f3.toml"), SAMPLE("places.par"),
                                       SAMPLE("spiral.xpf"), SAMPLE("three.map"),      SAMPLE("two.ugr"),
@@ -98,6 +101,7 @@ static void blanks_and_titles(void **state)
     assert_no_effect((Change){.before = "A caf\xe9 spiral (deep!)\n\n"});
     assert_no_effect((Change){.before = "Re: my new location\n"});
     assert_no_effect((Change){.before = "```\n"});
+    assert_centre(open_text("[A spiral]\n[location] # of the centre\nreal = 0.25\n"), "0.25", "0");
     assert_zoom(open_text("Re: 0.25, Im: 0.5 Zoom = 3"), "3");
     assert_centre(open_text("[code]Re = 0.25 # right\nIm = \"0.5\"\nZoom = 2[/code]"), "0.25", "0.5");
 }
@@ -116,22 +120,46 @@ static void wrapped_numbers(void **state)
     assert_centre(open_text("Re:\n-0.743 643\n887\nIm: 0.1\nZoom: 1\n-----\nEnjoy!\n"), "-0.743643887",
                   "0.1");
     assert_text_refused("Re: 0.1\n234567890123456 and so on\nIm: 0\n", "line 1: Re");
+    assert_centre(open_text("(view -0,74\n36\n0,13\n18 1 1)"), "-0.7436", "0.1318");
+    assert_centre(open_text("(view -0.7436\n0\n1\n1)"), "-0.7436", "0");
+    assert_text_refused("(view -0.7436\n0 1.2\n5 1.25)", "line 1: view");
+}
+
+static void the_end_of_a_wrapped_number_is_never_dropped(void **state)
+{
+    (void)state;
+    assert_text_refused("Re: 0\nIm: 0.131825904205\n311i\n", "line 2: Im");
+    assert_text_refused("Re: 0\nIm: 0\nZoom: 1.2345678901234E1\n57 Iterations: 500\n", "line 3: Zoom");
+    assert_text_refused("Re: 0\nIm: 0\nZoom: 1.2345678901234\nE+157 (deep)\n", "line 3: Zoom");
+    static const char *const remarks[] = {"\n4K took an hour", "Enjoy", "-- \nAnn"};
+    for (size_t i = 0; i < SDL_arraysize(remarks); i++) {
+        char text[100];
+        snprintf(text, sizeof text, "Re: 0\nIm: 0\nZoom: 1.2345678901234\n%s\n", remarks[i]);
+        assert_zoom(open_text(text), "1.2345678901234");
+    }
+}
+
+static void a_minus_is_never_lost(void **state)
+{
+    (void)state;
+    // Unicode's minus and en dash, then Windows-1252's two dashes.
+    static const char *const signs[] = {"\xe2\x88\x92", "\xe2\x80\x93", "\x96", "\x97"};
+    for (size_t i = 0; i < SDL_arraysize(signs); i++) {
+        char number[16];
+        snprintf(number, sizeof number, "%s0.74", signs[i]);
+        assert_same_with("-0.74", number, 4);
+    }
+    assert_centre(open_text("Re: " SOFT_HYPHEN "0.7" SOFT_HYPHEN "5\nIm: 0\nZoom: 1\n"), "-0.75", "0");
 }
 
 static void signs_exponents_and_separators(void **state)
 {
     (void)state;
-    assert_same_with("-0.74",
-                     "\xe2\x88\x92"
-                     "0.74",
-                     4);
-    assert_same_with("-0.74",
-                     "\x96"
-                     "0.74",
-                     4);
     assert_same_with("-0.74", "-0,74", 4);
     assert_same_with("+0.13", "0.13", 1);
     assert_same_with(" 0.13", " +0.13", 2);
+    assert_colour(open_file(scratch_file("a.map", "+1 +2 3\n"), NULL)->colouring.palette.stops[0].colour, 1,
+                  2, 3);
     assert_same_with("1.00E014", "1E+014", 1);
     assert_same_with("1.00E014", "100000000000000", 1);
     assert_same_with("\"1e14\"", "100000000000000", 1);
@@ -156,6 +184,8 @@ static void bad_values_name_key_and_line(void **state)
         {"Re: 0\nIm: 0\nIterations: 0\n", "line 3: Iterations"},
         {"Re: 0\nIm: 0\nRe: 1\n", "line 3: Re was given another value on line 1"},
         {"location.real = \"\"\"\n0.1\\\n2\"\"\"\nlocation.zoom = \"1e6.12\"\n", "line 4: location.zoom"},
+        {"location.real: 0.25\nlocation.zoom = 4\n", "line 1: TOML: 'location.real: 0.25'"},
+        {"location.zoom = 0\n", "line 1: location.zoom: '0'"},
         {"[location]\nimag = nan\n", "line 2: location.imag"},
         {"program = \"fraktaler-3\"\nlocation = {real = 0.12345678901234567890123}\n",
          "line 2: location.real"},
@@ -169,6 +199,32 @@ static void bad_values_name_key_and_line(void **state)
         assert_text_refused(cases[i][0], cases[i][1]);
 }
 
+enum { NOTICE_SIZE = 200 };
+
+static void keep_notice(void *notice, const char *text)
+{
+    SDL_strlcpy(notice, text, NOTICE_SIZE);
+}
+
+static void a_default_that_may_mislead_is_announced(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"Re: 0\nIm: 0\nMagnification: 8\n", "no Zoom"},
+        {"location.re = 0.25\nlocation.zoom = 8\n", "line 1: location.re is not a known key"},
+        {"[location]\nreal = 0.25\nbailout.iterations = 9\n", "line 3: location.bailout.iterations"},
+        {"a { reset type=mandel centre-mag=0.1/0.2/300 }", "no center-mag"},
+        {"(initstate)\n(maxiter 500)\n", "no (view ...)"},
+    };
+    static char notice[NOTICE_SIZE];
+    log_listen(keep_notice, notice);
+    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
+        open_text(cases[i][0]);
+        assert_holds(notice, cases[i][1]);
+    }
+    log_listen(NULL, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,9 +232,11 @@ int main(void)
         cmocka_unit_test(letter_case_in_keys_and_extensions),
         cmocka_unit_test(blanks_and_titles),
         cmocka_unit_test(wrapped_numbers),
+        cmocka_unit_test(the_end_of_a_wrapped_number_is_never_dropped),
+        cmocka_unit_test(a_minus_is_never_lost),
         cmocka_unit_test(signs_exponents_and_separators),
         cmocka_unit_test(bad_values_name_key_and_line),
-
+        cmocka_unit_test(a_default_that_may_mislead_is_announced),
     };
     return cmocka_run_group_tests(tests, reading_setup, reading_teardown);
 }
