@@ -63,7 +63,8 @@ static void print_help(const Command *command)
             bits |= (int)commands[i].bit;
         }
     }
-    printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png or .exr. Options override it.\n\n");
+    if (!command || command->most_files)
+        printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png or .exr. Options override it.\n");
     options_print_help((CommandSet)bits);
 }
 
@@ -79,16 +80,24 @@ static bool check_arguments(const Command *command, const Options *options, Erro
     return true;
 }
 
+// A mistyped or misplaced command is taken for the window's FILE.
+static bool check_window_file(const char *word, Error *error)
+{
+    if (!*word || strpbrk(word, "./\\") || platform_path_facts(word).kind != PATH_MISSING)
+        return true;
+    if (find_command(word))
+        return error_set(error, ERROR_BAD_INPUT, "the command, %s, must come before its options", word);
+    return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", word);
+}
+
 static bool run(int count, char **words, Error *error)
 {
     const Command *named = count && *words[0] ? find_command(words[0]) : NULL;
     const Command *command = named ? named : &commands[0];
     Options options;
-    if (!options_parse(&options, command->bit, count - !!named, words + !!named, error))
+    bool parsed = options_parse(&options, command->bit, count - !!named, words + !!named, error);
+    if ((!named && options.file_count && !check_window_file(options.files[0], error)) || !parsed)
         return false;
-    const char *first = options.file_count ? options.files[0] : NULL;
-    if (!named && first && !strpbrk(first, "./\\") && platform_path_facts(first).kind == PATH_MISSING)
-        return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", first);
     log_set_verbose(options.verbose);
     if (options.help)
         print_help(named);

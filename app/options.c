@@ -228,7 +228,7 @@ static void print_takers(int takers, int commands)
 
 void options_print_help(CommandSet commands)
 {
-    printf("Options:\n");
+    printf("\nOptions:\n");
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         Option option = option_at(i);
         if (!option.name || !(option.commands & (int)commands))

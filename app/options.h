@@ -55,7 +55,8 @@ typedef struct Options {
     bool json;
 } Options;
 
-// Reads the words that follow the command's name. Moves the file names to the front of `words`.
+// Reads the words that follow the command's name. Moves the file names to the front of `words`; after a
+// failure, those that came before it.
 bool options_parse(Options *options, CommandSet command, int count, char **words, Error *error);
 
 void options_print_help(CommandSet commands);

@@ -118,6 +118,9 @@ static void bad_input_exits_with_2_and_its_cause(void **state)
 {
     (void)state;
     assert_bad_input(WORDS("rendr"), "'rendr' is neither a command nor a file");
+    assert_bad_input(WORDS("rendr", "-o", "a.png"), "'rendr' is neither a command nor a file");
+    assert_bad_input(WORDS("--devices", "cpu", "render", "-o", "a.png"),
+                     "render, must come before its options");
     assert_bad_input(WORDS("info", "--zom", "3"), "unknown option --zom");
     assert_bad_input(WORDS("info", "--fps", "3"), "--fps is an option of another command");
     assert_bad_input(WORDS("info", "--re", "--im", "0"), "--re needs a value");
@@ -166,7 +169,6 @@ int main(void)
         cmocka_unit_test(a_failure_spares_the_earlier_file),
         cmocka_unit_test(bad_input_exits_with_2_and_its_cause),
         cmocka_unit_test(errors_are_one_line_and_a_full_disk_exits_with_1),
-
     };
     return cmocka_run_group_tests(tests, reading_setup, reading_teardown);
 }
