@@ -1,6 +1,8 @@
 #include "tests/formats/fuzz_targets.h"
 
+#include "app/options.h"
 #include "render/base/platform.h"
+#include "render/export/shard.h"
 #include "render/formats/png_comment.h"
 #include "render/formats/reader.h"
 #include "render/formats/writer.h"
@@ -11,7 +13,7 @@
 
 typedef bool (*Reader)(Reading *reading, Error *error);
 
-static void require(bool holds, const char *what, const char *detail)
+void require(bool holds, const char *what, const char *detail)
 {
     if (!holds) {
         fprintf(stderr, "broken: %s: %s\n", what, detail);
@@ -131,4 +133,32 @@ void fuzz_containers(const uint8_t *data, size_t size)
     for (size_t i = 0; i < SDL_arraysize(types); i++)
         run_png(types[i], data, size);
     run_reader(read_pasted, NULL, false, data, size);
+}
+
+// The files that the options name are left unread.
+static bool read_arguments(Reading *reading, Error *error)
+{
+    char *words[64];
+    int count = 0;
+    char *rest = NULL;
+    for (char *word = SDL_strtokr(reading->text, "\n", &rest); word && count < (int)SDL_arraysize(words);
+         word = SDL_strtokr(NULL, "\n", &rest))
+        words[count++] = word;
+    Options options;
+    Shard shard = {0, 1};
+    if (!options_parse(&options, FOR_WINDOW | FOR_VIDEO | FOR_FIND | FOR_BENCH, count, words, error) ||
+        (options.shard && !shard_parse(options.shard, &shard, error)))
+        return false;
+    require(shard.index >= 0 && shard.index < shard.count && options.devices.count <= MAX_DEVICES &&
+                options.samples <= OPTIONS_MAX_SAMPLES &&
+                (double)options.size.width * options.size.height <= OPTIONS_MAX_PIXELS,
+            "options keep to their limits", "");
+    options.file_count = 0;
+    options.palette = NULL;
+    return options_location(&options, &reading->location, error);
+}
+
+void fuzz_arguments(const uint8_t *data, size_t size)
+{
+    run_reader(read_arguments, NULL, false, data, size);
 }

@@ -1,6 +1,7 @@
 // What is asked of each parser on any bytes.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,3 +12,8 @@ void fuzz_par(const uint8_t *data, size_t size);
 void fuzz_xpf(const uint8_t *data, size_t size);
 void fuzz_palettes(const uint8_t *data, size_t size);   // each input as .map, .ugr and .ggr
 void fuzz_containers(const uint8_t *data, size_t size); // as a PNG, as its comment chunk, and as pasted text
+void fuzz_arguments(const uint8_t *data, size_t size);  // a word of the command line on each line
+void fuzz_stored(const uint8_t *data, size_t size); // as settings, as user-dirs.dirs and as an export's part
+
+// Aborts, saying `what` should have held.
+void require(bool holds, const char *what, const char *detail);
