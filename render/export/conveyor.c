@@ -6,15 +6,15 @@
 #include <SDL_mutex.h>
 #include <SDL_thread.h>
 #include <mpfr.h>
+#include <stddef.h>
 
 enum { MAX_ENCODERS = 64, IDLE_MS = 5, REPORT_MS = 20 };
 
-// The memory of one item. Spare ones form a stack, so that no more are touched than the flow needs.
-typedef struct Load {
-    HostBuffer buffer;
-    Piece *pieces;
-    struct Load *next_spare;
-} Load;
+// The numbers of spare memory. They form a stack, so that no more is touched, or pinned, than the flow needs.
+typedef struct Spares {
+    int *numbers;
+    int count;
+} Spares;
 
 typedef enum SeatState { SEAT_OPEN, SEAT_RESERVED, SEAT_SUBMITTED } SeatState;
 
@@ -23,7 +23,8 @@ typedef struct Seat {
     SeatState state;
     uint32_t makers; // a bit for each that has claimed it
     double claimed_ms, share;
-    Load *load;
+    HostBuffer *buffer; // given back once encoded, so that a wait for the disk pins no more of them
+    Piece *pieces;
     int pieces_begun, pieces_done;
 } Seat;
 
@@ -35,7 +36,9 @@ struct Conveyor {
     SDL_mutex *lock; // guards all below
     SDL_cond *to_encode, *to_deliver, *moved;
     Seat *seats;
-    Load *loads, *spare;
+    HostBuffer *buffers;
+    Piece *pieces; // a set for each seat
+    Spares spare_buffers, spare_sets;
     int next; // to be delivered
     Error failure;
 };
@@ -74,11 +77,33 @@ static void record_failure(Conveyor *conveyor, const Error *cause)
     wake_everyone(conveyor);
 }
 
-static void free_load(Conveyor *conveyor, Seat *seat)
+static int take_spare(Spares *spares)
 {
-    seat->load->next_spare = conveyor->spare;
-    conveyor->spare = seat->load;
-    seat->load = NULL;
+    return spares->numbers[--spares->count];
+}
+
+static void add_spare(Spares *spares, ptrdiff_t number)
+{
+    spares->numbers[spares->count++] = (int)number;
+}
+
+static ptrdiff_t pieces_a_set(const Conveyor *conveyor)
+{
+    return SDL_max(conveyor->plan.pieces, 1);
+}
+
+static void free_buffer(Conveyor *conveyor, Seat *seat)
+{
+    if (seat->buffer)
+        add_spare(&conveyor->spare_buffers, seat->buffer - conveyor->buffers);
+    seat->buffer = NULL;
+}
+
+static void clear_seat(Conveyor *conveyor, Seat *seat)
+{
+    free_buffer(conveyor, seat);
+    add_spare(&conveyor->spare_sets, (seat->pieces - conveyor->pieces) / pieces_a_set(conveyor));
+    *seat = (Seat){0};
 }
 
 static int find_item_to_encode(Conveyor *conveyor)
@@ -96,17 +121,18 @@ static void encode_piece(Conveyor *conveyor, int item)
 {
     const ConveyorPlan *plan = &conveyor->plan;
     Seat *seat = seat_of(conveyor, item);
-    Load *load = seat->load;
     int piece = seat->pieces_begun++;
     SDL_UnlockMutex(conveyor->lock);
     Error error;
-    load->pieces[piece].size = 0;
-    bool ok = plan->encode(plan->context, item, piece, load->buffer.bytes, &load->pieces[piece], &error);
+    seat->pieces[piece].size = 0;
+    bool ok = plan->encode(plan->context, item, piece, seat->buffer->bytes, &seat->pieces[piece], &error);
     SDL_LockMutex(conveyor->lock);
-    if (!ok)
+    if (!ok) {
         record_failure(conveyor, &error);
-    else if (++seat->pieces_done == plan->pieces)
+    } else if (++seat->pieces_done == plan->pieces) {
+        free_buffer(conveyor, seat);
         SDL_CondSignal(conveyor->to_deliver);
+    }
 }
 
 static int run_encoder(void *data)
@@ -129,17 +155,16 @@ static void deliver_next(Conveyor *conveyor)
     const ConveyorPlan *plan = &conveyor->plan;
     int item = conveyor->next;
     Seat *seat = seat_of(conveyor, item);
-    const Load *load = seat->load;
     SDL_UnlockMutex(conveyor->lock);
     Error error;
-    bool ok = plan->deliver(plan->context, item, load->buffer.bytes, load->pieces, &error);
+    bool ok =
+        plan->deliver(plan->context, item, seat->buffer ? seat->buffer->bytes : NULL, seat->pieces, &error);
     SDL_LockMutex(conveyor->lock);
     if (!ok) {
         record_failure(conveyor, &error);
         return;
     }
-    free_load(conveyor, seat);
-    *seat = (Seat){0};
+    clear_seat(conveyor, seat);
     conveyor->next++;
     if (is_running(conveyor))
         SDL_CondBroadcast(conveyor->moved);
@@ -170,18 +195,21 @@ static bool create_parts(Conveyor *conveyor)
     conveyor->to_encode = SDL_CreateCond();
     conveyor->to_deliver = SDL_CreateCond();
     conveyor->moved = SDL_CreateCond();
-    conveyor->seats = calloc((size_t)plan->window, sizeof *conveyor->seats);
-    conveyor->loads = calloc((size_t)plan->window, sizeof *conveyor->loads);
+    size_t window = (size_t)plan->window;
+    conveyor->seats = calloc(window, sizeof *conveyor->seats);
+    conveyor->buffers = calloc(window, sizeof *conveyor->buffers);
+    conveyor->pieces = calloc(window * (size_t)pieces_a_set(conveyor), sizeof *conveyor->pieces);
+    conveyor->spare_buffers.numbers = calloc(window, sizeof(int));
+    conveyor->spare_sets.numbers = calloc(window, sizeof(int));
     if (!conveyor->lock || !conveyor->to_encode || !conveyor->to_deliver || !conveyor->moved ||
-        !conveyor->seats || !conveyor->loads)
+        !conveyor->seats || !conveyor->buffers || !conveyor->pieces || !conveyor->spare_buffers.numbers ||
+        !conveyor->spare_sets.numbers)
         return false;
     for (int i = 0; i < plan->window; i++) {
-        Load *load = &conveyor->loads[i];
-        load->pieces = calloc((size_t)plan->pieces + 1, sizeof *load->pieces);
-        if (!load->pieces || !host_buffer_create(&load->buffer, plan->item_bytes))
+        if (!host_buffer_create(&conveyor->buffers[i], plan->item_bytes))
             return false;
-        load->next_spare = conveyor->spare;
-        conveyor->spare = load;
+        add_spare(&conveyor->spare_buffers, i);
+        add_spare(&conveyor->spare_sets, i);
     }
     return true;
 }
@@ -259,14 +287,14 @@ void conveyor_close(Conveyor *conveyor)
         conveyor_fail(conveyor, &(Error){ERROR_CANCELLED, "cancelled"});
     for (int i = 0; i < conveyor->thread_count; i++)
         SDL_WaitThread(conveyor->threads[i], NULL);
-    for (int i = 0; conveyor->loads && i < conveyor->plan.window; i++) {
-        Load *load = &conveyor->loads[i];
-        for (int piece = 0; load->pieces && piece < conveyor->plan.pieces; piece++)
-            free(load->pieces[piece].bytes);
-        free(load->pieces);
-        host_buffer_destroy(&load->buffer);
-    }
-    free(conveyor->loads);
+    for (int i = 0; conveyor->buffers && i < conveyor->plan.window; i++)
+        host_buffer_destroy(&conveyor->buffers[i]);
+    for (int i = 0; conveyor->pieces && i < conveyor->plan.window * conveyor->plan.pieces; i++)
+        free(conveyor->pieces[i].bytes);
+    free(conveyor->spare_sets.numbers);
+    free(conveyor->spare_buffers.numbers);
+    free(conveyor->pieces);
+    free(conveyor->buffers);
     free(conveyor->seats);
     SDL_DestroyCond(conveyor->moved);
     SDL_DestroyCond(conveyor->to_deliver);
@@ -326,8 +354,7 @@ void conveyor_abandon(Conveyor *conveyor, int maker, int item, bool is_reserved)
     Seat *seat = seat_of(conveyor, item);
     if (is_reserved) {
         // Any rival has given up on seeing the reservation.
-        free_load(conveyor, seat);
-        *seat = (Seat){0};
+        clear_seat(conveyor, seat);
     } else if (is_open(conveyor, item)) {
         seat->makers &= ~(1u << maker);
     }
@@ -368,9 +395,10 @@ HostBuffer *conveyor_reserve(Conveyor *conveyor, int item)
     while (is_running(conveyor) && item >= window_end(conveyor))
         SDL_CondWait(conveyor->moved, conveyor->lock);
     if (is_open(conveyor, item)) {
-        *seat_of(conveyor, item) = (Seat){.state = SEAT_RESERVED, .share = 1, .load = conveyor->spare};
-        buffer = &conveyor->spare->buffer;
-        conveyor->spare = conveyor->spare->next_spare;
+        buffer = &conveyor->buffers[take_spare(&conveyor->spare_buffers)];
+        Piece *pieces = &conveyor->pieces[take_spare(&conveyor->spare_sets) * pieces_a_set(conveyor)];
+        *seat_of(conveyor, item) =
+            (Seat){.state = SEAT_RESERVED, .share = 1, .buffer = buffer, .pieces = pieces};
     }
     SDL_UnlockMutex(conveyor->lock);
     return buffer;

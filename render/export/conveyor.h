@@ -18,6 +18,7 @@ typedef struct ConveyorPlan {
     bool in_background;
     // `out` is empty, and may keep memory from an earlier item.
     bool (*encode)(void *context, int item, int piece, const uint8_t *bytes, Piece *out, Error *error);
+    // `bytes` is NULL for an item that was encoded.
     bool (*deliver)(void *context, int item, const uint8_t *bytes, const Piece *pieces, Error *error);
     void *context;
 } ConveyorPlan;

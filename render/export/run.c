@@ -100,6 +100,16 @@ bool run_start_engine(Run *run, Error *error)
     return ok;
 }
 
+void run_stop_engine(Run *run)
+{
+    if (run->crew)
+        run->report->samples = crew_samples(run->crew);
+    crew_close(run->crew);
+    reference_release(run->reference);
+    run->crew = NULL;
+    run->reference = NULL;
+}
+
 bool run_choose(Run *run, const char *settings, Error *error)
 {
     if (!work_folder_open(&run->folder, &run->request, settings, error))
@@ -117,14 +127,12 @@ bool run_choose(Run *run, const char *settings, Error *error)
 bool run_end(Run *run, bool ok)
 {
     ExportReport *report = run->report;
+    run_stop_engine(run);
     report->render_ms = clock_ms() - run->started_ms - report->start_ms - report->prepare_ms;
-    report->samples = run->crew ? crew_samples(run->crew) : 0;
     if (ok ? run->request.shard.count == 0 : !run->folder.is_kept)
         work_folder_remove(&run->folder);
     else if (run->folder.is_used)
         SDL_strlcpy(report->work_folder, run->folder.path, sizeof report->work_folder);
-    crew_close(run->crew);
-    reference_release(run->reference);
     free(run->location_text);
     location_clear(&run->location);
     return ok;

@@ -34,6 +34,9 @@ bool run_choose(Run *run, const char *settings, Error *error);
 // Opens the devices and makes the reference, once.
 bool run_start_engine(Run *run, Error *error);
 
+// Closes them again. Harmless if they are not open.
+void run_stop_engine(Run *run);
+
 // The picture's scene, at the chosen limit.
 Scene run_scene(const Run *run);
 

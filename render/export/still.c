@@ -176,6 +176,7 @@ static bool make_bands(Still *still, Error *error)
 static bool finish_file(Still *still, Error *error)
 {
     Run *run = &still->run;
+    run_stop_engine(run); // while the disk catches up
     if (run->request.discard || run->request.shard.count > 0)
         return true;
     int bands_written = (still->writer.rows_written + still->sheet.band_rows - 1) / still->sheet.band_rows;

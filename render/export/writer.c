@@ -1,6 +1,9 @@
 #include "render/export/writer.h"
 
-enum { WRITE_BYTES = 4 << 20, FLUSH_BYTES = 16 << 20 };
+#include <errno.h>
+#include <string.h>
+
+enum { FLUSH_BYTES = 8 << 20 };
 
 static const Encoder *encoder_of(const Raster *raster)
 {
@@ -21,12 +24,40 @@ bool raster_encode(const Raster *raster, const uint8_t *band, int row_count, int
 bool writer_open(Writer *writer, const char *path, const Raster *raster, Error *error)
 {
     *writer = (Writer){.raster = *raster};
-    if (!output_open(&writer->output, path, error))
+    return output_open(&writer->output, path, error) && encoder_of(raster)->begin(writer, error);
+}
+
+// The file is opened again, since on Windows a flush holds up the writes to its descriptor.
+static bool flush_aside(void *context, const Progress *progress, Error *error)
+{
+    (void)progress;
+    const Output *output = context;
+    FILE *file = platform_open(output->aside, "r+b");
+    if (!file) // the commit flushes it all then
+        return true;
+    bool ok = platform_flush(file) ||
+              error_set(error, ERROR_RUNNING, "cannot write %s: %s", output->path, strerror(errno));
+    fclose(file);
+    return ok;
+}
+
+static bool finish_flush(Writer *writer, Error *error)
+{
+    return !writer->flush.active || task_finish(&writer->flush, error);
+}
+
+// Never waits for the disk.
+static bool keep_flushing(Writer *writer, Error *error)
+{
+    if (writer->rows_written == writer->raster.height)
+        platform_start_flush(writer->output.stream);
+    if (writer->unflushed < FLUSH_BYTES || (writer->flush.active && !task_is_done(&writer->flush)))
+        return true;
+    if (!finish_flush(writer, error))
         return false;
-    writer->buffer = malloc(WRITE_BYTES);
-    if (!writer->buffer || setvbuf(writer->output.stream, writer->buffer, _IOFBF, WRITE_BYTES) != 0)
-        return error_no_memory(error, "the file's buffer");
-    return encoder_of(raster)->begin(writer, error);
+    writer->unflushed = 0;
+    task_start(&writer->flush, "export flush", flush_aside, &writer->output, false);
+    return true;
 }
 
 bool writer_append(Writer *writer, const Piece *pieces, int count, Error *error)
@@ -40,11 +71,7 @@ bool writer_append(Writer *writer, const Piece *pieces, int count, Error *error)
         writer->rows_written += rows;
         writer->unflushed += pieces[i].size;
     }
-    if (writer->unflushed >= FLUSH_BYTES) {
-        platform_start_flush(writer->output.stream);
-        writer->unflushed = 0;
-    }
-    return true;
+    return keep_flushing(writer, error);
 }
 
 bool writer_commit(Writer *writer, bool keep_existing, Error *error)
@@ -53,7 +80,7 @@ bool writer_commit(Writer *writer, bool keep_existing, Error *error)
     if (writer->rows_written != writer->raster.height)
         return error_set(error, ERROR_RUNNING, "%s has only %d of its %d rows", writer->output.path,
                          writer->rows_written, writer->raster.height);
-    if (encoder->end && !encoder->end(writer, error))
+    if ((encoder->end && !encoder->end(writer, error)) || !finish_flush(writer, error))
         return false;
     return keep_existing ? output_commit_new(&writer->output, error) : output_commit(&writer->output, error);
 }
@@ -62,7 +89,6 @@ void writer_discard(Writer *writer)
 {
     if (writer->state)
         encoder_of(&writer->raster)->release(writer);
+    task_abandon(&writer->flush);
     output_discard(&writer->output);
-    free(writer->buffer);
-    writer->buffer = NULL;
 }

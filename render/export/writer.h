@@ -3,6 +3,7 @@
 
 #include "kernels/pixels.h"
 #include "render/base/file.h"
+#include "render/base/task.h"
 #include "render/export/piece.h"
 
 enum { PIECE_ROWS = 16 }; // what a ZIP chunk of an EXR holds
@@ -32,10 +33,10 @@ struct Writer {
     Raster raster;
     Output output;
     int rows_written;
-    size_t unflushed;  // bytes that the disk has not been told of
+    Task flush;        // keeps the disk busy while more is written, so that the commit's flush is short
+    size_t unflushed;  // bytes since that began
     uint32_t checksum; // the encoder's
     void *state;       // the same
-    char *buffer;
 };
 
 static inline size_t raster_row_bytes(const Raster *raster)
@@ -52,7 +53,8 @@ static inline int pieces_in(int rows)
 bool raster_encode(const Raster *raster, const uint8_t *band, int row_count, int index, Piece *piece,
                    Error *error);
 
-// The raster's text must outlive the writer. Call writer_discard at the end, whatever happened.
+// The raster's text must outlive the writer, which must not move. Call writer_discard at the end, whatever
+// happened.
 bool writer_open(Writer *writer, const char *path, const Raster *raster, Error *error);
 
 // Takes the next pieces from the top, and skips empty ones.

@@ -2,6 +2,8 @@ find_package(PNG REQUIRED)
 add_library(export_support STATIC support.c)
 target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
 
+add_unit_test(export_conveyor conveyor.c)
+set_tests_properties(export_conveyor PROPERTIES LABELS threads)
 add_unit_test(export_deflate deflate.c)
 
 set(programs stills videos)
@@ -14,7 +16,7 @@ foreach(name IN LISTS programs)
   set_tests_properties(export_${name} PROPERTIES LABELS threads)
 endforeach()
 if(TARGET test_export_faults)
-  foreach(function devices_resolve processor_assemble processor_open worker_add worker_close
+  foreach(function devices_resolve platform_flush processor_assemble processor_open worker_add worker_close
                    worker_create_planes worker_open worker_step)
     target_link_options(test_export_faults PRIVATE LINKER:--wrap=${function})
   endforeach()

@@ -1,11 +1,13 @@
-// Devices that fail. The linker's --wrap puts the functions below between the export and the engine, where
-// they pass off the CPU as card 0 and make that card misbehave.
+// Devices and disks that fail. The linker's --wrap puts the functions below between the export and the
+// engine, where they pass off the CPU as card 0 and make that card misbehave.
 #include "render/engine/worker.h"
 #include "render/export/processor.h"
+#include "render/export/writer.h"
 #include "tests/export/support.h"
 
 #include <SDL_atomic.h>
 #include <SDL_timer.h>
+#include <errno.h>
 #include <string.h>
 
 enum { WIDTH = 100, HEIGHT = 640 };
@@ -18,6 +20,7 @@ typedef enum Fault {
     FAULT_BLANK,    // after some bands, it reports samples done that it has not written
     FAULT_STALL,    // it takes work and never does any
     FAULT_ASSEMBLY, // it fails on one of a video's frames
+    FAULT_DISK,     // the first flush fails, and later ones know nothing of it
 } Fault;
 
 static Fault fault;
@@ -113,6 +116,15 @@ WRAPPED(bool, processor_assemble, (Processor * processor, const Assembly *job, E
 {
     return !(SDL_AtomicGet(&strikes) == 0 && strikes_now(FAULT_ASSEMBLY, error)) &&
            __real_processor_assemble(processor, job, error);
+}
+
+WRAPPED(bool, platform_flush, (FILE * file))
+{
+    Error ignored;
+    if (SDL_AtomicGet(&strikes) > 0 || !strikes_now(FAULT_DISK, &ignored))
+        return __real_platform_flush(file);
+    errno = EIO;
+    return false;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -228,6 +240,26 @@ static void a_video_goes_on_from_the_frame_at_which_its_card_failed(void **state
     }
 }
 
+static void a_flush_that_fails_in_the_background_fails_the_file(void **state)
+{
+    (void)state;
+    enum { ACROSS = 1 << 18, BYTES = ACROSS * PIECE_ROWS * 4 };
+    Raster raster = {ACROSS, PIECE_ROWS, {.kind = PIXELS_COUNTS}, 1, ""};
+    Piece piece = {.bytes = calloc(BYTES, 1), .size = BYTES};
+    Writer writer;
+    Error error;
+    const char *path = scratch_file("unflushed.npy", "earlier");
+    arm(FAULT_DISK);
+    assert_ok(writer_open(&writer, path, &raster, &error) && writer_append(&writer, &piece, 1, &error),
+              error);
+    assert_true(writer.flush.active);
+    assert_false(writer_commit(&writer, false, &error));
+    writer_discard(&writer);
+    free(piece.bytes);
+    assert_non_null(strstr(error.text, strerror(EIO)));
+    assert_file_holds(path, "earlier");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +268,7 @@ int main(void)
         cmocka_unit_test(with_no_device_left_the_earlier_file_is_spared),
         cmocka_unit_test(a_long_export_keeps_its_parts_unasked),
         cmocka_unit_test(a_video_goes_on_from_the_frame_at_which_its_card_failed),
+        cmocka_unit_test(a_flush_that_fails_in_the_background_fails_the_file),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
