@@ -3,7 +3,6 @@
 
 #include "render/formats/transform.h"
 #include "render/formats/view_text.h"
-#include "render/store/layer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "app/panels/state.h"
 
 #include "render/base/log.h"
-#include "render/store/layer.h"
 
 #include <stdlib.h>
 #include <string.h>

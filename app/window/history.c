@@ -1,7 +1,5 @@
 #include "app/window/history.h"
 
-#include "render/store/layer.h"
-
 #include <stdlib.h>
 
 static void discard(Location *place)

@@ -11,18 +11,6 @@ void layer_anchor(Layer *layer, const View *view, int height, double x, double y
     layer->anchor.zoom = magnitude_scale(view->zoom, height / spacing);
 }
 
-bool matrix_equal(Matrix a, Matrix b)
-{
-    return a.xx == b.xx && a.xy == b.xy && a.yx == b.yx && a.yy == b.yy;
-}
-
-bool view_equal(const View *a, const View *b)
-{
-    return a->zoom.mantissa == b->zoom.mantissa && a->zoom.exponent == b->zoom.exponent &&
-           matrix_equal(a->matrix, b->matrix) && view_same_set(a, b) && mpfr_equal_p(a->re, b->re) &&
-           mpfr_equal_p(a->im, b->im);
-}
-
 // Removes the rounding noise from a multiple of a half, so that pixel centres are exactly the export's.
 static double snap(double value, double tolerance)
 {

@@ -58,6 +58,3 @@ TileRange placement_range(const Placement *placement, Region region);
 
 // The offsets of a picture's pixel centres.
 Region region_of_picture(int width, int height);
-
-bool matrix_equal(Matrix a, Matrix b);
-bool view_equal(const View *a, const View *b);

@@ -4,6 +4,11 @@
 
 enum { GUARD_BITS = 96 }; // kept below the picture's height, so that panning never rounds visibly
 
+bool matrix_equal(Matrix a, Matrix b)
+{
+    return a.xx == b.xx && a.xy == b.xy && a.yx == b.yx && a.yy == b.yy;
+}
+
 Matrix matrix_multiply(Matrix a, Matrix b)
 {
     return (Matrix){a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy, a.yx * b.xx + a.yy * b.yx,
@@ -63,6 +68,13 @@ bool view_same_set(const View *a, const View *b)
     if (!a->is_julia || !b->is_julia)
         return a->is_julia == b->is_julia;
     return mpfr_equal_p(a->julia_re, b->julia_re) && mpfr_equal_p(a->julia_im, b->julia_im);
+}
+
+bool view_equal(const View *a, const View *b)
+{
+    return a->zoom.mantissa == b->zoom.mantissa && a->zoom.exponent == b->zoom.exponent &&
+           matrix_equal(a->matrix, b->matrix) && view_same_set(a, b) && mpfr_equal_p(a->re, b->re) &&
+           mpfr_equal_p(a->im, b->im);
 }
 
 Magnitude view_pixel_size(const View *view, int height)

@@ -27,6 +27,7 @@ typedef struct View {
     mpfr_t julia_re, julia_im; // the constant c, when is_julia
 } View;
 
+bool matrix_equal(Matrix a, Matrix b);
 Matrix matrix_multiply(Matrix a, Matrix b);
 Matrix matrix_inverse(Matrix a);
 Matrix matrix_rotation(double degrees); // as a view's matrix, turns the picture counter-clockwise
@@ -35,6 +36,7 @@ void view_init(View *view); // the home view
 void view_clear(View *view);
 void view_copy(View *to, const View *from);       // both initialised
 bool view_same_set(const View *a, const View *b); // both Mandelbrot, or the same Julia set
+bool view_equal(const View *a, const View *b);
 
 Magnitude view_pixel_size(const View *view, int height);
 

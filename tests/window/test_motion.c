@@ -2,7 +2,6 @@
 #include "app/window/history.h"
 #include "app/window/journey.h"
 #include "app/window/motion.h"
-#include "render/store/layer.h"
 #include "tests/window/pictures.h"
 
 enum { HEIGHT = 600 };
