@@ -6,6 +6,7 @@
 #define EASE_SECONDS 0.07
 #define FLING_SECONDS 0.28
 #define FAST 4.0
+#define WIDEST_ZOOM 0.25 // shows the whole set, with room to spare
 
 typedef struct Drive {
     double direction;
@@ -148,6 +149,16 @@ static bool apply_held(Motion *motion, const Throttle *throttle, double seconds)
            motion->turn.owed != 0;
 }
 
+// Returns the doublings moved. Zooming out slows to a halt at the widest view, beyond which is only
+// emptiness.
+static double pay_zoom(Debt *zoom, const View *view, double seconds)
+{
+    double room = fmax(0, magnitude_log2(view->zoom) - log2(WIDEST_ZOOM));
+    zoom->owed = fmax(zoom->owed, -room);
+    zoom->rate = fmax(zoom->rate, -room / (4 * EASE_SECONDS));
+    return fmax(pay(zoom, seconds, EASE_SECONDS, 0.002), -room);
+}
+
 bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View *view, int height,
                  Course *course)
 {
@@ -159,7 +170,7 @@ bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View 
     motion_pan_now(motion, view, height, x + pay(&motion->fling_x, seconds, FLING_SECONDS, 3),
                    y + pay(&motion->fling_y, seconds, FLING_SECONDS, 3));
     view_turn(view, pay(&motion->turn, seconds, EASE_SECONDS, 0.05));
-    double doublings = pay(&motion->zoom, seconds, EASE_SECONDS, 0.002);
+    double doublings = pay_zoom(&motion->zoom, view, seconds);
     if (doublings != 0)
         view_zoom_about(view, height, motion->focus_x, motion->focus_y,
                         exp2(fmax(-500, fmin(doublings, 500))));

@@ -57,15 +57,20 @@ static void a_tap_moves_one_whole_step(void **state)
 static void zooming_to_either_limit_can_be_undone(void **state)
 {
     (void)state;
-    const char *const zooms[] = {"1e-5", "1e9999999"};
-    for (int i = 0; i < 2; i++) {
+    const struct {
+        const char *start;
+        bool inward;
+        double end_log10;
+    } cases[] = {{"1000", false, log10(0.25)}, {"1e-5", false, -5}, {"1e9999999", true, VIEW_MAX_ZOOM_LOG10}};
+    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
+        bool inward = cases[i].inward;
         Location here;
-        location_make(&here, AT_I(zooms[i]));
-        hold(&here.view, i ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT, 10, 1);
+        location_make(&here, AT_I(cases[i].start));
+        hold(&here.view, inward ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT, 10, inward ? 1 : 60);
         double limit = magnitude_log2(here.view.zoom);
-        assert_near(limit / log2(10), i ? VIEW_MAX_ZOOM_LOG10 : VIEW_MIN_ZOOM_LOG10, 1e-3);
-        hold(&here.view, i ? ACTION_ZOOM_OUT : ACTION_ZOOM_IN, 1, 1);
-        assert_near(magnitude_log2(here.view.zoom), limit + (i ? -2 : 2), 1e-6);
+        assert_near(limit / log2(10), cases[i].end_log10, 1e-3);
+        hold(&here.view, inward ? ACTION_ZOOM_OUT : ACTION_ZOOM_IN, 1, 1);
+        assert_near(magnitude_log2(here.view.zoom), limit + (inward ? -2 : 2), 1e-6);
         assert_int_equal(mpfr_cmp_si(here.view.im, 1), 0);
         location_clear(&here);
     }

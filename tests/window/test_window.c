@@ -225,11 +225,11 @@ static void fifty_wheel_steps_a_resize_storm_and_one_pixel(void **state)
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
 }
 
-static void zooming_far_out_can_be_saved_and_undone(void **state)
+static void a_view_far_out_can_be_saved_and_left(void **state)
 {
     (void)state;
-    open_settled((LocationEdit){0});
-    act("mousemove 230 10 click --repeat 50 --delay 0 5");
+    open_settled((LocationEdit){.zoom = "1e-6"});
+    act("mousemove 230 10 mousedown 1 mousemove 10 150 mouseup 1");
     act("key j");
     Location reopened;
     Error error;
@@ -240,7 +240,7 @@ static void zooming_far_out_can_be_saved_and_undone(void **state)
     assert_near(magnitude_log2(reopened.view.zoom), VIEW_MIN_ZOOM_LOG10 * log2(10), 1e-6);
     location_clear(&reopened);
     act("key BackSpace key BackSpace key BackSpace");
-    assert_near(depth(), log2(1.6), 1e-9);
+    assert_near(mpfr_get_d(explorer->location.view.re, MPFR_RNDN), -0.5, 0);
 }
 
 static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **state)
@@ -449,7 +449,7 @@ int main(int argc, char **argv)
         window_test(panning_ten_screens_gives_the_picture_of_a_fresh_load),
         window_test(a_palette_change_shows_without_any_iteration),
         window_test(fifty_wheel_steps_a_resize_storm_and_one_pixel),
-        window_test(zooming_far_out_can_be_saved_and_undone),
+        window_test(a_view_far_out_can_be_saved_and_left),
         window_test(input_is_answered_during_a_long_reference_and_esc_stops_it),
         window_test(box_zoom_rotation_and_history),
         window_test(copy_and_paste_and_the_limit_keys),
