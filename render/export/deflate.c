@@ -275,3 +275,18 @@ uint32_t deflate_checksum(uint32_t checksum, const uint8_t *bytes, size_t size)
     }
     return (uint32_t)adler32_z((uLong)(high << 16 | low), bytes, size);
 }
+
+void deflate_put_header(uint8_t out[DEFLATE_HEADER_BYTES])
+{
+    out[0] = 0x78;
+    out[1] = 0x01;
+}
+
+// An empty final block, and then the checksum from its highest byte.
+void deflate_put_trailer(uint8_t out[DEFLATE_TRAILER_BYTES], uint32_t checksum)
+{
+    out[0] = 0x03;
+    out[1] = 0x00;
+    for (int i = DEFLATE_TRAILER_BYTES - 1; i >= 2; i--, checksum >>= 8)
+        out[i] = (uint8_t)checksum;
+}

@@ -1,5 +1,6 @@
 // Scan-line OpenEXR with Kalles Fraktaler's raw channels. The library lays out the file; the ZIP chunks are
 // compressed here, because they are made apart from it, even by other processes.
+#include "render/export/deflate.h"
 #include "render/export/writer.h"
 #include "render/formats/exr_file.h"
 
@@ -8,7 +9,6 @@
 #include <inttypes.h>
 #include <openexr.h>
 #include <string.h>
-#include <zlib.h>
 
 typedef struct ExrState {
     exr_context_t context;
@@ -29,23 +29,32 @@ static void predict(const uint8_t *bytes, size_t size, uint8_t *restrict out)
     }
 }
 
+// Returns the size of the zlib stream.
+static size_t pack(const uint8_t *bytes, size_t size, uint8_t *out)
+{
+    deflate_put_header(out);
+    Deflater deflater = {.out = out + DEFLATE_HEADER_BYTES};
+    for (size_t at = 0; at < size; at += DEFLATE_BLOCK_BYTES)
+        deflate_block(&deflater, bytes + at, SDL_min(size - at, DEFLATE_BLOCK_BYTES));
+    deflate_flush(&deflater);
+    deflate_put_trailer(deflater.out, deflate_checksum(1, bytes, size));
+    return (size_t)(deflater.out - out) + DEFLATE_TRAILER_BYTES;
+}
+
 static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
 {
     size_t size = (size_t)row_count * raster_row_bytes(raster);
-    if (!piece_reserve(piece, size, error))
+    if (!piece_reserve(piece, deflate_room(size, size / DEFLATE_BLOCK_BYTES + 1), error))
         return false;
     uint8_t *predicted = malloc(size);
     if (!predicted)
         return error_no_memory(error, "the EXR's compressor");
     predict(rows, size, predicted);
-    uLongf packed = (uLongf)size - 1;
-    int status = compress2(piece->bytes, &packed, predicted, (uLong)size, 1);
+    size_t packed = pack(predicted, size, piece->bytes);
     free(predicted);
-    if (status != Z_OK && status != Z_BUF_ERROR)
-        return error_no_memory(error, "the EXR's compressor");
-    if (status == Z_BUF_ERROR) // a chunk that does not shrink is stored as it is
+    if (packed >= size) // a chunk that does not shrink is stored as it is
         memcpy(piece->bytes, rows, size);
-    piece->size = status == Z_OK ? packed : size;
+    piece->size = SDL_min(packed, size);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, BLOCK_BYTES = 1 << 18, FILTER_SUB = 1, FILTER_AVERAGE = 3 };
+enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, FILTER_SUB = 1, FILTER_AVERAGE = 3 };
 
 static void put_big_endian(uint8_t *bytes, uint32_t value)
 {
@@ -57,7 +57,7 @@ static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, si
 static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
 {
     size_t size = raster_row_bytes(raster);
-    int block_rows = (int)SDL_min(BLOCK_BYTES / size + 1, PIECE_ROWS);
+    int block_rows = (int)SDL_min(DEFLATE_BLOCK_BYTES / size + 1, PIECE_ROWS);
     size_t room = deflate_room((size + 1) * (size_t)row_count, (size_t)row_count);
     if (!piece_reserve(piece, CHUNK_HEAD + room + CHUNK_TAIL, error))
         return false;
@@ -85,12 +85,13 @@ static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Pie
 static bool begin(Writer *writer, Error *error)
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
-    static const uint8_t zlib_header[] = {0x78, 0x01};
     static const uint8_t perceptual_intent = 0;
     const Raster *raster = &writer->raster;
     uint8_t header[13] = {[8] = raster->format.kind == PIXELS_RGB16 ? 16 : 8, [9] = 2 /* RGB */};
     put_big_endian(header, (uint32_t)raster->width);
     put_big_endian(header + 4, (uint32_t)raster->height);
+    uint8_t zlib_header[DEFLATE_HEADER_BYTES];
+    deflate_put_header(zlib_header);
     writer->checksum = 1;
     return output_write(&writer->output, signature, sizeof signature, error) &&
            write_chunk(writer, "IHDR", header, sizeof header, "", error) &&
@@ -108,8 +109,8 @@ static bool append(Writer *writer, const Piece *piece, int row_count, Error *err
 
 static bool end(Writer *writer, Error *error)
 {
-    uint8_t trailer[6] = {0x03, 0x00}; // an empty final block, and then the checksum
-    put_big_endian(trailer + 2, writer->checksum);
+    uint8_t trailer[DEFLATE_TRAILER_BYTES];
+    deflate_put_trailer(trailer, writer->checksum);
     return write_chunk(writer, "IDAT", trailer, sizeof trailer, "", error) &&
            write_chunk(writer, "IEND", "", 0, "", error);
 }

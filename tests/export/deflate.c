@@ -10,23 +10,20 @@ static size_t round_trip(const uint8_t *bytes, size_t size, size_t blocks)
 {
     uint8_t *packed = malloc(deflate_room(size, blocks));
     uint8_t *restored = malloc(size + 1);
-    Deflater deflater = {.out = packed};
+    deflate_put_header(packed);
+    Deflater deflater = {.out = packed + DEFLATE_HEADER_BYTES};
     for (size_t i = 0; i < blocks; i++)
         deflate_block(&deflater, bytes + size * i / blocks, size * (i + 1) / blocks - size * i / blocks);
     deflate_flush(&deflater);
-    size_t packed_size = (size_t)(deflater.out - packed);
-    memcpy(deflater.out, "\x03", 2); // an empty final block
+    deflate_put_trailer(deflater.out, deflate_checksum(1, bytes, size));
+    size_t packed_size = (size_t)(deflater.out - packed) + DEFLATE_TRAILER_BYTES;
 
-    z_stream stream = {.next_in = packed,
-                       .avail_in = (uInt)packed_size + 2,
-                       .next_out = restored,
-                       .avail_out = (uInt)size + 1};
-    assert_int_equal(inflateInit2(&stream, -MAX_WBITS), Z_OK);
-    assert_int_equal(inflate(&stream, Z_FINISH), Z_STREAM_END);
-    assert_int_equal(stream.avail_in, 0);
-    assert_int_equal(stream.total_out, size);
+    uLong taken = (uLong)packed_size;
+    uLongf given = (uLongf)size + 1;
+    assert_int_equal(uncompress2(restored, &given, packed, &taken), Z_OK);
+    assert_int_equal(taken, packed_size);
+    assert_int_equal(given, size);
     assert_true(memcmp(restored, bytes, size) == 0);
-    inflateEnd(&stream);
     free(restored);
     free(packed);
     return packed_size;
