@@ -72,6 +72,7 @@ static void stop_moving(Explorer *explorer)
     motion_stop(&explorer->motion);
     explorer->journey.active = explorer->autopilot.active = false;
     explorer->input.gesture = GESTURE_NONE;
+    explorer->is_a_place = false;
 }
 
 void explorer_jump(Explorer *explorer, const Location *location)
@@ -97,8 +98,7 @@ void explorer_go_to(Explorer *explorer, const Location *location)
 void explorer_take_control(Explorer *explorer)
 {
     explorer->journey.active = explorer->autopilot.active = false;
-    if (clock_ms() - explorer->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS)
-        history_leave(&explorer->history, &explorer->location);
+    explorer->is_a_place |= clock_ms() - explorer->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
 }
 
 void explorer_travel(Explorer *explorer, const View *destination)
@@ -140,12 +140,12 @@ static void go_through_history(Explorer *explorer, bool forward)
 static void toggle_autopilot(Explorer *explorer)
 {
     bool was_active = explorer->autopilot.active;
-    if (!was_active)
-        explorer_take_control(explorer);
     stop_moving(explorer);
-    if (!was_active)
-        autopilot_start(&explorer->autopilot, &explorer->location.view, explorer->shell.height,
-                        explorer->input.x, explorer->input.y);
+    if (was_active)
+        return;
+    explorer_take_control(explorer);
+    autopilot_start(&explorer->autopilot, &explorer->location.view, explorer->shell.height, explorer->input.x,
+                    explorer->input.y);
 }
 
 static void scale_limit(Explorer *explorer, bool up)

@@ -91,12 +91,25 @@ void explorer_close(Explorer *explorer)
     free(explorer);
 }
 
+static void remember_last_view(Explorer *explorer)
+{
+    Location left;
+    location_init(&left);
+    location_copy(&left, &explorer->location);
+    view_copy(&left.view, &explorer->last_view);
+    history_leave(&explorer->history, &left);
+    location_clear(&left);
+    explorer->is_a_place = false;
+}
+
 // Lets go of what belonged to the view that has just been left.
 static void note_motion(Explorer *explorer, bool on_journey)
 {
     View *view = &explorer->location.view;
     if (view_equal(view, &explorer->last_view))
         return;
+    if (explorer->is_a_place)
+        remember_last_view(explorer);
     bool zoomed = magnitude_log2(magnitude_divide(view->zoom, explorer->last_view.zoom)) != 0;
     bool to_minibrot = on_journey && explorer->arrival_period != 0;
     if (zoomed && !explorer->limit_by_hand && !to_minibrot)

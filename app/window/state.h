@@ -77,8 +77,9 @@ struct Explorer {
     uint32_t jump;
     bool paused; // by Esc, until the view changes
     History history;
-    Location outer; // the Mandelbrot location that a Julia set was last entered from
-    View entered;   // and that set
+    bool is_a_place; // `last_view` goes into the history once the view leaves it
+    Location outer;  // the Mandelbrot location that a Julia set was last entered from
+    View entered;    // and that set
 
     Input input;
     Motion motion;

@@ -280,6 +280,7 @@ static void box_zoom_rotation_and_history(void **state)
     assert_point_at(&point, 0, 0);
     act("key alt+Left");
     assert_near(depth(), start, 1e-9);
+    act("click 1 key u"); // neither moves the view, so the way forward stays
     act("key alt+Right");
     assert_point_at(&point, 0, 0);
     view_clear(&point);
