@@ -42,7 +42,7 @@ static const Format *format_of_word(Span word)
     } signs[] = {
         {"Im:", KFR},          {"Colors:", KFR},        {"MandelscopeFormat:", KFR},
         {"location.real", F3}, {"location.imag", F3},   {"location.zoom", F3},
-        {"[location]", F3},    {"\"fraktaler-3\"", F3}, {"center-mag=", PAR},
+        {"[location]", F3},    {"\"fraktaler-3\"", F3}, {"center-mag", PAR},
         {"corners=", PAR},     {"type=", PAR},          {"colors=", PAR},
         {"(initstate", XPF},   {"(view", XPF},          {"gradient:", UGR},
     };

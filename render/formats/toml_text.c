@@ -24,13 +24,22 @@ static bool check_size(Span text, Error *error)
            error_set(error, ERROR_BAD_INPUT, "it has more values than the limit of %d", MAX_VALUES);
 }
 
+// Whether the words before an equals sign may be meant as a key: one word, or some with a dot among them.
+static bool may_be_key(Span words)
+{
+    return words.size &&
+           (!span_holds(words, ' ') || span_holds(words, '.') || span_starts_with(words, "location"));
+}
+
 // A damaged line of the location is no title: dropping it would leave a default in its place.
 static bool is_title(Span line)
 {
     Span code = span_trim(span_cut(&line, '#'));
     bool is_table = span_starts_with(code, "[") &&
                     (!span_holds(code, ' ') || span_starts_with(code, "[ ") || span_starts_with(code, "[["));
-    return !is_table && !span_holds(code, '=') && !span_starts_with(code, "location.");
+    if (is_table || span_starts_with(code, "location."))
+        return false;
+    return !span_holds(code, '=') || !may_be_key(span_trim(span_cut(&code, '=')));
 }
 
 static const char *drop_titles(const char *text, Builder *out)

@@ -101,6 +101,9 @@ static void blanks_and_titles(void **state)
     assert_no_effect((Change){.before = "A caf\xe9 spiral (deep!)\n\n"});
     assert_no_effect((Change){.before = "Re: my new location\n"});
     assert_no_effect((Change){.before = "```\n"});
+    assert_no_effect((Change){.before = "=== Spiral ===\n"});
+    assert_no_effect((Change){.before = "A spiral (zoom = 1e14)\n"});
+    assert_zoom(open_text("a { reset type = mandel center-mag = 0/0/4 }"), "8");
     assert_centre(open_text("[A spiral]\n[location] # of the centre\nreal = 0.25\n"), "0.25", "0");
     assert_zoom(open_text("Re: 0.25, Im: 0.5 Zoom = 3"), "3");
     assert_centre(open_text("[code]Re = 0.25 # right\nIm = \"0.5\"\nZoom = 2[/code]"), "0.25", "0.5");
@@ -185,6 +188,8 @@ static void bad_values_name_key_and_line(void **state)
         {"Re: 0\nIm: 0\nRe: 1\n", "line 3: Re was given another value on line 1"},
         {"location.real = \"\"\"\n0.1\\\n2\"\"\"\nlocation.zoom = \"1e6.12\"\n", "line 4: location.zoom"},
         {"location.real: 0.25\nlocation.zoom = 4\n", "line 1: TOML: 'location.real: 0.25'"},
+        {"location real = 0.25\nlocation.zoom = 4\n", "line 1: TOML"},
+        {"Try location.real = 0.25\nlocation.zoom = 4\n", "line 1: TOML"},
         {"location.zoom = 0\n", "line 1: location.zoom: '0'"},
         {"[location]\nimag = nan\n", "line 2: location.imag"},
         {"program = \"fraktaler-3\"\nlocation = {real = 0.12345678901234567890123}\n",
