@@ -178,6 +178,14 @@ static void tap(Explorer *explorer, Action action)
     motion_release(&explorer->motion, action, &throttle);
 }
 
+static void ask_for_screenshot(Explorer *explorer)
+{
+    explorer->shots_wanted++;
+    explorer->paused = false;
+    if (!explorer->canvas->status.complete && !explorer->in_flight)
+        explorer_say(explorer, false, "The screenshot will be saved once the picture is finished.");
+}
+
 static void paste(Explorer *explorer)
 {
     char *text = SDL_GetClipboardText();
@@ -230,8 +238,7 @@ void explorer_act(Explorer *explorer, Action action)
         paste(explorer);
         break;
     case ACTION_SCREENSHOT:
-        explorer->shots_wanted++;
-        explorer->paused = false;
+        ask_for_screenshot(explorer);
         break;
     case ACTION_FULL_SCREEN:
         if (!shell_toggle_full_screen(&explorer->shell, &error))

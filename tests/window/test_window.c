@@ -258,6 +258,9 @@ static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **st
     while (!explorer->course.at_rest)
         driver_frame(explorer);
 
+    explorer_act(explorer, ACTION_SCREENSHOT);
+    assert_non_null(strstr(explorer->status.message, "once the picture is finished"));
+
     x_server_send("key Escape");
     double pressed = clock_ms();
     driver_settle(explorer);
