@@ -219,6 +219,25 @@ static void an_export_matches_the_window_and_esc_cancels_one(void **state)
     assert_int_equal(count_folder_entries(scratch_path("captures")), 2);
 }
 
+// A script stands in for zenity, and accepts the path that is suggested to it.
+static void the_save_dialog_starts_in_a_relative_capture_folder(void **state)
+{
+    (void)state;
+    const char *chmod[] = {"/bin/chmod", "+x", scratch_file("zenity", "#!/bin/sh\necho \"${5#*=}\"\n"), NULL};
+    Child *child = child_start(chmod, CHILD_OUTPUT, &error);
+    assert_ok(child && child_finish(child, &error), error);
+    char *programs = SDL_strdup(SDL_getenv("PATH"));
+    SDL_setenv("PATH", scratch_folder(), true);
+    SDL_setenv("PWD", scratch_folder(), true);
+    explorer->capture_folder = ".";
+    explorer_act(explorer, ACTION_SAVE_LOCATION);
+    SDL_setenv("PATH", programs, true);
+    SDL_free(programs);
+    wait_for_message("Saved ");
+    assert_ptr_equal(strstr(driver_saved_path(explorer), scratch_folder()), driver_saved_path(explorer));
+    assert_int_equal(platform_path_facts(driver_saved_path(explorer)).kind, PATH_FILE);
+}
+
 static void cycling_turns_the_palette_until_it_is_stopped(void **state)
 {
     (void)state;
@@ -258,6 +277,7 @@ int main(int count, char **arguments)
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
+        panel_test(the_save_dialog_starts_in_a_relative_capture_folder),
         panel_test(cycling_turns_the_palette_until_it_is_stopped),
         panel_test(every_panel_draws_in_one_pixel),
     };
