@@ -190,7 +190,8 @@ void keeper_add_bookmark(Panels *panels)
     explorer_thumbnail(panels->explorer, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, errand->thumbnail);
     char zoom[32];
     zoom_describe(errand->location.view.zoom, zoom, sizeof zoom);
-    SDL_snprintf(errand->title, sizeof errand->title, "%s at %s",
+    // The brackets keep the "-2" of a second one from reading as part of the number.
+    SDL_snprintf(errand->title, sizeof errand->title, "%s (%s)",
                  errand->location.view.is_julia ? "Julia set" : "View", zoom);
     SDL_snprintf(errand->news, sizeof errand->news, "Bookmarked: %s", errand->title);
     post_for_shelf(panels, errand, SHELF_BOOKMARKS);

@@ -177,7 +177,7 @@ static void the_gallery_and_a_bookmark_lead_to_their_places(void **state)
 {
     (void)state;
     keys("ctrl+d");
-    wait_for_message("Bookmarked");
+    wait_for_message("Bookmarked: View (8.0)");
     keys("b Down Return");
     wait_for_message(gallery_place(0).title);
     assert_true(magnitude_to_double(shown->view.zoom) > 8);
