@@ -86,8 +86,12 @@ static void go(Panels *panels)
                          .iterations = edited_text(page, GO_LIMIT),
                          .rotate = edited_text(page, GO_ROTATION),
                          .julia = edited_text(page, GO_JULIA)};
+    bool was_julia = page->shown.view.is_julia;
     if (!location_edit(&page->shown, &edit, &page->problem))
         return;
+    // A place in one kind of set means nothing in the other.
+    if (page->shown.view.is_julia != was_julia && !edit.re && !edit.im && !edit.zoom && !edit.rotate)
+        view_show_whole_set(&page->shown.view);
     if (count_edited(page) > page->edited[GO_LIMIT]) {
         page->shown.colouring = explorer_location(panels->explorer)->colouring;
         page->shown.colouring.fit = (ColourFit){0};

@@ -118,6 +118,16 @@ Throttle explorer_throttle(const Explorer *explorer)
     return (Throttle){explorer->preferences.flight_speed, input->modifiers & KMOD_SHIFT, input->x, input->y};
 }
 
+void view_show_whole_set(View *view)
+{
+    View whole;
+    view_init(&whole);
+    if (view->is_julia)
+        julia_frame(&whole, view->julia_re, view->julia_im);
+    view_copy(view, &whole);
+    view_clear(&whole);
+}
+
 static void go_home(Explorer *explorer)
 {
     Location home;
@@ -125,8 +135,8 @@ static void go_home(Explorer *explorer)
     home.escape_radius = explorer->location.escape_radius;
     home.colouring = explorer->location.colouring;
     home.colouring.fit = (ColourFit){0};
-    if (explorer->location.view.is_julia)
-        julia_frame(&home.view, explorer->location.view.julia_re, explorer->location.view.julia_im);
+    view_copy(&home.view, &explorer->location.view);
+    view_show_whole_set(&home.view);
     explorer_go_to(explorer, &home);
     location_clear(&home);
 }

@@ -109,6 +109,15 @@ static void the_limit_can_be_set_far_past_32_bits(void **state)
     assert_true(explorer->status.automatic_limit);
 }
 
+static void a_julia_constant_alone_shows_its_whole_set(void **state)
+{
+    (void)state;
+    keys("g Tab Tab Tab Tab Tab 0 comma 1 Return");
+    assert_true(shown->view.is_julia && mpfr_zero_p(shown->view.re));
+    assert_int_equal(mpfr_cmp_si(shown->view.julia_im, 1), 0);
+    assert_true(magnitude_to_double(shown->view.zoom) < 2);
+}
+
 static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
 {
     (void)state;
@@ -270,6 +279,7 @@ int main(int count, char **arguments)
         panel_test(go_to_takes_thousands_of_digits),
         panel_test(typing_never_reaches_the_picture_and_a_mistake_changes_nothing),
         panel_test(the_limit_can_be_set_far_past_32_bits),
+        panel_test(a_julia_constant_alone_shows_its_whole_set),
         panel_test(arrows_work_a_panel_until_f6_gives_them_back),
         panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
         panel_test(an_edited_gradient_is_saved),
