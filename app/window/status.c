@@ -18,16 +18,19 @@ void explorer_say(Explorer *explorer, bool is_error, const char *format, ...)
 }
 
 // Notices that any thread may log, on their way to the status.
+enum { MOST_NOTICES = 4 };
 static struct {
     SDL_SpinLock lock;
-    char text[600];
+    char texts[MOST_NOTICES][600]; // a ring, which forgets the oldest
+    unsigned posted, taken;
 } mailbox;
 
 static void post_notice(void *context, const char *text)
 {
     (void)context;
     SDL_AtomicLock(&mailbox.lock);
-    SDL_strlcpy(mailbox.text, text, sizeof mailbox.text);
+    mailbox.taken += mailbox.posted - mailbox.taken == MOST_NOTICES;
+    SDL_utf8strlcpy(mailbox.texts[mailbox.posted++ % MOST_NOTICES], text, sizeof mailbox.texts[0]);
     SDL_AtomicUnlock(&mailbox.lock);
 }
 
@@ -36,12 +39,12 @@ void status_listen_to_log(void)
     log_listen(post_notice, NULL);
 }
 
+// One a frame, since the panels see only the latest message.
 static void pass_on_notices(Explorer *explorer)
 {
     SDL_AtomicLock(&mailbox.lock);
-    if (mailbox.text[0] && SDL_strcmp(mailbox.text, explorer->status.message) != 0)
-        explorer_say(explorer, false, "%s", mailbox.text);
-    mailbox.text[0] = '\0';
+    if (mailbox.taken != mailbox.posted)
+        explorer_say(explorer, false, "%s", mailbox.texts[mailbox.taken++ % MOST_NOTICES]);
     SDL_AtomicUnlock(&mailbox.lock);
 
     const Error *refusal = &explorer->canvas->status.sampler.refusal;

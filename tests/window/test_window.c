@@ -1,5 +1,6 @@
 // The real window on the CPU, under Xvfb, with input that xdotool sends through the X server.
 #include "render/base/clock.h"
+#include "render/base/log.h"
 #include "tests/panels/x_server.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
@@ -404,6 +405,18 @@ static void a_screenshot_that_cannot_be_saved_says_so(void **state)
     assert_non_null(strstr(explorer->status.message, "a-file"));
 }
 
+static void notices_that_come_together_are_all_shown(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    log_notice("the first");
+    log_notice("the second");
+    driver_frame(explorer);
+    assert_string_equal(explorer->status.message, "the first");
+    driver_frame(explorer);
+    assert_string_equal(explorer->status.message, "the second");
+}
+
 static void any_run_of_actions_settles_on_renders_picture(void **state)
 {
     (void)state;
@@ -461,6 +474,7 @@ int main(int argc, char **argv)
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
         window_test(the_autopilot_stays_on_detail),
         window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
+        window_test(notices_that_come_together_are_all_shown),
         window_test(any_run_of_actions_settles_on_renders_picture),
         window_test(the_dive_benchmark_reports_its_figures),
         window_test(synchronous_running_gives_the_same_picture),
