@@ -157,8 +157,18 @@ static void take_drop(Explorer *explorer, const SDL_DropEvent *drop)
     SDL_free(drop->file);
 }
 
-void input_event(Explorer *explorer, const SDL_Event *event)
+// On a keyboard without Latin letters, a letter key acts as the US one in its place.
+static void name_key_in_latin(SDL_Keysym *key)
 {
+    if (key->sym > SDLK_DELETE && !(key->sym & SDLK_SCANCODE_MASK) && key->scancode >= SDL_SCANCODE_A &&
+        key->scancode <= SDL_SCANCODE_Z)
+        key->sym = SDLK_a + (SDL_Keycode)(key->scancode - SDL_SCANCODE_A);
+}
+
+void input_event(Explorer *explorer, SDL_Event *event)
+{
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP)
+        name_key_in_latin(&event->key.keysym);
     bool is_taken = panels_event(explorer->panels, event);
     switch (event->type) {
     case SDL_KEYDOWN:

@@ -127,7 +127,7 @@ void status_listen_to_log(void); // from now on, notices also become the status'
 
 // input.c
 
-void input_event(Explorer *explorer, const SDL_Event *event);
+void input_event(Explorer *explorer, SDL_Event *event);
 void input_draw(const Explorer *explorer); // the box that is being dragged
 
 // errands.c: finding, loading and the clipboard

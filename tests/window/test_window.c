@@ -405,6 +405,16 @@ static void a_screenshot_that_cannot_be_saved_says_so(void **state)
     assert_non_null(strstr(explorer->status.message, "a-file"));
 }
 
+static void letter_keys_work_on_a_cyrillic_keyboard(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    SDL_Event press = {.key = {.type = SDL_KEYDOWN, .keysym = {.scancode = SDL_SCANCODE_P, .sym = 0x437}}};
+    assert_int_equal(SDL_PushEvent(&press), 1);
+    driver_settle(explorer);
+    assert_string_equal(explorer->location.colouring.palette.name, palette_builtin_name(1));
+}
+
 static void notices_that_come_together_are_all_shown(void **state)
 {
     (void)state;
@@ -474,6 +484,7 @@ int main(int argc, char **argv)
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
         window_test(the_autopilot_stays_on_detail),
         window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
+        window_test(letter_keys_work_on_a_cyrillic_keyboard),
         window_test(notices_that_come_together_are_all_shown),
         window_test(any_run_of_actions_settles_on_renders_picture),
         window_test(the_dive_benchmark_reports_its_figures),
