@@ -31,13 +31,13 @@ static void draw_preferences(Panels *panels)
                        false};
     if (gui_slider("Flight speed", &preferences.flight_speed, speeds)) {
         values[SETTING_FLIGHT_TENTHS] = (int)round(10 * preferences.flight_speed);
-        settings_apply(panels);
+        explorer_set_preferences(panels->explorer, preferences);
     }
     double samples = preferences.samples;
     GuiRange counts = {1, setting_facts[SETTING_SAMPLES].most, "%.0f samples a pixel", true};
     if (gui_slider("Antialiasing", &samples, counts)) {
-        values[SETTING_SAMPLES] = (int)samples;
-        settings_apply(panels);
+        values[SETTING_SAMPLES] = preferences.samples = (int)samples;
+        explorer_set_preferences(panels->explorer, preferences);
     }
 }
 

@@ -34,13 +34,15 @@ const char *explorer_capture_folder(const Explorer *explorer)
 
 ExplorerPreferences explorer_preferences(const Explorer *explorer)
 {
-    return explorer->preferences;
+    ExplorerPreferences preferences = explorer->preferences;
+    if (explorer->given_samples)
+        preferences.samples = explorer->given_samples;
+    return preferences;
 }
 
 void explorer_set_preferences(Explorer *explorer, ExplorerPreferences preferences)
 {
-    if (preferences.samples != explorer->preferences.samples)
-        explorer->given_samples = 0;
+    explorer->given_samples = 0;
     explorer->preferences = preferences;
 }
 

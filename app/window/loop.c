@@ -156,8 +156,7 @@ static bool update_picture(Explorer *explorer, Error *error)
                        .height = explorer->shell.height,
                        .limit = explorer->limit,
                        .escape_radius = location->escape_radius,
-                       .samples =
-                           explorer->given_samples ? explorer->given_samples : explorer->preferences.samples,
+                       .samples = explorer_preferences(explorer).samples,
                        .course = explorer->course,
                        .jump = explorer->jump,
                        .paused = explorer->paused,

@@ -65,7 +65,7 @@ struct Explorer {
     const char *capture_folder;
     bool synchronous, measure_sharpness, quitting;
     ExplorerPreferences preferences;
-    int given_samples; // by --samples, which outranks the preference until the user changes that
+    int given_samples; // by --samples, which stands in for the stored preference
     ExplorerStatus status;
     DeviceList named_devices; // those that the status names
 

@@ -200,6 +200,7 @@ static void the_view_and_the_settings_outlast_the_window(void **state)
 {
     (void)state;
     keys("p ctrl+comma Return 7 Return");
+    assert_int_equal(explorer_preferences(explorer).samples, 1); // as --samples says
     explorer_close(explorer);
     Location last;
     location_init(&last);
