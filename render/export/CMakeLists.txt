@@ -2,8 +2,8 @@ option(MANDELSCOPE_EXR "Read and write EXR files when OpenEXR is found" ON)
 
 target_sources(render PRIVATE
   assembler.c conveyor.c crew.c deflate.c exr_encoder.c ffmpeg.c jitter.c job.c keyframes.c lane.c npy_encoder.c
-  png_encoder.c processor.c recolour.c reel.c run.c screenshot.c shard.c sheet.c still.c video.c work_folder.c
-  writer.c zoom.c ../formats/exr_file.c)
+  png_encoder.c processor.c recolour.c reel.c run.c screenshot.c shard.c sheet.c still.c stretch_file.c video.c
+  work_folder.c writer.c zoom.c ../formats/exr_file.c)
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(render PUBLIC ZLIB::ZLIB)

@@ -75,13 +75,13 @@ bool ffmpeg_write(Ffmpeg *ffmpeg, const void *bytes, size_t size, Error *error)
            error_set(error, ERROR_RUNNING, "ffmpeg stopped reading the video");
 }
 
-bool ffmpeg_finish(Ffmpeg *ffmpeg, bool keep_existing, Error *error)
+bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error)
 {
     if (!wait_for_child(ffmpeg, error))
         return false;
     if (platform_path_facts(ffmpeg->output.aside).size == 0)
         return error_set(error, ERROR_RUNNING, "ffmpeg wrote nothing to %s", ffmpeg->output.path);
-    return keep_existing ? output_commit_new(&ffmpeg->output, error) : output_commit(&ffmpeg->output, error);
+    return true;
 }
 
 void ffmpeg_abort(Ffmpeg *ffmpeg)

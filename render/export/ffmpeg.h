@@ -23,8 +23,8 @@ bool ffmpeg_begin_joining(Ffmpeg *ffmpeg, const ExportRequest *request, Error *e
 
 bool ffmpeg_write(Ffmpeg *ffmpeg, const void *bytes, size_t size, Error *error);
 
-// Waits for the run, and puts its file in place, which ffmpeg->output.path then names.
-bool ffmpeg_finish(Ffmpeg *ffmpeg, bool keep_existing, Error *error);
+// Waits for the run, whose file is then ready for the caller to commit.
+bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
 
 // Ends any run and deletes what it wrote. Harmless on one that is zeroed.
 void ffmpeg_abort(Ffmpeg *ffmpeg);

@@ -1,8 +1,10 @@
 #include "render/export/reel.h"
 
+#include "render/export/stretch_file.h"
+
 #include <string.h>
 
-enum { STRETCH_SECONDS = 4, FRAME_DIGITS = 5, COPY_BYTES = 1 << 20 };
+enum { STRETCH_SECONDS = 4, FRAME_DIGITS = 5 };
 
 // The frame's number replaces a %d or %0Nd in the name. Without one, it goes before the extension.
 static bool frame_path(const char *pattern, int frame, char path[PATH_CAPACITY], Error *error)
@@ -91,9 +93,10 @@ bool reel_has_stretch(const Reel *reel, int stretch)
     const Run *run = reel->run;
     if (!run->folder.is_kept || !work_folder_part_path(&run->folder, stretch, path, &ignored))
         return false;
-    PathFacts part = platform_path_facts(path);
-    if (reel->is_mp4 || part.kind != PATH_FILE)
-        return part.size > 0;
+    if (reel->is_mp4)
+        return stretch_file_read(path, NULL, &ignored);
+    if (platform_path_facts(path).kind != PATH_FILE)
+        return false;
     for (int frame = stretch * reel->stretch_frames; frame < reel_stretch_end(reel, stretch); frame++)
         if (!frame_path(run->request.path, frame, path, &ignored) || platform_path_facts(path).size == 0)
             return false;
@@ -143,6 +146,12 @@ static bool begin_stretch(Reel *reel, int stretch, Error *error)
            ffmpeg_begin_stretch(&reel->ffmpeg, &run->request, stretch * reel->stretch_frames, path, error);
 }
 
+static bool end_stretch(Ffmpeg *ffmpeg, Error *error)
+{
+    return ffmpeg_finish(ffmpeg, error) && stretch_file_seal(ffmpeg->output.aside, error) &&
+           output_commit(&ffmpeg->output, error);
+}
+
 bool reel_add(Reel *reel, int frame, const uint8_t *pixels, const Piece *pieces, Error *error)
 {
     WorkFolder *folder = &reel->run->folder;
@@ -157,38 +166,22 @@ bool reel_add(Reel *reel, int frame, const uint8_t *pixels, const Piece *pieces,
     return (reel->ffmpeg.child || begin_stretch(reel, stretch, error)) &&
            ffmpeg_write(&reel->ffmpeg, pixels, (size_t)reel->raster.height * raster_row_bytes(&reel->raster),
                         error) &&
-           (!ends_stretch || ffmpeg_finish(&reel->ffmpeg, false, error));
-}
-
-static bool feed_stretch(Reel *reel, int stretch, uint8_t *buffer, Error *error)
-{
-    char path[PATH_CAPACITY];
-    if (!work_folder_part_path(&reel->run->folder, stretch, path, error))
-        return false;
-    FILE *file = platform_open(path, "rb");
-    bool ok = true;
-    for (size_t size; file && ok && (size = fread(buffer, 1, COPY_BYTES, file)) > 0;)
-        ok = ffmpeg_write(&reel->ffmpeg, buffer, size, error);
-    if (!file || ferror(file))
-        ok = error_set(error, ERROR_RUNNING, "cannot read the part %s", path);
-    if (file)
-        fclose(file);
-    return ok;
+           (!ends_stretch || end_stretch(&reel->ffmpeg, error));
 }
 
 static bool join_stretches(Reel *reel, Error *error)
 {
     const Run *run = reel->run;
-    uint8_t *buffer = malloc(COPY_BYTES);
-    if (!buffer)
-        return error_no_memory(error, "joining the video");
+    Ffmpeg *ffmpeg = &reel->ffmpeg;
+    char path[PATH_CAPACITY];
     int count = reel_stretch_count(reel);
-    bool ok = ffmpeg_begin_joining(&reel->ffmpeg, &run->request, error);
+    bool ok = ffmpeg_begin_joining(ffmpeg, &run->request, error);
     for (int stretch = 0; ok && stretch < count; stretch++)
         ok = progress_report(run->progress, "joining parts", (double)stretch / count, error) &&
-             feed_stretch(reel, stretch, buffer, error);
-    free(buffer);
-    return ok && ffmpeg_finish(&reel->ffmpeg, run->request.keep_existing, error);
+             work_folder_part_path(&run->folder, stretch, path, error) &&
+             stretch_file_read(path, ffmpeg, error);
+    return ok && ffmpeg_finish(ffmpeg, error) &&
+           (run->request.keep_existing ? output_commit_new : output_commit)(&ffmpeg->output, error);
 }
 
 bool reel_finish(Reel *reel, Error *error)

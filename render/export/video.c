@@ -74,7 +74,7 @@ static bool plan(Video *video, Error *error)
 }
 
 // A shard takes stretches that follow one another, since neighbours share most of their bands.
-static void list_missing_frames(Video *video)
+static bool list_missing_frames(Video *video, Error *error)
 {
     const Reel *reel = &video->reel;
     Shard shard = video->run.request.shard.count > 0 ? video->run.request.shard : (Shard){0, 1};
@@ -83,6 +83,8 @@ static void list_missing_frames(Video *video)
     int end = (int)(all * (shard.index + 1) / shard.count);
     int found = 0;
     for (int stretch = first; stretch < end; stretch++) {
+        if (!progress_report(video->run.progress, "checking parts", (double)stretch / end, error))
+            return false;
         if (reel_has_stretch(reel, stretch)) {
             found++;
             continue;
@@ -91,6 +93,7 @@ static void list_missing_frames(Video *video)
             video->frames[video->plan.frame_count++] = frame;
     }
     work_folder_tell_found(&video->run.folder, found, end - first);
+    return true;
 }
 
 // Counts the bands that the frames from `first_item` on need, and lists them unless `bands` is NULL.
@@ -223,11 +226,9 @@ bool export_video(const ExportRequest *request, const Progress *progress, Export
     Video *video = calloc(1, sizeof *video);
     if (!video)
         return error_no_memory(error, "the video");
-    bool ok = run_begin(&video->run, request, progress, report, error) && plan(video, error);
-    if (ok)
-        list_missing_frames(video);
-    ok = ok && make_frames(video, error) &&
-         (request->discard || request->shard.count > 0 || reel_finish(&video->reel, error));
+    bool ok = run_begin(&video->run, request, progress, report, error) && plan(video, error) &&
+              list_missing_frames(video, error) && make_frames(video, error) &&
+              (request->discard || request->shard.count > 0 || reel_finish(&video->reel, error));
     reel_close(&video->reel);
     free(video->keyframes.keys);
     free(video->frames);

@@ -136,6 +136,16 @@ class Commands(unittest.TestCase):
             self.run_program(*words, "-o", f"whole.{extension}")
             self.assertTrue(filecmp.cmp(f"shared.{extension}", f"whole.{extension}", shallow=False))
 
+    @needs("ffmpeg")
+    def test_a_damaged_part_of_a_video_is_made_again(self):
+        self.run_program(*VIDEO, "--shard", "0/1", "-o", "mended.mp4")
+        (part,) = glob.glob("mended.mp4.parts/*-000001.part")
+        os.truncate(part, 10 * 188)  # whole packets, which ffmpeg would accept
+        report = json.loads(self.run_program(*VIDEO, "--json", "-o", "mended.mp4").stdout)
+        self.assertEqual(report["frames"], 35)
+        self.run_program(*VIDEO, "-o", "whole.mp4")
+        self.assertTrue(filecmp.cmp("mended.mp4", "whole.mp4", shallow=False))
+
     def test_a_killed_render_resumes(self):
         words = [*POSTER, "--work-dir", "work", "-o", "resumed.npy"]
         process = self.start_until(words, "work/*-000000.part")
