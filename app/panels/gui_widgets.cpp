@@ -200,7 +200,9 @@ bool gui_check(const char *label, bool *value)
 bool gui_choice(const char *label, int *index, const char *const *names, int count)
 {
     LabelledLine line(label);
+    ImGui::PushStyleColor(ImGuiCol_Header, rgba((GUI_ACCENT & ~0xffu) | 0x40)); // behind the chosen name
     bool changed = ImGui::Combo("", index, names, count, 16);
+    ImGui::PopStyleColor();
     int step = gui_has_popup() ? 0 : arrow_step();
     *index = (*index + step + count) % count;
     return changed || step;

@@ -57,6 +57,7 @@ static Action feed_press(PanelInput *input, const SDL_Event *event)
     input->drops_text = !wants_key(input, key);
     if (input->drops_text)
         return action_for_key(key->sym, key->mod);
+    input->has_keyboard |= gui_has_popup() && is_navigation_key(key->sym); // though the mouse opened it
     if (key->sym == SDLK_RETURN || key->sym == SDLK_KP_ENTER || key->sym == SDLK_TAB)
         input->pause_frames = FOCUS_FRAMES;
     gui_feed(event);

@@ -132,6 +132,16 @@ static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
     assert_true(mpfr_get_d(shown->view.re, MPFR_RNDN) > -0.75);
 }
 
+static void keys_work_a_list_that_the_mouse_opened(void **state)
+{
+    (void)state;
+    keys("c");
+    x_server_send("mousemove 200 208 click 1");
+    run_frames();
+    keys("Down Down Return");
+    assert_int_equal(shown->colouring.mapping, MAPPING_LINEAR);
+}
+
 static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
 {
     (void)state;
@@ -282,6 +292,7 @@ int main(int count, char **arguments)
         panel_test(the_limit_can_be_set_far_past_32_bits),
         panel_test(a_julia_constant_alone_shows_its_whole_set),
         panel_test(arrows_work_a_panel_until_f6_gives_them_back),
+        panel_test(keys_work_a_list_that_the_mouse_opened),
         panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
         panel_test(an_edited_gradient_is_saved),
         panel_test(the_mouse_adds_and_drags_a_stop),
