@@ -43,6 +43,13 @@ static bool find_free_name(Reel *reel, Error *error)
     }
 }
 
+static bool make_folder_of(const char *path, Error *error)
+{
+    char folder[PATH_CAPACITY];
+    SDL_strlcpy(folder, path, SDL_min((size_t)(path_name(path) - path) + 1, sizeof folder));
+    return !folder[0] || platform_path_facts(folder).kind == PATH_FOLDER || folder_make(folder, error);
+}
+
 bool reel_open(Reel *reel, Run *run, const Zoom *zoom, const Keyframes *keyframes, Error *error)
 {
     const ExportRequest *request = &run->request;
@@ -66,7 +73,8 @@ bool reel_open(Reel *reel, Run *run, const Zoom *zoom, const Keyframes *keyframe
         return run_check_path(request->path, error) && ffmpeg_find(&reel->ffmpeg, error);
     char first[PATH_CAPACITY];
     return (!request->keep_existing || find_free_name(reel, error)) &&
-           frame_path(request->path, 0, first, error) && run_check_path(first, error);
+           frame_path(request->path, 0, first, error) && make_folder_of(first, error) &&
+           run_check_path(first, error);
 }
 
 void reel_close(Reel *reel)

@@ -125,6 +125,10 @@ class Commands(unittest.TestCase):
         self.assertEqual(list(facts["streams"][0].values()), ["h264", 48, 32, "7/1"])
         self.assertEqual([frame["pts"] for frame in facts["frames"]], list(range(63)))
 
+    def test_frames_get_their_folder(self):
+        self.run_program(*VIDEO, "--seconds", "0.3", "-o", "new/frames/zoom%02d.png")
+        self.assertEqual(sorted(os.listdir("new/frames")), ["zoom00.png", "zoom01.png"])
+
     @needs("mpirun")
     @needs("ffmpeg")
     def test_mpirun_shares_the_work(self):
