@@ -75,13 +75,16 @@ float status_line_draw(Panels *panels)
 {
     const ExplorerStatus *status = explorer_status(panels->explorer);
     const Location *location = explorer_location(panels->explorer);
-    char zoom[32], limit[32] = "", frame[32], activity[96] = "";
+    char zoom[32], limit[32] = "", frame[32], activity[96] = "", exported[32] = "";
     zoom_describe(location->view.zoom, zoom, sizeof zoom);
     if (location->limit != LOCATION_AUTOMATIC_LIMIT)
         group_digits(location->limit, limit);
     SDL_snprintf(frame, sizeof frame, "%.1f ms", status->frame_ms);
     if (status->activity)
         SDL_snprintf(activity, sizeof activity, "%s %d%%", status->activity, (int)(100 * status->progress));
+    if (panels->exports.job)
+        SDL_snprintf(exported, sizeof exported, "Export %d%%",
+                     (int)(100 * export_job_status(panels->exports.job).share));
     Item items[] = {
         {location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, .value = zoom},
         {status->automatic_limit ? "Auto limit" : "Limit", GUI_TEXT, .value = limit},
@@ -90,6 +93,7 @@ float status_line_draw(Panels *panels)
         {"", GUI_DIM, .value = frame},
         {"", GUI_ACCENT, .value = status->autopilot ? "Autopilot" : ""},
         {"", GUI_ACCENT, .value = activity},
+        {"", GUI_ACCENT, .value = exported},
     };
     float width = lay_out(items, SDL_arraysize(items), panels->width - 2 * PANEL_MARGIN - NOTE_PADDING);
     gui_begin(&(GuiWindow){"status", GUI_NOTE, PANEL_MARGIN, panels->height - PANEL_MARGIN, .pivot_y = 1,
