@@ -6,9 +6,8 @@
 #include <SDL_mutex.h>
 #include <SDL_thread.h>
 #include <mpfr.h>
-#include <stddef.h>
 
-enum { MAX_ENCODERS = 64, IDLE_MS = 5, REPORT_MS = 20 };
+enum { MAX_ENCODERS = 64, IDLE_MS = 5, REPORT_MS = 20, NO_BUFFER = -1 };
 
 // The numbers of spare memory. They form a stack, so that no more is touched, or pinned, than the flow needs.
 typedef struct Spares {
@@ -23,8 +22,8 @@ typedef struct Seat {
     SeatState state;
     uint32_t makers; // a bit for each that has claimed it
     double claimed_ms, share;
-    HostBuffer *buffer; // given back once encoded, so that a wait for the disk pins no more of them
-    Piece *pieces;
+    int buffer; // given back once encoded, so that a wait for the disk pins no more of them
+    int set;    // of pieces
     int pieces_begun, pieces_done;
 } Seat;
 
@@ -82,27 +81,27 @@ static int take_spare(Spares *spares)
     return spares->numbers[--spares->count];
 }
 
-static void add_spare(Spares *spares, ptrdiff_t number)
+static void add_spare(Spares *spares, int number)
 {
-    spares->numbers[spares->count++] = (int)number;
+    spares->numbers[spares->count++] = number;
 }
 
-static ptrdiff_t pieces_a_set(const Conveyor *conveyor)
+static Piece *pieces_of(const Conveyor *conveyor, const Seat *seat)
 {
-    return SDL_max(conveyor->plan.pieces, 1);
+    return conveyor->pieces + (size_t)seat->set * (size_t)conveyor->plan.pieces;
 }
 
 static void free_buffer(Conveyor *conveyor, Seat *seat)
 {
-    if (seat->buffer)
-        add_spare(&conveyor->spare_buffers, seat->buffer - conveyor->buffers);
-    seat->buffer = NULL;
+    if (seat->buffer != NO_BUFFER)
+        add_spare(&conveyor->spare_buffers, seat->buffer);
+    seat->buffer = NO_BUFFER;
 }
 
 static void clear_seat(Conveyor *conveyor, Seat *seat)
 {
     free_buffer(conveyor, seat);
-    add_spare(&conveyor->spare_sets, (seat->pieces - conveyor->pieces) / pieces_a_set(conveyor));
+    add_spare(&conveyor->spare_sets, seat->set);
     *seat = (Seat){0};
 }
 
@@ -121,11 +120,13 @@ static void encode_piece(Conveyor *conveyor, int item)
 {
     const ConveyorPlan *plan = &conveyor->plan;
     Seat *seat = seat_of(conveyor, item);
+    const HostBuffer *buffer = &conveyor->buffers[seat->buffer];
     int piece = seat->pieces_begun++;
     SDL_UnlockMutex(conveyor->lock);
     Error error;
-    seat->pieces[piece].size = 0;
-    bool ok = plan->encode(plan->context, item, piece, seat->buffer->bytes, &seat->pieces[piece], &error);
+    Piece *out = pieces_of(conveyor, seat) + piece;
+    out->size = 0;
+    bool ok = plan->encode(plan->context, item, piece, buffer->bytes, out, &error);
     SDL_LockMutex(conveyor->lock);
     if (!ok) {
         record_failure(conveyor, &error);
@@ -155,10 +156,10 @@ static void deliver_next(Conveyor *conveyor)
     const ConveyorPlan *plan = &conveyor->plan;
     int item = conveyor->next;
     Seat *seat = seat_of(conveyor, item);
+    const uint8_t *bytes = seat->buffer == NO_BUFFER ? NULL : conveyor->buffers[seat->buffer].bytes;
     SDL_UnlockMutex(conveyor->lock);
     Error error;
-    bool ok =
-        plan->deliver(plan->context, item, seat->buffer ? seat->buffer->bytes : NULL, seat->pieces, &error);
+    bool ok = plan->deliver(plan->context, item, bytes, pieces_of(conveyor, seat), &error);
     SDL_LockMutex(conveyor->lock);
     if (!ok) {
         record_failure(conveyor, &error);
@@ -198,7 +199,7 @@ static bool create_parts(Conveyor *conveyor)
     size_t window = (size_t)plan->window;
     conveyor->seats = calloc(window, sizeof *conveyor->seats);
     conveyor->buffers = calloc(window, sizeof *conveyor->buffers);
-    conveyor->pieces = calloc(window * (size_t)pieces_a_set(conveyor), sizeof *conveyor->pieces);
+    conveyor->pieces = calloc(window * (size_t)plan->pieces + 1, sizeof *conveyor->pieces);
     conveyor->spare_buffers.numbers = calloc(window, sizeof(int));
     conveyor->spare_sets.numbers = calloc(window, sizeof(int));
     if (!conveyor->lock || !conveyor->to_encode || !conveyor->to_deliver || !conveyor->moved ||
@@ -395,10 +396,12 @@ HostBuffer *conveyor_reserve(Conveyor *conveyor, int item)
     while (is_running(conveyor) && item >= window_end(conveyor))
         SDL_CondWait(conveyor->moved, conveyor->lock);
     if (is_open(conveyor, item)) {
-        buffer = &conveyor->buffers[take_spare(&conveyor->spare_buffers)];
-        Piece *pieces = &conveyor->pieces[take_spare(&conveyor->spare_sets) * pieces_a_set(conveyor)];
-        *seat_of(conveyor, item) =
-            (Seat){.state = SEAT_RESERVED, .share = 1, .buffer = buffer, .pieces = pieces};
+        Seat *seat = seat_of(conveyor, item);
+        *seat = (Seat){.state = SEAT_RESERVED,
+                       .share = 1,
+                       .buffer = take_spare(&conveyor->spare_buffers),
+                       .set = take_spare(&conveyor->spare_sets)};
+        buffer = &conveyor->buffers[seat->buffer];
     }
     SDL_UnlockMutex(conveyor->lock);
     return buffer;

@@ -44,9 +44,9 @@ static void items_that_wait_for_the_disk_hold_no_buffer(void **state)
     int reuses = 0;
     for (int item = 0; item < ITEMS; item++) {
         HostBuffer *buffer = conveyor_reserve(conveyor, item);
+        buffer->bytes[0] = (uint8_t)item;
         reuses += buffer == last;
         last = buffer;
-        buffer->bytes[0] = (uint8_t)item;
         conveyor_submit(conveyor, item);
         while (SDL_AtomicGet(&disk.encoded) <= item)
             SDL_Delay(1);
