@@ -176,7 +176,9 @@ static bool make_bands(Still *still, Error *error)
 static bool finish_file(Still *still, Error *error)
 {
     Run *run = &still->run;
-    run_stop_engine(run); // while the disk catches up
+    run_stop_engine(run);       // while the disk catches up
+    exr_file_close(still->raw); // which may be the output, and Windows replaces no open file
+    still->raw = NULL;
     if (run->request.discard || run->request.shard.count > 0)
         return true;
     int bands_written = (still->writer.rows_written + still->sheet.band_rows - 1) / still->sheet.band_rows;

@@ -318,6 +318,12 @@ static void an_exr_is_recoloured_without_iterating(void **state)
     assert_true(make_still(&recoloured).start_ms == 0);
     assert_same_files(fresh.path, recoloured.path);
 
+    ExportRequest in_place = recoloured;
+    in_place.path = raw.path;
+    make_still(&in_place);
+    make_still(&recoloured);
+    assert_same_files(fresh.path, recoloured.path);
+
     lit.colouring.fit = (ColourFit){0}; // as in another program's file
     make_still(&recoloured);
     assert_near(png_difference(fresh.path, recoloured.path), 0, 12);
