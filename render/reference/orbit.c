@@ -193,7 +193,7 @@ static bool iterate(Run *run, double escape_norm, const Progress *progress, Erro
         if (!append_point(run, run->z, error))
             return false;
         run->orbit->cut = find_cut(run, escape_norm);
-        work += 64 + (int64_t)run->fixed.used * run->fixed.used;
+        work += 64 + fixed_effort(&run->fixed);
         if (work > 1 << 20) {
             work = 0;
             double share = fmax((double)n / (double)request->limit,

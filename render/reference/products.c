@@ -6,7 +6,7 @@
 
 enum {
     SPLIT_LIMBS = 48,
-    PARTNER_LIMBS = 28,     // shorter products take less time than handing one over
+    PARTNER_LIMBS = 48,     // shorter products take less time than handing one over
     PARTNER_WORK = 1 << 21, // limb products, about a millisecond, before a thread is worth starting
     PARTNER_CORES = 4,
     SPINS_PER_CLOCK = 1024,
@@ -22,9 +22,7 @@ typedef enum PartnerState { PARTNER_IDLE, PARTNER_ASKED, PARTNER_WORKING, PARTNE
 // NOLINTNEXTLINE(misc-no-recursion): each level is under a third as long
 static void multiply_high(mp_limb_t *result, const mp_limb_t *a, const mp_limb_t *b, mp_size_t size)
 {
-    if (size < SHORT_PRODUCT_LIMBS) {
-        mpn_mul_n(result, a, b, size);
-    } else if (size < SPLIT_LIMBS) {
+    if (size < SPLIT_LIMBS) {
         result[size] = mpn_mul_1(result + size - 1, a + size - 1, 1, b[0]);
         for (mp_size_t i = 1; i < size; i++)
             result[size + i] = mpn_addmul_1(result + size - 1, a + size - 1 - i, i + 1, b[i]);

@@ -7,8 +7,7 @@
 #include <gmp.h>
 #include <stdbool.h>
 
-// From this many limbs on, a product's upper half is inexact in up to this many bits.
-enum { SHORT_PRODUCT_LIMBS = 8, SHORT_PRODUCT_LOST_BITS = 20 };
+enum { SHORT_PRODUCT_LOST_BITS = 20 }; // a product's upper half is inexact in up to this many
 
 // Of the 2 * size limbs of `result`, only the last size + 1 mean anything.
 typedef struct Product {

@@ -59,15 +59,32 @@ static void pairing_step(Pairing *pairing, int32_t bits)
     fixed_step(&pairing->fixed, bits);
 }
 
+static void read_limbs(mpfr_ptr value, const LimbOrbit *orbit, int part)
+{
+    mpz_t limbs;
+    mpz_roinit_n(limbs, orbit->z[part].limbs + orbit->capacity - orbit->used,
+                 orbit->z[part].negative ? -orbit->used : orbit->used);
+    mpfr_set_z_2exp(value, limbs, (mpfr_exp_t)orbit->whole_bits - 64 * orbit->used, MPFR_RNDN);
+}
+
+static void read_digits(mpfr_ptr value, mpfr_ptr digit, const DigitOrbit *orbit, int part)
+{
+    mpfr_set_zero(value, 1);
+    for (int place = 0; place < orbit->used; place++) {
+        mpfr_set_sj_2exp(digit, part ? orbit->z[place].im : orbit->z[place].re, (intmax_t)-DIGIT_BITS * place,
+                         MPFR_RNDN);
+        mpfr_add(value, value, digit, MPFR_RNDN);
+    }
+}
+
 // The error of a part, in units of 2^-bits.
 static double error_of(Pairing *pairing, int part, int32_t bits)
 {
-    const FixedOrbit *fixed = &pairing->fixed;
     mpfr_ptr error = pairing->scratch[0];
-    mpz_t limbs;
-    mpz_roinit_n(limbs, fixed->z[part].limbs + fixed->capacity - fixed->used,
-                 fixed->z[part].negative ? -fixed->used : fixed->used);
-    mpfr_set_z_2exp(error, limbs, (mpfr_exp_t)fixed->whole_bits - 64 * fixed->used, MPFR_RNDN);
+    if (pairing->fixed.in_digits)
+        read_digits(error, pairing->scratch[1], &pairing->fixed.digits, part);
+    else
+        read_limbs(error, &pairing->fixed.limbs, part);
     mpfr_sub(error, error, pairing->z[part], MPFR_RNDN);
     mpfr_mul_2si(error, error, bits, MPFR_RNDN);
     return mpfr_get_d(error, MPFR_RNDN);
@@ -105,15 +122,17 @@ static void tiny_values_and_gaps_keep_their_exponents(void **state)
     mpfr_inits2(64, zero, tiny, (mpfr_ptr)NULL);
     mpfr_set_zero(zero, 1);
     for (int n = 60; n < 1500; n += 7) {
+        int32_t bits = n % 2 ? 3100 : 9000;
         Error error;
         FixedOrbit fixed;
         mpfr_set_si_2exp(tiny, -1, -n, MPFR_RNDN);
         assert_ok(
-            fixed_open(&fixed, (mpfr_srcptr[]){zero, zero}, (mpfr_srcptr[]){zero, tiny}, 32, 3100, &error),
+            fixed_open(&fixed, (mpfr_srcptr[]){zero, zero}, (mpfr_srcptr[]){zero, tiny}, 32, bits, &error),
             error);
+        assert_int_equal(fixed.in_digits, n % 2);
         fixed_set_mark(&fixed);
         assert_int_equal(fixed_distance_to_mark(&fixed).exponent, WIDE_ZERO);
-        fixed_step(&fixed, 3100);
+        fixed_step(&fixed, bits);
         Complex value = wide_at(fixed_value(&fixed), -2 * n);
         Complex gap = wide_at(fixed_distance_to_mark(&fixed), -n);
         assert_true(value.re == -1 && value.im == 0);

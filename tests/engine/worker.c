@@ -237,10 +237,13 @@ static void a_restarted_patch_still_replaces_an_older_picture(void **state)
     Bench bench;
     open_crowded(&bench, SHORTEST_STEP_MS);
     Rig *rig = &bench.rig;
-    bench.scene.escape_radius /= 2;
-    begin_picture(&bench, bench.scene.limit, FILL_ALL);
+    Scene older = bench.scene;
+    older.escape_radius /= 2;
+    Reference *reference = reference_for(&older);
+    rig_begin(rig, &older, reference);
+    rig_add_picture(rig, &older, FILL_ALL);
     rig_finish(rig);
-    bench.scene.escape_radius *= 2;
+    reference_release(reference);
     begin_picture(&bench, 2, FILL_ALL);
     while (worker_status(rig->worker).samples_started < rig->count / 8 * 7 + 100)
         rig_step(rig);

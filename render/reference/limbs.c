@@ -1,4 +1,4 @@
-#include "render/reference/fixed.h"
+#include "render/reference/limbs.h"
 
 #include <stdlib.h>
 
@@ -6,15 +6,12 @@ _Static_assert(GMP_NUMB_BITS == 64, "limbs have 64 bits");
 
 enum { NUMBERS = 6, SCRATCH_NUMBERS = 6 };
 
-static mp_size_t limbs_for(const FixedOrbit *orbit, int32_t bits)
+static mp_size_t limbs_for(const LimbOrbit *orbit, int32_t bits)
 {
-    unsigned needed = (unsigned)bits + orbit->whole_bits;
-    if (needed > 64 * (SHORT_PRODUCT_LIMBS - 1))
-        needed += orbit->whole_bits + SHORT_PRODUCT_LOST_BITS;
-    return (mp_size_t)((needed + 63) / 64);
+    return (mp_size_t)(((unsigned)bits + 2 * orbit->whole_bits + SHORT_PRODUCT_LOST_BITS + 63) / 64);
 }
 
-static void set_number(const FixedOrbit *orbit, Fixed *number, mpfr_srcptr value)
+static void set_number(const LimbOrbit *orbit, Fixed *number, mpfr_srcptr value)
 {
     mpfr_t scaled;
     mpz_t whole;
@@ -28,10 +25,10 @@ static void set_number(const FixedOrbit *orbit, Fixed *number, mpfr_srcptr value
     mpfr_clear(scaled);
 }
 
-bool fixed_open(FixedOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2], double largest,
+bool limbs_open(LimbOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2], double largest,
                 int32_t most_bits, Error *error)
 {
-    *orbit = (FixedOrbit){.whole_bits = (unsigned)ceil(log2(largest))};
+    *orbit = (LimbOrbit){.whole_bits = (unsigned)ceil(log2(largest))};
     orbit->capacity = orbit->used = limbs_for(orbit, most_bits);
     orbit->scratch = calloc((size_t)orbit->capacity * (NUMBERS + SCRATCH_NUMBERS), sizeof(mp_limb_t));
     if (!orbit->scratch)
@@ -47,13 +44,13 @@ bool fixed_open(FixedOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2
     return true;
 }
 
-void fixed_close(FixedOrbit *orbit)
+void limbs_close(LimbOrbit *orbit)
 {
     partner_dismiss(&orbit->partner);
     free(orbit->scratch);
 }
 
-static Fixed in_use(const FixedOrbit *orbit, Fixed number)
+static Fixed in_use(const LimbOrbit *orbit, Fixed number)
 {
     number.limbs += orbit->capacity - orbit->used;
     return number;
@@ -72,7 +69,7 @@ static bool add(mp_limb_t *sum, Fixed a, Fixed b, mp_size_t size)
 }
 
 // Sets a part of z to product * 2^doublings + c, where `product` has twice the limbs.
-static void finish_part(FixedOrbit *orbit, int part, Fixed product, unsigned doublings)
+static void finish_part(LimbOrbit *orbit, int part, Fixed product, unsigned doublings)
 {
     mp_size_t size = orbit->used;
     mpn_lshift(product.limbs + size - 1, product.limbs + size - 1, size + 1, orbit->whole_bits + doublings);
@@ -81,14 +78,14 @@ static void finish_part(FixedOrbit *orbit, int part, Fixed product, unsigned dou
         add(in_use(orbit, orbit->z[part]).limbs, product, in_use(orbit, orbit->c[part]), size);
 }
 
-static void use_limbs(FixedOrbit *orbit, mp_size_t size)
+static void use_limbs(LimbOrbit *orbit, mp_size_t size)
 {
     for (int part = 0; part < 2 && size > orbit->used; part++)
         mpn_zero(orbit->z[part].limbs + orbit->capacity - size, size - orbit->used);
     orbit->used = size;
 }
 
-void fixed_step(FixedOrbit *orbit, int32_t bits)
+void limbs_step(LimbOrbit *orbit, int32_t bits)
 {
     mp_size_t size = limbs_for(orbit, bits);
     size = SDL_min(size, orbit->capacity);
@@ -112,7 +109,7 @@ static double limb_to_double(mp_limb_t limb)
 }
 
 // Both parts are read from the same limbs: those that lead the larger one.
-static Wide to_wide(const FixedOrbit *orbit, Fixed re, Fixed im)
+static Wide to_wide(const LimbOrbit *orbit, Fixed re, Fixed im)
 {
     mp_size_t top = orbit->used - 1;
     while (top > 0 && re.limbs[top] == 0 && im.limbs[top] == 0)
@@ -129,12 +126,12 @@ static Wide to_wide(const FixedOrbit *orbit, Fixed re, Fixed im)
     return wide_normalise(wide_make(complex_make(parts[0], parts[1]), exponent));
 }
 
-Wide fixed_value(const FixedOrbit *orbit)
+Wide limbs_value(const LimbOrbit *orbit)
 {
     return to_wide(orbit, in_use(orbit, orbit->z[0]), in_use(orbit, orbit->z[1]));
 }
 
-void fixed_set_mark(FixedOrbit *orbit)
+void limbs_set_mark(LimbOrbit *orbit)
 {
     for (int part = 0; part < 2; part++) {
         memset(orbit->mark[part].limbs, 0, (size_t)(orbit->capacity - orbit->used) * sizeof(mp_limb_t));
@@ -143,7 +140,7 @@ void fixed_set_mark(FixedOrbit *orbit)
     }
 }
 
-Wide fixed_distance_to_mark(FixedOrbit *orbit)
+Wide limbs_distance_to_mark(LimbOrbit *orbit)
 {
     Fixed gap[2];
     for (int part = 0; part < 2; part++) {
