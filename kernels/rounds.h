@@ -37,15 +37,31 @@ KERNEL_INLINE void calm_step(Lane *lane, Complex reference, bool with_slope)
     lane->value = complex_fma(lane->value, complex_twice_plus(reference, lane->value), lane->constant);
 }
 
-// The same, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
+// Turns d and z = Z + d into the step's factors: z twice for a rebase, and otherwise d and 2Z + d.
+KERNEL_INLINE void choose_factors(Mask rebase, Complex reference, Complex *d, Complex *z)
+{
+#if defined(__CUDA_ARCH__) && REAL_TYPE == REAL_FLOAT // the compiler would select, on a card's busiest unit
+    asm("{ .reg .pred p; setp.ne.s32 p, %4, 0;"
+        "@!p fma.rn.f32 %2, %5, 2.0, %0; @!p fma.rn.f32 %3, %6, 2.0, %1;"
+        "@p fma.rn.f32 %0, %5, 1.0, %0; @p fma.rn.f32 %1, %6, 1.0, %1; }"
+        : "+f"(d->re), "+f"(d->im), "+f"(z->re), "+f"(z->im)
+        : "r"((int)rebase), "f"(reference.re), "f"(reference.im));
+#else
+    Complex factor = complex_select(rebase, *z, complex_twice_plus(reference, *d));
+    *d = complex_select(rebase, *z, *d);
+    *z = factor;
+#endif
+}
+
+// A calm step, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
 KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, bool with_slope)
 {
     Complex z = complex_add(reference, lane->value);
     Mask rebase = mask_or(rough_less(complex_size(z), complex_size(lane->value)), forced);
     if (with_slope)
         slope_step(lane, z);
-    Complex factor = complex_select(rebase, z, complex_twice_plus(reference, lane->value));
-    lane->value = complex_fma(complex_select(rebase, z, lane->value), factor, lane->constant);
+    choose_factors(rebase, reference, &lane->value, &z);
+    lane->value = complex_fma(lane->value, z, lane->constant);
     lane->at = index_select(rebase, index_of(1), index_add(lane->at, 1));
 }
 
