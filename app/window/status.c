@@ -43,8 +43,9 @@ void status_listen_to_log(void)
 static void pass_on_notices(Explorer *explorer)
 {
     SDL_AtomicLock(&mailbox.lock);
-    if (mailbox.taken != mailbox.posted)
-        explorer_say(explorer, false, "%s", mailbox.texts[mailbox.taken++ % MOST_NOTICES]);
+    const char *text = mailbox.taken != mailbox.posted ? mailbox.texts[mailbox.taken++ % MOST_NOTICES] : NULL;
+    if (text && SDL_strcmp(text, explorer->status.message) != 0) // an error may be both logged and said
+        explorer_say(explorer, false, "%s", text);
     SDL_AtomicUnlock(&mailbox.lock);
 
     const Error *refusal = &explorer->canvas->status.sampler.refusal;
