@@ -33,9 +33,6 @@ uint64_t platform_physical_memory(void); // bytes, within a container's limit; 0
 uint64_t platform_peak_memory(void);     // the most bytes that this process has held; 0 if unknown
 bool platform_local_time(time_t when, struct tm *local);
 
-// realloc, for a block that may be large and will all be used: huge pages spare it most of its page faults.
-void *platform_reallocate_large(void *block, size_t bytes);
-
 // Files
 
 typedef enum PathKind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_OTHER } PathKind;

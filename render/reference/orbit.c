@@ -1,7 +1,5 @@
 #include "render/reference/orbit.h"
 
-#include "render/base/platform.h"
-
 #include <stdlib.h>
 
 enum {
@@ -42,9 +40,8 @@ static bool grow_points(Run *run, Error *error)
     Orbits *orbits = run->orbits;
     uint64_t most = SDL_min(run->request->most_bytes / BYTES_PER_POINT, MOST_POINTS);
     uint64_t capacity = SDL_min((uint64_t)orbits->capacity * 2 + 4096, most);
-    Complex *points = capacity > (uint64_t)orbits->count
-                          ? platform_reallocate_large(orbits->points, capacity * sizeof *points)
-                          : NULL;
+    Complex *points =
+        capacity > (uint64_t)orbits->count ? realloc(orbits->points, capacity * sizeof *points) : NULL;
     if (!points)
         return error_set(
             error, ERROR_RUNNING,

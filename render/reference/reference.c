@@ -56,7 +56,7 @@ static bool build_tables(Reference *reference, const Progress *progress, Error *
 {
     const Orbits *orbits = &reference->orbits;
     Stages *stages = &reference->critical_stages;
-    reference->calm = platform_reallocate_large(NULL, (size_t)orbits->count * sizeof *reference->calm);
+    reference->calm = malloc((size_t)orbits->count * sizeof *reference->calm);
     if (!reference->calm)
         return error_no_memory(error, "the reference orbit");
     calm_radii(orbits, &reference->critical, reference->calm);

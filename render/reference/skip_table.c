@@ -1,7 +1,6 @@
 #include "render/reference/skip_table.h"
 
 #include "render/base/parallel.h"
-#include "render/base/platform.h"
 
 #include <stdlib.h>
 
@@ -268,7 +267,7 @@ static bool lay_out_stage(SkipTable *table, Stage *stage, Error *error)
     stage->starts[stage->count] = inputs->count;
 
     size_t entries = (size_t)stage->count + 1;
-    Skip *skips = platform_reallocate_large(table->skips, ((size_t)table->count + entries) * sizeof *skips);
+    Skip *skips = realloc(table->skips, ((size_t)table->count + entries) * sizeof *skips);
     if (!skips)
         return error_no_memory(error, "the skip table");
     table->skips = skips;

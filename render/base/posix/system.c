@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -93,18 +92,4 @@ uint64_t platform_peak_memory(void)
 bool platform_local_time(time_t when, struct tm *local)
 {
     return localtime_r(&when, local) != NULL;
-}
-
-void *platform_reallocate_large(void *block, size_t bytes)
-{
-    char *result = realloc(block, bytes);
-#if defined(MADV_HUGEPAGE)
-    // The advice covers every page that the block touches, or the next realloc could not move it whole.
-    // It is only advice, so a refusal is no error.
-    if (result && bytes >= (size_t)4 << 20) {
-        size_t before = (uintptr_t)result % (uintptr_t)sysconf(_SC_PAGESIZE);
-        (void)madvise(result - before, before + bytes + sizeof(size_t), MADV_HUGEPAGE);
-    }
-#endif
-    return result;
 }

@@ -86,9 +86,3 @@ bool platform_local_time(time_t when, struct tm *local)
 {
     return _localtime64_s(local, &when) == 0;
 }
-
-// Large pages need a privilege that users lack.
-void *platform_reallocate_large(void *block, size_t bytes)
-{
-    return realloc(block, bytes);
-}
