@@ -36,21 +36,21 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
 
 // Returns the steps that this lane took.
 LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                bool with_slope)
+                                bool only_direct, bool with_slope)
 {
     uint32_t steps = 0;
     uint32_t rounds = 0;
     uint32_t lanes = 0;
     do {
         UNROLLED
-        for (int phase = PHASE_DIRECT; phase < PHASE_ESCAPED; phase++)
+        for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
             rounds += visit(launch, walk, point, phase, with_slope, &steps);
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
     } while (lanes > launch->fewest_lanes && rounds < launch->patience && !time_is_up(launch, began));
     return steps;
 }
 
-LAUNCH_INLINE void iterate(const Launch *launch, bool with_slope)
+LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_slope)
 {
     uint32_t began = (uint32_t)clock();
     uint32_t lane = threadIdx.x % WARP;
@@ -74,7 +74,7 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool with_slope)
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, with_slope);
+            steps += run_warp(launch, &walk, &point, began, only_direct, with_slope);
             if (taken)
                 launch_settle(launch, &walk, fresh, with_slope);
         }
@@ -103,31 +103,41 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool with_slope)
 static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
     NAMED(iterate_counts)(const __grid_constant__ Launch launch)
 {
-    iterate(&launch, false);
+    iterate(&launch, false, false);
 }
 
 static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
     NAMED(iterate_distances)(const __grid_constant__ Launch launch)
 {
-    iterate(&launch, true);
+    iterate(&launch, false, true);
 }
 
-static const void *kernel_for(bool with_slope)
+// The cheapest samples have a kernel of their own. What it knows of the method folds away the rest.
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) NAMED(iterate_direct)(Launch launch)
 {
-    return with_slope ? (const void *)NAMED(iterate_distances) : (const void *)NAMED(iterate_counts);
+    launch.method.kind = METHOD_DIRECT;
+    launch.method.direct_length = 1;
+    iterate(&launch, true, false);
 }
 
-static cudaError_t resident_blocks(bool with_slope, int *blocks)
+static const void *kernel_for(MethodKind kind, bool with_slope)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(with_slope), CUDA_BLOCK_THREADS,
-                                                         0);
+    if (with_slope)
+        return (const void *)NAMED(iterate_distances);
+    return kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : (const void *)NAMED(iterate_counts);
+}
+
+static cudaError_t resident_blocks(MethodKind kind, bool with_slope, int *blocks)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, with_slope),
+                                                         CUDA_BLOCK_THREADS, 0);
 }
 
 static cudaError_t launch_blocks(const Launch *launch, int blocks, cudaStream_t stream)
 {
     void *arguments[] = {(void *)launch};
-    return cudaLaunchKernel(kernel_for(launch->planes.distance != NULL), blocks, CUDA_BLOCK_THREADS,
-                            arguments, 0, stream);
+    return cudaLaunchKernel(kernel_for(launch->method.kind, launch->planes.distance != NULL), blocks,
+                            CUDA_BLOCK_THREADS, arguments, 0, stream);
 }
 
 const CudaLoops NAMED(cuda_loops) = {sizeof(Walk), resident_blocks, launch_blocks};

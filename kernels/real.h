@@ -144,9 +144,9 @@ KERNEL_INLINE Real real_twice(Real a)
 // max(|a|, |b|)
 KERNEL_INLINE Rough rough_larger(Rough a, Rough b)
 {
-#if defined(__CUDA_ARCH__)
-    return ROUGH(fmax)(ROUGH(fabs)(a), ROUGH(fabs)(b));
-#else // where fmax is a library call
+#if defined(__CUDA_ARCH__) && REAL_TYPE != REAL_DOUBLE
+    return fmaxf(fabsf(a), fabsf(b));
+#else // where fmax is a library call, or seven instructions
     return ROUGH(fabs)(a) > ROUGH(fabs)(b) ? ROUGH(fabs)(a) : ROUGH(fabs)(b);
 #endif
 }

@@ -122,8 +122,10 @@ static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *wh
     return true;
 }
 
-static bool describe_crowd(Device *device, Arithmetic arithmetic, bool with_slope, Crowd *crowd, Error *error)
+static bool describe_crowd(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
+                           Crowd *crowd, Error *error)
 {
+    (void)kind;
     (void)with_slope;
     (void)error;
     const CpuDevice *cpu = (const CpuDevice *)device;

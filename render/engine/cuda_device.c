@@ -149,12 +149,13 @@ static bool copy(Device *device, int stream, void *to, const void *from, size_t 
                       "copying", error);
 }
 
-static bool describe_crowd(Device *device, Arithmetic arithmetic, bool with_slope, Crowd *crowd, Error *error)
+static bool describe_crowd(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
+                           Crowd *crowd, Error *error)
 {
     const CudaDevice *cuda = (const CudaDevice *)device;
     int blocks = 0;
     if (!select_card(device, error) ||
-        !cuda_check(loops_for(arithmetic)->resident_blocks(with_slope, &blocks), "loading the kernels",
+        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, with_slope, &blocks), "loading the kernels",
                     error))
         return false;
     if (cuda->interactive && blocks > 1)
@@ -207,8 +208,8 @@ Device *cuda_device_open(const WorkerOptions *options, Error *error)
         read_attribute(device->ordinal, cudaDevAttrClockRate, &cuda->clock_khz, error) &&
         read_attribute(device->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &device->fp64_ratio,
                        error) &&
-        describe_crowd(device, REAL_FLOAT, false, &crowd,
-                       error); // finds out now if there is no code for the card
+        describe_crowd(device, REAL_FLOAT, METHOD_DIRECT, false, &crowd,
+                       error); // fails if the card has no code
     for (int i = 0; ok && i < STREAM_COUNT; i++)
         ok = cuda_check(cudaStreamCreateWithFlags(&cuda->streams[i], cudaStreamNonBlocking),
                         "opening a stream", error);

@@ -21,8 +21,8 @@ typedef struct DeviceFunctions {
     void *(*allocate)(Device *device, size_t bytes, bool on_host, Error *error);
     void (*release)(Device *device, void *memory, bool on_host); // accepts NULL
     bool (*copy)(Device *device, int stream, void *to, const void *from, size_t bytes, Error *error);
-    bool (*describe_crowd)(Device *device, Arithmetic arithmetic, bool with_slope, Crowd *crowd,
-                           Error *error);
+    bool (*describe_crowd)(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
+                           Crowd *crowd, Error *error);
     // Fills in the rest of the launch, and starts it with at most `groups` groups.
     bool (*launch)(Device *device, int stream, Arithmetic arithmetic, Launch *launch, uint32_t groups,
                    double ms, Error *error);

@@ -42,8 +42,8 @@ bool pool_begin(Pool *pool, const PoolSetup *setup, Error *error)
     Device *device = pool->device;
     pool->setup = *setup;
     if (!allocate_once(pool, error) ||
-        !device->functions->describe_crowd(device, setup->plan->arithmetic, setup->planes.distance != NULL,
-                                           &pool->crowd, error))
+        !device->functions->describe_crowd(device, setup->plan->arithmetic, setup->plan->method.kind,
+                                           setup->planes.distance != NULL, &pool->crowd, error))
         return false;
     pool->stale_first = MAX_SLOTS;
     return ring_begin(pool, &pool->waiting, setup->capacity, error) &&
