@@ -3,7 +3,11 @@
 #include "render/engine/rounding.h"
 #include "render/reference/contents.h"
 
-enum { LARGEST_K_BITS = 14 }; // beyond this k, u leaves the minibrot in its first step
+enum {
+    LARGEST_K_BITS = 14,       // beyond this k, u leaves the minibrot in its first step
+    FEWEST_NORM_BITS = 3,      // of the |u|^2 up to which the transformation must hold
+    TRANSFORM_SPARE_BITS = 12, // between a pixel and the error of one transformed step
+};
 
 // A skip's relative error moves a sample by at most that share of its distance from the reference.
 static void limit_errors(Plan *plan, const Scene *scene)
@@ -48,11 +52,15 @@ static bool try_transform(Plan *plan, const Scene *scene, const Reference *refer
     int64_t norm_bits = 2 * (int64_t)a.exponent + method->dc_limit - skip->links.q_scale;
     int32_t dc_exponent = method->dc_limit - skip->links.dc_scale;
     Magnitude pixel = magnitude_multiply(scene_pixel_size(scene), scale);
-    if (skip->links.length < 2 || norm_bits < 3 || offset.exponent > LARGEST_K_BITS ||
+    if (skip->links.length < 2 || norm_bits < FEWEST_NORM_BITS || offset.exponent > LARGEST_K_BITS ||
         pixel.exponent > LARGEST_K_BITS || dc_exponent < scene_pixel_size(scene).exponent)
         return false;
     set_transform(plan, a, skip_b(skip), wide_at(offset, 0), dc_exponent);
-    if (bits_resolve(arithmetic_bits(plan->arithmetic), complex_size(wide_at(offset, 0)) / 2, pixel)) {
+    // Unlike a skip's, this error is a share of the way to the nucleus, however near the reference is.
+    int32_t error_limit = pixel.exponent - exponent_max(offset.exponent, 0) - TRANSFORM_SPARE_BITS;
+    norm_bits -= exponent_max(method->dc_limit - error_limit, 0);
+    if (norm_bits >= FEWEST_NORM_BITS &&
+        bits_resolve(arithmetic_bits(plan->arithmetic), complex_size(wide_at(offset, 0)) / 2, pixel)) {
         method->kind = METHOD_TRANSFORMED;
         method->transform.skip = first;
         method->direct_length = skip->links.length;

@@ -133,6 +133,15 @@ static void zooming_into_the_minibrot_transformation_and_out_of_it(void **state)
     assert_true(sweep(&spot, 2, 56) >= 2 * TYPE_COUNT);
 }
 
+// This minibrot is shallow enough for the transformation's own error to outgrow a pixel.
+static void zooming_far_down_the_edge_of_a_minibrot(void **state)
+{
+    (void)state;
+    Spot spot = {.edit = {"-1.7673412063612821744094494577525474548384628855118432",
+                          "0.0579019685801607873058355397404943161227454504862384", "1e18", "3000"}};
+    assert_true(sweep(&spot, 2, 16) >= TYPE_COUNT - 1);
+}
+
 // Zooms toward the escaping sample nearest to the set, which brings up orbits that nobody chose.
 static int dive(uint64_t seed)
 {
@@ -193,6 +202,7 @@ int run_accuracy_tests(void)
         cmocka_unit_test(zooming_from_direct_iteration_past_the_range_of_floats),
         cmocka_unit_test(zooming_past_the_range_of_doubles),
         cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
+        cmocka_unit_test(zooming_far_down_the_edge_of_a_minibrot),
         cmocka_unit_test(seeded_dives_match_the_oracle),
     };
     int failures = run_for_each_spot("oracle", matches_the_oracle) +
