@@ -188,6 +188,8 @@ static bool iterate(Run *run, double escape_norm, const Progress *progress, Erro
     run->spread = request->start[0] ? radius : wide_zero();
     for (uint64_t n = 0; n < request->limit && run->orbit->cut == CUT_LIMIT; n++) {
         run->spread = wide_sum(wide_multiply(wide_twice(run->z), run->spread), added);
+        if (n == 0 && request->start[0] && wide_is_below(run->z, radius, -1)) // a step from 0 squares it
+            run->spread = wide_product(radius, radius);
         fixed_step(&run->fixed, ORBIT_GUARD_BITS + exponent_max(-run->spread.exponent, 0));
         run->z = fixed_value(&run->fixed);
         if (!append_point(run, run->z, error))

@@ -46,6 +46,13 @@ static void an_orbit_that_converges_is_cut_at_its_cycle(void **state)
     assert_true(facts.length < 5000);
 }
 
+static void a_julia_view_about_the_critical_point_is_cut_too(void **state)
+{
+    (void)state;
+    Spot spot = {.edit = {"0", "0", "1e30", .julia = "0,1"}};
+    assert_true(facts_of(&spot, 1000000).length < 5000);
+}
+
 static void a_point_takes_under_64_bytes_with_its_table(void **state)
 {
     (void)state;
@@ -136,6 +143,7 @@ int main(void)
         cmocka_unit_test(a_shallow_view_needs_no_orbit),
         cmocka_unit_test(memory_follows_the_period_and_not_the_limit),
         cmocka_unit_test(an_orbit_that_converges_is_cut_at_its_cycle),
+        cmocka_unit_test(a_julia_view_about_the_critical_point_is_cut_too),
         cmocka_unit_test(a_point_takes_under_64_bytes_with_its_table),
         cmocka_unit_test(a_long_orbit_can_be_cancelled),
         cmocka_unit_test(an_orbit_that_cannot_fit_is_refused_with_its_size),
