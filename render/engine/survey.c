@@ -7,6 +7,7 @@ enum {
     FIRST_LIMIT = 1 << 12,
     GROWTH = 8,
     FEW = SAMPLES / 1000,
+    FRINGE = SAMPLES / 100,
     HEADROOM = 4, // the picture has far more samples than the survey, and so slower ones
 };
 
@@ -69,6 +70,9 @@ static bool limit_suffices(const Survey *survey, uint64_t limit, uint64_t steps)
 {
     int undecided = count_undecided(survey);
     if (limit > SCENE_MAX_LIMIT / GROWTH || (undecided > 0 && (double)steps > MOST_STEPS * undecided))
+        return true;
+    // Where the last rise showed next to nothing, what stays undecided is the slow fringe of the inside.
+    if (limit > FIRST_LIMIT && count_slower(survey, limit / GROWTH) <= FEW && undecided <= FRINGE)
         return true;
     return count_slower(survey, limit / HEADROOM) + undecided <= FEW;
 }

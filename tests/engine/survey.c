@@ -83,6 +83,13 @@ static void the_inside_does_not_raise_the_limit(void **state)
     assert_true(survey.limit < 100000);
 }
 
+static void the_slow_fringe_of_a_bulb_does_not_raise_the_limit(void **state)
+{
+    (void)state;
+    take(&(Spot){.edit = {"-0.7453", "0.1127", "300"}}, 0);
+    assert_in_range(survey.limit, 1 << 15, 1 << 18);
+}
+
 static void a_reference_is_reused_only_if_it_serves(void **state)
 {
     (void)state;
@@ -119,6 +126,7 @@ int run_survey_tests(void)
         SURVEY_TEST(a_given_limit_is_kept),
         SURVEY_TEST(the_limit_rises_until_the_picture_shows),
         SURVEY_TEST(the_inside_does_not_raise_the_limit),
+        SURVEY_TEST(the_slow_fringe_of_a_bulb_does_not_raise_the_limit),
         SURVEY_TEST(a_reference_is_reused_only_if_it_serves),
         SURVEY_TEST(a_cancelled_survey_leaves_nothing_behind),
     };
