@@ -229,9 +229,12 @@ static void an_export_matches_the_window_and_esc_cancels_one(void **state)
     SDL_strlcpy(window, driver_screenshot(explorer), sizeof window);
     keys("ctrl+e Down Return Down Down Down Return 1 Return Down Down Left");
     explorer_say(explorer, false, "Ready");
-    keys("Return");
+    x_server_send("key --delay 8 Return search --name Mandelscope windowunmap --sync");
     wait_for_message("Saved ");
+    assert_true(SDL_GetWindowFlags(explorer->shell.window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
     assert_true(agreement_of_files(window, driver_saved_path(explorer)) > 0.99);
+    x_server_send("search --name Mandelscope windowmap --sync windowfocus --sync");
+    run_frames();
 
     keys("Home Down Down Return 9 0 0 0 0 Tab 9 0 0 0 0 Return End Up Left Return");
     keys("Escape");
