@@ -1,6 +1,30 @@
 #include "render/engine/guard.h"
 
+#include "render/reference/host_wide.h"
+
+#include <float.h>
+
 enum { PROBE_COLUMNS = 8, PROBE_ROWS = (1 << PROBE_BITS) / PROBE_COLUMNS };
+
+enum { PATIENT_STEPS = 512 };
+
+// Direct iteration rounds a Julia set's constant, which changes the set itself. Where the critical orbit is
+// slow to escape or settle, that changes a count of n by about n^3 / 10^9 in every copy of the slow passage.
+bool guard_rejects(const Scene *scene)
+{
+    if (!scene->view->is_julia || !scene_is_shallow(scene, FLT_MANT_DIG))
+        return false;
+    Complex c = complex_make(mpfr_get_d(scene->view->julia_re, MPFR_RNDN),
+                             mpfr_get_d(scene->view->julia_im, MPFR_RNDN));
+    Complex z = c;
+    double slope_norm = 1;
+    for (int step = 0; step < PATIENT_STEPS; step++, z = complex_square_plus(z, c)) {
+        slope_norm *= 4 * complex_norm(z);
+        if (complex_norm(z) > 4 || slope_norm < 0x1p-48)
+            return false;
+    }
+    return true;
+}
 
 // A step moves a sample by at most about 2^-24 of its distance from the reference, or from 0 when direct.
 // The way to the reference's nucleus adds to that distance.

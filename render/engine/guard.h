@@ -4,6 +4,9 @@
 #include "kernels/probe.h"
 #include "render/engine/plan.h"
 
+// Whether FP32 is known to fail in ways too scattered for probes to find.
+bool guard_rejects(const Scene *scene);
+
 // The probes of the patch in a slot, which write to that slot's part of the probe planes.
 KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot);
 

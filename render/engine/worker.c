@@ -144,7 +144,7 @@ static Arithmetic fine_arithmetic(const Worker *worker)
 // Even where FP64 is fast, it pays only if it spares the perturbation that FP32 would need.
 static Arithmetic main_arithmetic(const Worker *worker, const Scene *scene)
 {
-    if (worker->options.stepped_up)
+    if (worker->options.stepped_up || (!worker->options.unguarded && guard_rejects(scene)))
         return fine_arithmetic(worker);
     bool direct_pays = scene_is_shallow(scene, DBL_MANT_DIG) && !scene_is_shallow(scene, FLT_MANT_DIG);
     bool wanted = worker->options.fp64 == FP64_ON || worker->device->ordinal == DEVICE_CPU || direct_pays;

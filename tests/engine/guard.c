@@ -65,25 +65,35 @@ static void check(const Trial *trial, bool is_hard)
     rig_close(&unguarded);
 }
 
-// A float cannot hold this constant well enough: every count depends on its distance from 1/4.
-static const Trial slow_julia = {{.edit = {"0", "0", "1", "10000", .julia = "0.250001,0"}}, 1000, 20, 30};
-
-static void a_slow_direct_view_is_promoted(void **state)
-{
-    (void)state;
-    check(&slow_julia, true);
-}
+static const Trial slow = {{.edit = {"0.25000001", "0", "1e9", "50000"}}, POSTER, -0.4 * POSTER, 3};
 
 static void slow_samples_far_from_the_reference_are_promoted(void **state)
 {
     (void)state;
-    check(&(Trial){{.edit = {"0.25000001", "0", "1e9", "50000"}}, POSTER, -0.4 * POSTER, 3}, true);
+    check(&slow, true);
+}
+
+// A float cannot hold this constant well enough: every count depends on its distance from 1/4.
+static void a_slow_julia_set_takes_the_finer_type_throughout(void **state)
+{
+    (void)state;
+    Trial julia = {{.edit = {"0", "0", "1", "10000", .julia = "0.250001,0"}}, 1000, 20, 30};
+    Rig unguarded = compute(&julia, options_for(TYPE_FLOAT));
+    Rig right = compute(&julia, options_for(TYPE_DOUBLE));
+    Rig guarded = compute(&julia, (WorkerOptions){.device = tested_device, .fp64 = FP64_OFF});
+    assert_string_equal(worker_status(guarded.worker).arithmetic, "2xFP32");
+    assert_true(count_shifted(&unguarded, &right) > SAMPLES / 8);
+    assert_int_equal(count_shifted(&guarded, &right), 0);
+    rig_close(&guarded);
+    rig_close(&right);
+    rig_close(&unguarded);
 }
 
 static void easy_views_are_left_alone(void **state)
 {
     (void)state;
     check(&(Trial){*spot_named("home"), 1000, -100, -80}, false);
+    check(&(Trial){*spot_named("Julia"), 1000, -300, -200}, false);
     check(&(Trial){*spot_named("valley"), 2000, 800, 600}, false);
     check(&(Trial){*spot_named("seahorse 1e12"), 1000, 400, 300}, false);
     check(&(Trial){*spot_named("minibrot 1e48"), 1000, -70, -70}, false);
@@ -95,23 +105,20 @@ static void a_higher_limit_is_guarded_again(void **state)
     (void)state;
     Error error;
     Location location;
-    Scene scene = spot_open(&slow_julia.spot, &location, slow_julia.size, slow_julia.size);
+    Scene scene = spot_open(&slow.spot, &location, slow.size, slow.size);
     uint64_t limit = scene.limit;
     Reference *reference = reference_for(&scene);
     Rig rig = rig_open((WorkerOptions){.device = tested_device, .fp64 = FP64_OFF, .interactive = true},
                        SAMPLES, (PlaneOptions){0});
     scene.limit = 1000;
     rig_begin(&rig, &scene, reference);
-    rig_add(
-        &rig,
-        &(Patch){
-            .x = slow_julia.x, .y = slow_julia.y, .step = 1, .width = SIDE, .height = SIDE, .pitch = SIDE},
-        1);
+    rig_add(&rig, &(Patch){.x = slow.x, .y = slow.y, .step = 1, .width = SIDE, .height = SIDE, .pitch = SIDE},
+            1);
     rig_finish(&rig);
     assert_int_equal(worker_status(rig.worker).patches_promoted, 0);
     assert_ok(worker_raise_limit(rig.worker, limit, &error), error);
     rig_finish(&rig);
-    Rig fine = compute(&slow_julia, options_for(TYPE_PAIR));
+    Rig fine = compute(&slow, options_for(TYPE_PAIR));
     assert_same_samples(&rig, &fine, 0, "after the rise");
     rig_close(&fine);
     rig_close(&rig);
@@ -122,7 +129,7 @@ static void a_higher_limit_is_guarded_again(void **state)
 int run_guard_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_slow_direct_view_is_promoted),
+        cmocka_unit_test(a_slow_julia_set_takes_the_finer_type_throughout),
         cmocka_unit_test(slow_samples_far_from_the_reference_are_promoted),
         cmocka_unit_test(easy_views_are_left_alone),
         cmocka_unit_test(a_higher_limit_is_guarded_again),
