@@ -60,8 +60,9 @@ typedef struct Method {
     Number escape_norm;      // the squared escape radius
     float inverse_log2_norm; // 1 / log2(escape_norm)
 
-    int32_t inside_exponent; // no sample whose offset has at most this exponent escapes
-    int32_t trap_exponent;   // nor does one whose d has at most this exponent at ends[0]
+    int32_t inside_exponent;   // no sample whose offset has at most this exponent escapes
+    int32_t trap_exponent;     // nor does one whose d has at most this exponent at ends[0]
+    int32_t real_exponents[2]; // nor does one on the real axis, to the left and to the right
 
     Number julia[2];
     Number direct_norm;     // direct or transformed iteration ends past this squared modulus

@@ -124,7 +124,10 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
     walk_set_value(walk, method->is_julia ? offset : wide_zero());
     walk_set_slope(walk, method->is_julia ? wide_one() : wide_zero());
     bool has_k = point->dc.exponent <= method->transform.dc_exponent;
-    if (offset.exponent <= method->inside_exponent ||
+    bool is_real = real_rough(offset.mantissa.im) == 0;
+    int32_t real_exponent =
+        real_rough(offset.mantissa.re) < 0 ? method->real_exponents[0] : method->real_exponents[1];
+    if (offset.exponent <= method->inside_exponent || (is_real && offset.exponent <= real_exponent) ||
         (has_k && !method->is_julia && in_main_components(point_k(method, point)))) {
         walk->phase = PHASE_INSIDE;
     } else if (has_k && method->kind != METHOD_PERTURBED) {

@@ -87,6 +87,24 @@ static int32_t exponent_within(Magnitude radius)
     return radius.mantissa > 0 ? radius.exponent - 3 : INT32_MIN;
 }
 
+// The real axis is inside from -2 to 1/4, where most orbits would neither escape nor repeat. Offsets are
+// measured from `origin`, or from 0 if that is NULL.
+static void plan_real_axis(Method *method, const View *origin)
+{
+    MPFR_DECL_INIT(left, 32);
+    MPFR_DECL_INIT(right, 32);
+    mpfr_set_d(left, 2, MPFR_RNDN);
+    mpfr_set_d(right, 0.25, MPFR_RNDN);
+    if (origin) {
+        mpfr_add(left, left, origin->re, MPFR_RNDD);
+        mpfr_sub(right, right, origin->re, MPFR_RNDD);
+    }
+    bool applies = !method->is_julia && (!origin || mpfr_zero_p(origin->im)) && mpfr_cmp_ui(left, 0) >= 0 &&
+                   mpfr_cmp_ui(right, 0) >= 0;
+    method->real_exponents[0] = applies && !mpfr_zero_p(left) ? (int32_t)mpfr_get_exp(left) - 2 : INT32_MIN;
+    method->real_exponents[1] = applies && !mpfr_zero_p(right) ? (int32_t)mpfr_get_exp(right) - 2 : INT32_MIN;
+}
+
 static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *reference,
                               const Tables *tables)
 {
@@ -153,6 +171,7 @@ bool plan_make(Plan *plan, const Scene *scene, Reference *reference, Arithmetic 
             return false;
         plan_perturbation(plan, scene, reference, tables);
     }
+    plan_real_axis(&plan->method, plan->method.kind == METHOD_DIRECT ? NULL : &reference->view);
     plan_geometry(plan, scene, reference);
     return true;
 }

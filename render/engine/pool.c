@@ -11,6 +11,8 @@ static bool allocate_once(Pool *pool, Error *error)
     if (pool->device_exchange)
         return true;
     Device *device = pool->device;
+    pool_free(pool); // what an earlier try got
+    *pool = (Pool){.device = device, .stream = pool->stream, .setup = pool->setup};
     pool->patches = calloc(MAX_SLOTS, sizeof *pool->patches);
     pool->queue = calloc(MAX_SLOTS, sizeof *pool->queue);
     pool->is_queued = calloc(MAX_SLOTS, sizeof *pool->is_queued);

@@ -60,6 +60,24 @@ static void minus_two_never_escapes(void **state)
     }
 }
 
+// These orbits are chaotic, so only their being real shows that they are bounded.
+static void the_real_axis_is_decided_at_once(void **state)
+{
+    (void)state;
+    for (int i = 0; i < TYPE_COUNT; i++) {
+        NumberType type = (NumberType)i;
+        assert_true(compute_centre(&(Spot){.edit = {"-1.9", "0", "1", "1e12"}}, type).fraction ==
+                    FRACTION_INSIDE);
+        assert_true(compute_centre(&(Spot){.edit = {"-1.9", "0", "1e20", "1e12"}}, type).fraction ==
+                    FRACTION_INSIDE);
+        assert_true(compute_centre(&(Spot){.edit = {"-1.9", "1e-58", "1e60", "1e12"}}, type).count > 0);
+        assert_true(compute_centre(&(Spot){.edit = {"-2.001", "0", "1", "1e12"}}, type).count > 0);
+        assert_true(
+            compute_centre(&(Spot){.edit = {"-2.000000000000000000001", "0", "1e20", "1e12"}}, type).count >
+            0);
+    }
+}
+
 // 1/4 + e takes pi / sqrt(e) steps and -3/4 + ei takes pi / e, give or take a few. At the first zoom
 // these gaps are far less than a pixel, and too narrow for FP32.
 static void slow_escapers_are_not_taken_for_inside(void **state)
@@ -210,6 +228,7 @@ int run_extremes_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(minus_two_never_escapes),
+        cmocka_unit_test(the_real_axis_is_decided_at_once),
         cmocka_unit_test(slow_escapers_are_not_taken_for_inside),
         cmocka_unit_test(a_view_inside_a_component_is_decided_at_once),
         EDGE_OF("home"),
