@@ -22,6 +22,15 @@ if(TARGET test_export_faults)
   endforeach()
 endif()
 
+if(TARGET test_export_faults AND HAVE_CUDA)
+  add_unit_test(export_drivers drivers.c)
+  target_link_libraries(test_export_drivers PRIVATE export_support)
+  foreach(function cudaDeviceGetAttribute cudaGetDeviceCount cudaOccupancyMaxActiveBlocksPerMultiprocessor
+                   cudaSetDevice)
+    target_link_options(test_export_drivers PRIVATE LINKER:--wrap=${function})
+  endforeach()
+endif()
+
 # The system's Python has Debian's numpy, where another on the PATH may not.
 find_program(NUMPY_PYTHON python3 HINTS /usr/bin)
 get_target_property(definitions render INTERFACE_COMPILE_DEFINITIONS)

@@ -4,6 +4,7 @@
 #include "render/export/processor.h"
 #include "render/export/writer.h"
 #include "tests/export/support.h"
+#include "tests/wrap.h"
 
 #include <SDL_atomic.h>
 #include <SDL_timer.h>
@@ -30,11 +31,6 @@ static void *cards[2];
 static Location location;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-#define WRAPPED(type, name, parameters) \
-    type __real_##name parameters;      \
-    type __wrap_##name parameters;      \
-    type __wrap_##name parameters
-
 static bool is_card(const Worker *worker)
 {
     return worker == SDL_AtomicGetPtr(&cards[0]) || worker == SDL_AtomicGetPtr(&cards[1]);
@@ -48,7 +44,7 @@ static bool strikes_now(Fault kind, Error *error)
     return !error_set(error, ERROR_RUNNING, "the card fell over");
 }
 
-WRAPPED(bool, devices_resolve, (DeviceList * list, Error *notice, Error *error))
+WRAP(bool, devices_resolve, (DeviceList * list, Error *notice, Error *error))
 {
     (void)error;
     *notice = (Error){0};
@@ -57,7 +53,7 @@ WRAPPED(bool, devices_resolve, (DeviceList * list, Error *notice, Error *error))
     return true;
 }
 
-WRAPPED(Worker *, worker_open, (const WorkerOptions *options, Error *error))
+WRAP(Worker *, worker_open, (const WorkerOptions *options, Error *error))
 {
     WorkerOptions on_cpu = *options;
     on_cpu.device = DEVICE_CPU;
@@ -69,21 +65,21 @@ WRAPPED(Worker *, worker_open, (const WorkerOptions *options, Error *error))
     return worker;
 }
 
-WRAPPED(void, worker_close, (Worker * worker))
+WRAP(void, worker_close, (Worker * worker))
 {
     SDL_AtomicCASPtr(&cards[0], worker, NULL);
     SDL_AtomicCASPtr(&cards[1], worker, NULL);
     __real_worker_close(worker);
 }
 
-WRAPPED(bool, worker_create_planes,
-        (Worker * worker, size_t count, PlaneOptions options, SamplePlanes *planes, Error *error))
+WRAP(bool, worker_create_planes,
+     (Worker * worker, size_t count, PlaneOptions options, SamplePlanes *planes, Error *error))
 {
     return !(is_card(worker) && strikes_now(FAULT_MEMORY, error)) &&
            __real_worker_create_planes(worker, count, options, planes, error);
 }
 
-WRAPPED(bool, worker_add, (Worker * worker, const Patch *patches, size_t count, Error *error))
+WRAP(bool, worker_add, (Worker * worker, const Patch *patches, size_t count, Error *error))
 {
     if (is_card(worker) && strikes_now(FAULT_LOST, error))
         return false;
@@ -96,7 +92,7 @@ WRAPPED(bool, worker_add, (Worker * worker, const Patch *patches, size_t count, 
 }
 
 // The CPU waits for the card to fail, so that it cannot finish the whole picture first.
-WRAPPED(bool, worker_step, (Worker * worker, Error *error))
+WRAP(bool, worker_step, (Worker * worker, Error *error))
 {
     bool waits = is_card(worker)
                      ? strikes_now(FAULT_STALL, error)
@@ -106,19 +102,19 @@ WRAPPED(bool, worker_step, (Worker * worker, Error *error))
     return waits || __real_worker_step(worker, error);
 }
 
-WRAPPED(bool, processor_open, (Processor * processor, int device, Error *error))
+WRAP(bool, processor_open, (Processor * processor, int device, Error *error))
 {
     (void)device;
     return __real_processor_open(processor, DEVICE_CPU, error);
 }
 
-WRAPPED(bool, processor_assemble, (Processor * processor, const Assembly *job, Error *error))
+WRAP(bool, processor_assemble, (Processor * processor, const Assembly *job, Error *error))
 {
     return !(SDL_AtomicGet(&strikes) == 0 && strikes_now(FAULT_ASSEMBLY, error)) &&
            __real_processor_assemble(processor, job, error);
 }
 
-WRAPPED(bool, platform_flush, (FILE * file))
+WRAP(bool, platform_flush, (FILE * file))
 {
     Error ignored;
     if (SDL_AtomicGet(&strikes) > 0 || !strikes_now(FAULT_DISK, &ignored))

@@ -4,6 +4,7 @@
 #include "tests/gpu/groups.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
+#include "tests/wrap.h"
 
 #include <cuda_runtime_api.h>
 #include <string.h>
@@ -24,11 +25,6 @@ static bool is_on_card(const void *pointer)
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-#define WRAP(result, name, parameters) \
-    result __real_##name parameters;   \
-    result __wrap_##name parameters;   \
-    result __wrap_##name parameters
-
 WRAP(cudaError_t, cudaMemcpyAsync,
      (void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream))
 {
