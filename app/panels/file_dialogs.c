@@ -16,18 +16,6 @@ bool suggest_path(const Panels *panels, const char *extension, char path[PATH_CA
     return folder_for_user(FOLDER_PICTURES, path, error) && path_join(path, path, name, error);
 }
 
-// zenity passes over the folder of a relative path. Such a path was typed in a shell, which names its folder.
-static void make_absolute(char path[PATH_CAPACITY])
-{
-    const char *working = SDL_getenv("PWD");
-    char whole[PATH_CAPACITY];
-    Error error;
-    bool is_absolute = path[0] == '/' || path[0] == '\\' || path[1] == ':';
-    if (!is_absolute && working && platform_path_facts(working).kind == PATH_FOLDER &&
-        path_join(whole, working, path, &error))
-        SDL_strlcpy(path, whole, PATH_CAPACITY);
-}
-
 void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension)
 {
     static const DialogRequest requests[] = {
@@ -42,10 +30,8 @@ void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extens
     DialogRequest request = requests[purpose];
     char start[PATH_CAPACITY];
     Error error;
-    if (extension && suggest_path(panels, extension, start, &error)) {
-        make_absolute(start);
+    if (extension && suggest_path(panels, extension, start, &error))
         request.start = start;
-    }
     panels->dialog = dialog_open(&request, &error);
     panels->dialog_purpose = purpose;
     if (!panels->dialog)

@@ -10,6 +10,7 @@
 
 #include <SDL_clipboard.h>
 #include <string.h>
+#include <unistd.h>
 
 // Small, for speed; the panels are 372 points wide and lie 10 from the top right corner.
 enum { WIDTH = 400, HEIGHT = 300, SKIPPED = 77, PATIENCE_MS = 120000 };
@@ -251,11 +252,13 @@ static void the_save_dialog_starts_in_a_relative_capture_folder(void **state)
     assert_ok(child && child_finish(child, &error), error);
     char *programs = SDL_strdup(SDL_getenv("PATH"));
     SDL_setenv("PATH", scratch_folder(), true);
-    SDL_setenv("PWD", scratch_folder(), true);
+    char working[PATH_CAPACITY];
+    assert_true(getcwd(working, sizeof working) && chdir(scratch_folder()) == 0);
     explorer->capture_folder = ".";
     explorer_act(explorer, ACTION_SAVE_LOCATION);
     SDL_setenv("PATH", programs, true);
     SDL_free(programs);
+    assert_int_equal(chdir(working), 0);
     wait_for_message("Saved ");
     assert_ptr_equal(strstr(driver_saved_path(explorer), scratch_folder()), driver_saved_path(explorer));
     assert_int_equal(platform_path_facts(driver_saved_path(explorer)).kind, PATH_FILE);

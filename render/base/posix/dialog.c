@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct Dialog {
     Child *zenity; // NULL once it has answered
@@ -12,7 +13,7 @@ struct Dialog {
 
 static Child *start_zenity(const DialogRequest *request, Error *error)
 {
-    char program[PATH_CAPACITY], start[PATH_CAPACITY + 16], title[256], filter[512];
+    char program[PATH_CAPACITY], start[2 * PATH_CAPACITY + 16], title[256], filter[512];
     if (!platform_find_program("zenity", program)) {
         error_set(error, ERROR_RUNNING, "file dialogs need zenity (sudo apt install zenity)");
         return NULL;
@@ -25,7 +26,11 @@ static Child *start_zenity(const DialogRequest *request, Error *error)
         arguments[count++] = "--confirm-overwrite";
     }
     if (request->start) {
-        snprintf(start, sizeof start, "--filename=%s", request->start);
+        char working[PATH_CAPACITY]; // zenity passes over the folder of a relative path
+        if (request->start[0] != '/' && getcwd(working, sizeof working))
+            snprintf(start, sizeof start, "--filename=%s/%s", working, request->start);
+        else
+            snprintf(start, sizeof start, "--filename=%s", request->start);
         arguments[count++] = start;
     }
     if (request->filter_name) {
