@@ -240,7 +240,8 @@ bool pool_prepare(Pool *pool, Error *error)
     pool->stale_first = MAX_SLOTS;
     pool->stale_end = 0;
 
-    uint32_t queued = SDL_min(pool->queued, QUEUE_WINDOW);
+    uint32_t queued =
+        SDL_min(pool->queued, pool->setup.duty == DUTY_FILL ? PATCHES_PER_LAUNCH : QUEUE_WINDOW);
     size_t start = (QUEUE_WINDOW - queued) * sizeof *pool->queue;
     describe_launch(pool, queued);
     memcpy((char *)pool->exchange + start, pool->queue, queued * sizeof *pool->queue);

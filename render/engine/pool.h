@@ -6,6 +6,10 @@
 
 enum { MAX_SLOTS = 1 << 15, QUEUE_WINDOW = 4096 };
 
+// The most patches that one launch starts to fill. Early rows of a picture then finish, and can be copied
+// out, while later ones are computed.
+enum { PATCHES_PER_LAUNCH = 640 };
+
 // Goes to the device before each launch, and but for the queue comes back after it. The queue's entries
 // are its last ones, so that one copy serves.
 typedef struct Exchange {

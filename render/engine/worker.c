@@ -29,10 +29,6 @@ typedef struct Slot {
 
 enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 21, CPU_RING = 1 << 16 };
 
-// Patches that enter the pools in one step. Early rows of a picture then finish, and can be copied out,
-// while later ones are computed; and the host prepares the next ones while the device works.
-enum { PATCHES_PER_STEP = 640 };
-
 struct Worker {
     WorkerOptions options;
     Device *device;
@@ -431,7 +427,8 @@ static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *erro
         if (!pool_launch(pools[i], ms, follows ? leader : NULL, error))
             return false;
     }
-    place_patches(worker, 2 * PATCHES_PER_STEP);
+    // While the device works; and far ahead, so that the guard's slow checks end before the last patches do.
+    place_patches(worker, QUEUE_WINDOW);
     for (int i = 0; i < count; i++) {
         LaunchCounters counters;
         if (!pool_collect(pools[i], &counters, error))
@@ -445,7 +442,7 @@ static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *erro
 
 bool worker_step(Worker *worker, Error *error)
 {
-    place_patches(worker, PATCHES_PER_STEP);
+    place_patches(worker, PATCHES_PER_LAUNCH);
     if (worker->slots_working == 0 && worker->unplaced.count > 0)
         return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
                          MAX_SLOTS);
