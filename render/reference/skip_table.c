@@ -267,11 +267,15 @@ static bool lay_out_stage(SkipTable *table, Stage *stage, Error *error)
     stage->starts[stage->count] = inputs->count;
 
     size_t entries = (size_t)stage->count + 1;
-    Skip *skips = realloc(table->skips, ((size_t)table->count + entries) * sizeof *skips);
-    if (!skips)
-        return error_no_memory(error, "the skip table");
-    table->skips = skips;
-    stage->skips = skips + table->count;
+    if ((size_t)table->count + entries > table->capacity) {
+        size_t capacity = (size_t)table->count + entries + entries / 2; // the later stages usually fit too
+        Skip *skips = realloc(table->skips, capacity * sizeof *skips);
+        if (!skips)
+            return error_no_memory(error, "the skip table");
+        table->skips = skips;
+        table->capacity = capacity;
+    }
+    stage->skips = table->skips + table->count;
     stage->errors = malloc(entries * sizeof *stage->errors);
     return stage->errors || error_no_memory(error, "the skip table");
 }

@@ -9,6 +9,7 @@ enum { MAX_STAGES = 64 };
 typedef struct SkipTable {
     Skip *skips;
     int32_t count;
+    size_t capacity;
 } SkipTable;
 
 typedef struct Stages {

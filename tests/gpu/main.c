@@ -3,6 +3,8 @@
 //     test_gpu              all groups
 //     test_gpu GROUP...     only these
 //     test_gpu quick        a few seconds' worth, for compute-sanitizer
+//
+// The export group fills the card's memory for a moment, so nothing else should be using the card.
 #include "tests/engine/suite.h"
 #include "tests/gpu/groups.h"
 
