@@ -3,6 +3,8 @@
 #include "render/engine/rounding.h"
 #include "render/reference/contents.h"
 
+#include <float.h>
+
 enum {
     LARGEST_K_BITS = 14,       // beyond this k, u leaves the minibrot in its first step
     FEWEST_NORM_BITS = 3,      // of the |u|^2 up to which the transformation must hold
@@ -62,6 +64,9 @@ static bool try_transform(Plan *plan, const Scene *scene, const Reference *refer
     if (norm_bits >= FEWEST_NORM_BITS &&
         bits_resolve(arithmetic_bits(plan->arithmetic), complex_size(wide_at(offset, 0)) / 2, pixel)) {
         method->kind = METHOD_TRANSFORMED;
+        // So are the errors of the skips that follow it: of the series' end, and of its floats.
+        method->q_limit = SDL_min(method->q_limit,
+                                  SDL_min(error_limit / (SERIES_TERMS + 1), error_limit + FLT_MANT_DIG));
         method->transform.skip = first;
         method->direct_length = skip->links.length;
         method->direct_norm =

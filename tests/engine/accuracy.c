@@ -140,6 +140,10 @@ static void zooming_far_down_the_edge_of_a_minibrot(void **state)
     Spot spot = {.edit = {"-1.7673412063612821744094494577525474548384628855118432",
                           "0.0579019685801607873058355397404943161227454504862384", "1e18", "3000"}};
     assert_true(sweep(&spot, 2, 16) >= TYPE_COUNT - 1);
+    // Here it is the error of the skips after the transformation.
+    spot = (Spot){.edit = {"-1.93538947413510776340295832971458962374947265",
+                           "0.00017949148406693271990525468408778003055915", "1e33", "2000"}};
+    sweep(&spot, 1, 18);
 }
 
 // Zooms toward the escaping sample nearest to the set, which brings up orbits that nobody chose.
