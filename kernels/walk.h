@@ -287,6 +287,7 @@ KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index
 KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_slope)
 {
     const Skip *skips = (const Skip *)method->skips;
+    uint32_t age = walk->age;
     uint32_t steps = 0;
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
@@ -311,6 +312,8 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         walk->iterations += skip->links.length;
         walk->at = skip->links.next;
     }
+    if (walk->age == age) // the guard tells from the age how far a walk may have strayed
+        walk_test_cycle(walk);
     return steps;
 }
 

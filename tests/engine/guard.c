@@ -73,6 +73,14 @@ static void slow_samples_far_from_the_reference_are_promoted(void **state)
     check(&slow, true);
 }
 
+static void samples_that_are_slow_in_skips_are_promoted(void **state)
+{
+    (void)state;
+    Spot neck = {.edit = {"-1.6631217397006621576188686862666116", "-0.0009245295674595750793636725092248",
+                          "2.6987e9", "46744"}};
+    check(&(Trial){neck, 8640, 0, 3900}, true);
+}
+
 // A float cannot hold this constant well enough: every count depends on its distance from 1/4.
 static void a_slow_julia_set_takes_the_finer_type_throughout(void **state)
 {
@@ -131,6 +139,7 @@ int run_guard_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_julia_set_takes_the_finer_type_throughout),
         cmocka_unit_test(slow_samples_far_from_the_reference_are_promoted),
+        cmocka_unit_test(samples_that_are_slow_in_skips_are_promoted),
         cmocka_unit_test(easy_views_are_left_alone),
         cmocka_unit_test(a_higher_limit_is_guarded_again),
     };
