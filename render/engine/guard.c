@@ -6,7 +6,7 @@
 
 enum { PROBE_COLUMNS = 8, PROBE_ROWS = (1 << PROBE_BITS) / PROBE_COLUMNS };
 
-enum { PATIENT_STEPS = 512 };
+enum { PATIENT_STEPS = 256 };
 
 // Direct iteration rounds a Julia set's constant, which changes the set itself. Where the critical orbit is
 // slow to escape or settle, that changes a count of n by about n^3 / 10^9 in every copy of the slow passage.

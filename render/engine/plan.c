@@ -65,8 +65,8 @@ static bool try_transform(Plan *plan, const Scene *scene, const Reference *refer
         bits_resolve(arithmetic_bits(plan->arithmetic), complex_size(wide_at(offset, 0)) / 2, pixel)) {
         method->kind = METHOD_TRANSFORMED;
         // So are the errors of the skips that follow it: of the series' end, and of its floats.
-        method->q_limit = SDL_min(method->q_limit,
-                                  SDL_min(error_limit / (SERIES_TERMS + 1), error_limit + FLT_MANT_DIG));
+        method->q_limit =
+            SDL_min(method->q_limit, SDL_min(error_limit / (SERIES_TERMS + 1), error_limit + FLT_MANT_DIG));
         method->transform.skip = first;
         method->direct_length = skip->links.length;
         method->direct_norm =
