@@ -75,9 +75,9 @@ static void judge(const Exam *exam, const Rig *rig, size_t index, NumberType typ
                    (!rig->planes.distance || distance_is_right(sample, exact, exam->steps[index], slack));
     }
     if (!is_right && marks->wrong++ < 3)
-        print_error("%s, %s: sample %zu is %" PRIu64 " + %.5f at (%.5g, %.5g), not %" PRIu64
+        print_error("%s, %s: sample %d is %" PRIu64 " + %.5f at (%.5g, %.5g), not %" PRIu64
                     " + %.5f at (%.5g, %.5g)\n",
-                    type_names[type], marks->status.method, index, sample.count, sample.fraction,
+                    type_names[type], marks->status.method, (int)index, sample.count, sample.fraction,
                     sample.distance_x * exam->steps[index], sample.distance_y * exam->steps[index],
                     exact.count, exact.fraction, exact.distance_x, exact.distance_y);
 }

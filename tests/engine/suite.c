@@ -139,8 +139,8 @@ void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance
         if (a.count == b.count && (are_unescaped || fabsf(a.fraction - b.fraction) <= tolerance))
             continue;
         if (differing++ == 0)
-            print_error("sample %zu is %" PRIu64 " + %.9g, not %" PRIu64 " + %.9g\n", i, a.count, a.fraction,
-                        b.count, b.fraction);
+            print_error("sample %d is %" PRIu64 " + %.9g, not %" PRIu64 " + %.9g\n", (int)i, a.count,
+                        a.fraction, b.count, b.fraction);
     }
     if (differing > 0)
         fail_msg("%s: %zu of %zu samples differ", what, differing, actual->count);
