@@ -15,9 +15,9 @@ ROOT = Path(__file__).resolve().parent.parent
 MAY_INCLUDE = {"kernels": {"kernels"}, "render": {"render", "kernels"}, "app": {"app", "render", "kernels"}}
 PLATFORM_FOLDERS = ("render/base/posix/", "render/base/win32/")
 PLATFORM_HEADER = re.compile(r"#include <(unistd|dirent|pthread|fcntl|strings|windows|io|sys/\w+)\.h>")
-NOT_IN_MSVC = re.compile(r"\b(_Complex|__int128|long double|aligned_alloc)\b|<(stdatomic|threads)\.h>")
+NOT_IN_MSVC = re.compile(r"\b(_Complex|long double|aligned_alloc)\b|<(stdatomic|threads)\.h>")
 COMPILER_WRAPPERS = ("kernels/portable.h", "tests/visible_atomics.c")
-GNU_ONLY = re.compile(r"\b(__attribute__|__builtin_\w+)")
+GNU_ONLY = re.compile(r"\b(__attribute__|__int128|__builtin_\w+)")
 
 Faults = Iterator[str]
 
