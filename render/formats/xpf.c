@@ -3,6 +3,8 @@
 #include "render/formats/reader.h"
 #include "render/formats/view_text.h"
 
+#include <string.h>
+
 enum { FORMULA, PLANE, PERTURBATION, JULIA, JULIA_SEED, VIEW, ANGLE, MAX_ITER, COMMAND_COUNT };
 
 // With the values that (initstate) gives them.
