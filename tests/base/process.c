@@ -134,7 +134,7 @@ static DialogState run_dialog(const char *script, char path[PATH_CAPACITY])
     const char *chmod[] = {"/bin/chmod", "+x", scratch_file("zenity", script), NULL};
     Child *child = child_start(chmod, CHILD_OUTPUT, &error);
     assert_ok(child && child_finish(child, &error), error);
-    Dialog *dialog = dialog_open(&(DialogRequest){DIALOG_SAVE, "Save", "/a b.kfr", "Views", "*.kfr"}, &error);
+    Dialog *dialog = dialog_open(&(DialogRequest){DIALOG_SAVE, "Save", "a b.kfr", "Views", "*.kfr"}, &error);
     assert_ok(dialog, error);
     DialogState answer;
     while ((answer = dialog_poll(dialog, path)) == DIALOG_WAITING)
@@ -151,8 +151,9 @@ static void asks_zenity_for_a_path(void **state)
     assert_non_null(strstr(error.text, "install zenity"));
     char path[PATH_CAPACITY];
     assert_int_equal(run_dialog("#!/bin/sh\nexit 1\n", path), DIALOG_CANCELLED);
-    assert_int_equal(run_dialog("#!/bin/sh\necho \"$4 $5\"\n", path), DIALOG_CHOSEN);
-    assert_string_equal(path, "--confirm-overwrite --filename=/a b.kfr");
+    // The path must arrive whole: zenity passes over the folder of a relative one.
+    assert_int_equal(run_dialog("#!/bin/sh\necho \"$4 ${5#--filename=$(pwd -P)}\"\n", path), DIALOG_CHOSEN);
+    assert_string_equal(path, "--confirm-overwrite /a b.kfr");
 }
 #endif
 

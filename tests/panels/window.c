@@ -10,7 +10,6 @@
 
 #include <SDL_clipboard.h>
 #include <string.h>
-#include <unistd.h>
 
 // Small, for speed; the panels are 372 points wide and lie 10 from the top right corner.
 enum { WIDTH = 400, HEIGHT = 300, SKIPPED = 77, PATIENCE_MS = 120000 };
@@ -244,7 +243,7 @@ static void an_export_matches_the_window_and_esc_cancels_one(void **state)
 }
 
 // A script stands in for zenity, and accepts the path that is suggested to it.
-static void the_save_dialog_starts_in_a_relative_capture_folder(void **state)
+static void the_save_dialog_starts_in_the_capture_folder(void **state)
 {
     (void)state;
     const char *chmod[] = {"/bin/chmod", "+x", scratch_file("zenity", "#!/bin/sh\necho \"${5#*=}\"\n"), NULL};
@@ -252,13 +251,9 @@ static void the_save_dialog_starts_in_a_relative_capture_folder(void **state)
     assert_ok(child && child_finish(child, &error), error);
     char *programs = SDL_strdup(SDL_getenv("PATH"));
     SDL_setenv("PATH", scratch_folder(), true);
-    char working[PATH_CAPACITY];
-    assert_true(getcwd(working, sizeof working) && chdir(scratch_folder()) == 0);
-    explorer->capture_folder = ".";
     explorer_act(explorer, ACTION_SAVE_LOCATION);
     SDL_setenv("PATH", programs, true);
     SDL_free(programs);
-    assert_int_equal(chdir(working), 0);
     wait_for_message("Saved ");
     assert_ptr_equal(strstr(driver_saved_path(explorer), scratch_folder()), driver_saved_path(explorer));
     assert_int_equal(platform_path_facts(driver_saved_path(explorer)).kind, PATH_FILE);
@@ -305,7 +300,7 @@ int main(int count, char **arguments)
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
-        panel_test(the_save_dialog_starts_in_a_relative_capture_folder),
+        panel_test(the_save_dialog_starts_in_the_capture_folder),
         panel_test(cycling_turns_the_palette_until_it_is_stopped),
         panel_test(every_panel_draws_in_one_pixel),
     };
