@@ -48,8 +48,6 @@ PathFacts platform_path_facts(const char *path);
 FILE *platform_open(const char *path, const char *mode); // fopen; child processes do not inherit the file
 FILE *platform_create(const char *path);                 // as "w+b", but fails with EEXIST if it exists
 bool platform_seek(FILE *file, uint64_t offset);
-bool platform_tell(FILE *file, uint64_t *offset);
-bool platform_truncate(FILE *file, uint64_t size);
 bool platform_flush(FILE *file);       // all the way to the disk
 void platform_start_flush(FILE *file); // sets the disk going, so that a later flush is short
 bool platform_replace(const char *from, const char *to); // renames in one step, over any file at `to`

@@ -134,15 +134,15 @@ static void cleans_up_when_the_rename_fails(void **state)
 static void seeks_past_four_gigabytes(void **state)
 {
     (void)state;
-    const uint64_t far_away = UINT64_C(5) << 30;
+    const uint64_t far_away = UINT64_C(1) << 32;
     FILE *file = platform_open(scratch_file("seek", "0123456789"), "r+b");
-    uint64_t offset = 0;
-    assert_true(file && platform_seek(file, far_away) && platform_tell(file, &offset));
-    assert_int_equal(offset, far_away);
+    assert_true(file && platform_seek(file, far_away + 2));
+    assert_int_equal(fgetc(file), EOF); // an offset cut to 32 bits would find a digit
+    assert_true(platform_seek(file, 10) && fputc('!', file) == '!');
     platform_start_flush(file);
-    assert_true(platform_truncate(file, 4) && platform_flush(file) && fclose(file) == 0);
+    assert_true(platform_flush(file) && fclose(file) == 0);
     PathFacts facts = platform_path_facts(scratch_path("seek"));
-    assert_int_equal(facts.size, 4);
+    assert_int_equal(facts.size, 11);
     assert_near((double)facts.modified, (double)time(NULL), 3600);
 }
 

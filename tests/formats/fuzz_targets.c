@@ -105,10 +105,8 @@ void fuzz_palettes(const uint8_t *data, size_t size)
 // With a chunk type, wraps the bytes in a comment whose checksum is right, as mutation alone never would.
 static void run_png(const char *type, const uint8_t *data, size_t size)
 {
-    static FILE *file;
-    if (!file)
-        file = tmpfile();
-    require(file && platform_seek(file, 0) && platform_truncate(file, 0), "a temporary file", "");
+    FILE *file = tmpfile();
+    require(file != NULL, "a temporary file", "");
     bool written = type ? fputs(PNG_SIGNATURE, file) >= 0 && png_put_chunk(file, type, "Comment", data, size)
                         : fwrite(data, 1, size, file) == size;
     require(written && platform_seek(file, 0), "a temporary file", "");
@@ -120,6 +118,7 @@ static void run_png(const char *type, const uint8_t *data, size_t size)
     else
         check_error(&error);
     free(comment);
+    fclose(file);
 }
 
 static bool read_pasted(Reading *reading, Error *error)

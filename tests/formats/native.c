@@ -263,7 +263,7 @@ static void limits_are_named(void **state)
     assert_long_text_refused("Im: 0\nRe: 0.", "1234567890", DECIMAL_MAX_DIGITS / 10, "", "limit of 10100000");
     assert_long_text_refused("Im: 0\n", "          ", TEXT_MAX_BYTES / 10, "", "limit of 32 MiB");
     FILE *file = platform_open(scratch_path("large.kfr"), "wb");
-    assert_true(file && platform_truncate(file, TEXT_MAX_BYTES + 1) && fclose(file) == 0);
+    assert_true(file && platform_seek(file, TEXT_MAX_BYTES) && fputc('\n', file) != EOF && fclose(file) == 0);
     assert_file_refused(scratch_path("large.kfr"), NULL, "limit of 32 MiB");
     assert_long_text_refused("Im: 0\n", "Key: 1\n", MAX_KEY_LINES, "", "more keys");
     assert_long_text_refused("[location]\n", "a.", 5000, "a = 1", "more dots");

@@ -39,18 +39,6 @@ bool platform_seek(FILE *file, uint64_t offset)
     return fseeko(file, (off_t)offset, SEEK_SET) == 0;
 }
 
-bool platform_tell(FILE *file, uint64_t *offset)
-{
-    off_t position = ftello(file);
-    *offset = (uint64_t)position;
-    return position >= 0;
-}
-
-bool platform_truncate(FILE *file, uint64_t size)
-{
-    return fflush(file) == 0 && ftruncate(fileno(file), (off_t)size) == 0;
-}
-
 bool platform_flush(FILE *file)
 {
     // EINVAL: a file system that cannot synchronise.

@@ -68,18 +68,6 @@ bool platform_seek(FILE *file, uint64_t offset)
     return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
 
-bool platform_tell(FILE *file, uint64_t *offset)
-{
-    int64_t position = _ftelli64(file);
-    *offset = (uint64_t)position;
-    return position >= 0;
-}
-
-bool platform_truncate(FILE *file, uint64_t size)
-{
-    return fflush(file) == 0 && _chsize_s(_fileno(file), (int64_t)size) == 0;
-}
-
 bool platform_flush(FILE *file)
 {
     return fflush(file) == 0 && _commit(_fileno(file)) == 0;
