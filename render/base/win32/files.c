@@ -11,8 +11,8 @@
 
 #define FILE_TICKS_PER_SECOND 10000000
 #define SECONDS_FROM_1601_TO_1970 INT64_C(11644473600)
-#define RENAME_ATTEMPTS 20
-#define RENAME_PAUSE_MS 25
+#define BUSY_ATTEMPTS 20
+#define BUSY_PAUSE_MS 25
 
 static uint64_t join_halves(DWORD high, DWORD low)
 {
@@ -39,13 +39,27 @@ PathFacts platform_path_facts(const char *path)
     return facts;
 }
 
+// Virus scanners, the indexer and another instance's rename each hold a file for a moment. Says whether the
+// failure in errno is worth another attempt, after a pause.
+static bool wait_out_holder(int attempt)
+{
+    if (attempt == BUSY_ATTEMPTS || (errno != EACCES && errno != EBUSY))
+        return false;
+    Sleep(BUSY_PAUSE_MS);
+    return true;
+}
+
 FILE *platform_open(const char *path, const char *mode)
 {
     wchar_t wide[PATH_CAPACITY], wide_mode[8];
     if (!widen(path, wide, PATH_CAPACITY) || !widen(mode, wide_mode, SDL_arraysize(wide_mode) - 1))
         return NULL;
     SDL_wcslcat(wide_mode, L"N", SDL_arraysize(wide_mode)); // not inherited
-    return _wfopen(wide, wide_mode);
+    for (int attempt = 1;; attempt++) {
+        FILE *file = _wfopen(wide, wide_mode);
+        if (file || !wait_out_holder(attempt))
+            return file;
+    }
 }
 
 FILE *platform_create(const char *path)
@@ -84,14 +98,12 @@ bool platform_replace(const char *from, const char *to)
     wchar_t wide_from[PATH_CAPACITY], wide_to[PATH_CAPACITY];
     if (!widen(from, wide_from, PATH_CAPACITY) || !widen(to, wide_to, PATH_CAPACITY))
         return false;
-    // Virus scanners and the indexer hold a new file open for a moment.
     for (int attempt = 1;; attempt++) {
         if (MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
             return true;
         fail_with_last_error();
-        if (attempt == RENAME_ATTEMPTS || (errno != EACCES && errno != EBUSY))
+        if (!wait_out_holder(attempt))
             return false;
-        Sleep(RENAME_PAUSE_MS);
     }
 }
 
