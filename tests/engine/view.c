@@ -156,9 +156,17 @@ static void views_show_the_same_set_only_with_the_same_constant(void **state)
     view_clear(&b);
 }
 
+// Views, references and searches use MPFR on several threads at once.
+static void mpfr_is_built_for_threads(void **state)
+{
+    (void)state;
+    assert_true(mpfr_buildopt_tls_p());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mpfr_is_built_for_threads),
         cmocka_unit_test(magnitudes_agree_with_doubles_at_any_scale),
         cmocka_unit_test(a_zero_magnitude_is_below_every_other),
         cmocka_unit_test(the_screen_has_re_to_the_right_and_im_up),
