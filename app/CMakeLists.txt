@@ -7,6 +7,5 @@ set(ladder home valley seahorse-1e12 spar-1e27 minibrot-1e45 dense-1e50 slow-1e8
 list(TRANSFORM ladder REPLACE .+ ${PROJECT_SOURCE_DIR}/assets/ladder/\\0.kfr)
 embed_files(mandelscope ladder_files ${ladder})
 target_link_libraries(mandelscope PRIVATE render)
-target_compile_definitions(mandelscope PRIVATE SDL_MAIN_HANDLED)
 add_subdirectory(panels)
 add_subdirectory(window)

@@ -3,6 +3,7 @@
 #include "app/json.h"
 #include "app/window/dive.h"
 #include "render/base/embed.h"
+#include "render/base/file.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
 #include "render/engine/survey.h"
@@ -28,11 +29,7 @@ typedef struct Bench {
 
 static void name_view(const char *path, char name[256])
 {
-    for (const char *at = path; *at; at++) {
-        if (*at == '/' || *at == '\\')
-            path = at + 1;
-    }
-    SDL_strlcpy(name, path, 256);
+    SDL_strlcpy(name, path_name(path), 256);
     char *dot = strrchr(name, '.');
     if (dot && dot != name)
         *dot = '\0';

@@ -46,7 +46,7 @@ static const Option table[] = {
     {"entry", "NAME", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
     {"size", "WxH", "the picture's size in pixels", FOR_PICTURES, OPTION_SIZE, AT(size)},
     {"samples", "N", "samples for a pixel, in all", FOR_PICTURES, OPTION_INT, AT(samples), 1,
-     OPTIONS_MAX_SAMPLES},
+     EXPORT_MAX_SAMPLES},
     {"devices", "LIST", "auto, cpu, or a list such as 0,1,cpu", FOR_ALL, OPTION_DEVICES, AT(devices)},
     {"fp64", "auto|on|off", "whether to iterate in double precision", FOR_ALL, OPTION_FP64, AT(fp64)},
     {"output", "OUT", "the file to write", FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_CONVERT, OPTION_TEXT,
@@ -104,8 +104,8 @@ static bool read_size(Field field, PictureSize *size, Error *error)
     Span width = span_cut(&rest, span_holds(rest, 'X') ? 'X' : 'x');
     if (rest.size == 0)
         return field_fail(field, error, "must be WIDTHxHEIGHT, such as 1920x1080");
-    return field_int(field_part(field, width), 1, OPTIONS_MAX_SIDE, &size->width, error) &&
-           field_int(field_part(field, rest), 1, OPTIONS_MAX_SIDE, &size->height, error) &&
+    return field_int(field_part(field, width), 1, SCENE_MAX_SIDE, &size->width, error) &&
+           field_int(field_part(field, rest), 1, SCENE_MAX_SIDE, &size->height, error) &&
            ((double)size->width * size->height <= OPTIONS_MAX_PIXELS ||
             field_fail(field, error, "has more pixels than the limit of %s",
                        decimal_of_double(OPTIONS_MAX_PIXELS).text));

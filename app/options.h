@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/engine/devices.h"
+#include "render/export/export.h"
 #include "render/formats/colour_settings.h"
 #include "render/formats/location.h"
 
@@ -16,8 +17,6 @@ typedef enum CommandSet {
     FOR_BENCH = 1 << 6,
     FOR_CONVERT = 1 << 7,
 } CommandSet;
-
-enum { OPTIONS_MAX_SIDE = 1000000, OPTIONS_MAX_SAMPLES = 4096 };
 
 #define OPTIONS_MAX_PIXELS 1e11
 

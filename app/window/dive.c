@@ -136,12 +136,6 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     return true;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 typedef struct Figure {
     const char *key, *label;
     double value;
@@ -176,7 +170,7 @@ static void report(Dive *dive, const char *name, bool json)
 {
     const double *times = dive->frame_ms, megabyte = 1e6;
     size_t count = dive->frames, on_time = 0;
-    qsort(dive->frame_ms, count, sizeof *times, compare_times);
+    sort_times(dive->frame_ms, count);
     while (on_time < count && times[on_time] < FRAME_MS)
         on_time++;
     const Shell *shell = &dive->explorer->shell;

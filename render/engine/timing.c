@@ -4,8 +4,6 @@
 #include "render/engine/picture.h"
 #include "render/engine/yardstick.h"
 
-#include <stdlib.h>
-
 enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
 typedef enum Stage { STAGE_REFERENCE, STAGE_TABLE, STAGE_PIXELS, STAGE_COUNT } Stage;
 
@@ -39,14 +37,9 @@ static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
     return ok;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median(double *values, int count)
 {
-    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    sort_times(values, (size_t)count);
     return values[count / 2];
 }
 

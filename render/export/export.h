@@ -7,7 +7,7 @@
 #include "render/export/shard.h"
 #include "render/formats/location.h"
 
-enum { EXPORT_MAX_SIDE = 1000000, EXPORT_MAX_SAMPLES = 4096 };
+enum { EXPORT_MAX_SAMPLES = 4096 };
 enum { VIDEO_MAX_FPS = 1000, VIDEO_MAX_FRAMES = 10000000, VIDEO_MAX_DIAGONAL = 20000 };
 
 typedef struct ExportRequest {

@@ -5,9 +5,9 @@
 
 static bool check_request(const ExportRequest *request, Error *error)
 {
-    if (request->width < 1 || request->height < 1 || request->width > EXPORT_MAX_SIDE ||
-        request->height > EXPORT_MAX_SIDE)
-        return error_set(error, ERROR_BAD_INPUT, "each side must be from 1 to %d pixels", EXPORT_MAX_SIDE);
+    if (request->width < 1 || request->height < 1 || request->width > SCENE_MAX_SIDE ||
+        request->height > SCENE_MAX_SIDE)
+        return error_set(error, ERROR_BAD_INPUT, "each side must be from 1 to %d pixels", SCENE_MAX_SIDE);
     if (request->samples < 1 || request->samples > EXPORT_MAX_SAMPLES)
         return error_set(error, ERROR_BAD_INPUT, "the samples must be from 1 to %d", EXPORT_MAX_SAMPLES);
     if (request->bits != 8 && request->bits != 16)

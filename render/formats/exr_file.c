@@ -1,6 +1,7 @@
 #include "render/formats/exr_file.h"
 
 #include "render/base/file.h"
+#include "render/reference/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #include <math.h>
 #include <openexr.h>
 
-enum { MAX_SIDE = 1000000, MAX_CHUNK_BYTES = 1 << 30 };
+enum { MAX_CHUNK_BYTES = 1 << 30 };
 
 struct ExrFile {
     exr_context_t context;
@@ -101,7 +102,7 @@ ExrFile *exr_file_open(const char *path, Error *error)
     SDL_strlcpy(file->path, path, sizeof file->path);
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.error_handler_fn = stay_quiet;
-    setup.max_image_width = setup.max_image_height = MAX_SIDE;
+    setup.max_image_width = setup.max_image_height = SCENE_MAX_SIDE;
     if (check(file, exr_start_read(&file->context, path, &setup), error) && read_facts(file, error))
         return file;
     exr_file_close(file);

@@ -4,6 +4,7 @@
 #include "render/view/view.h"
 
 #define SCENE_MAX_LIMIT (UINT64_C(1) << 62)
+#define SCENE_MAX_SIDE 1000000
 #define SCENE_MIN_ESCAPE_RADIUS 2.0
 #define SCENE_MAX_ESCAPE_RADIUS 1e9 // its fourth power fits a float
 #define SCENE_DEFAULT_ESCAPE_RADIUS 256.0

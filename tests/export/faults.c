@@ -206,7 +206,7 @@ static void a_long_export_keeps_its_parts_unasked(void **state)
     double share = 0.01;
     Progress progress = cancel_at(&share);
     arm(FAULT_NONE);
-    request.height = EXPORT_MAX_SIDE / 10;
+    request.height = SCENE_MAX_SIDE / 10;
     assert_false(export_still(&request, &progress, &report, &error));
     assert_int_equal(error.kind, ERROR_CANCELLED);
     assert_string_equal(report.work_folder, scratch_path("long.npy.parts"));

@@ -211,7 +211,7 @@ static void bad_requests_are_refused_before_any_work(void **state)
     ExportRequest good = request_for(&shallow, "refused.png", 8, 8, "cpu");
     ExportRequest bad[] = {good, good, good, good, good, good, good};
     bad[0].width = 0;
-    bad[1].height = EXPORT_MAX_SIDE + 1;
+    bad[1].height = SCENE_MAX_SIDE + 1;
     bad[2].samples = -1;
     bad[3].bits = 12;
     bad[4].shard = (Shard){2, 2};
@@ -249,7 +249,7 @@ static void a_job_runs_in_the_background_and_never_replaces_a_file(void **state)
 static void a_cancelled_job_leaves_nothing(void **state)
 {
     (void)state;
-    ExportRequest request = request_for(&deep, "endless.png", 1000, EXPORT_MAX_SIDE, "cpu");
+    ExportRequest request = request_for(&deep, "endless.png", 1000, SCENE_MAX_SIDE, "cpu");
     request.band_rows = 64;
     scratch_file("endless.png", "earlier");
     int entries = count_folder_entries(scratch_folder());

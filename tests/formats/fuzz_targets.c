@@ -149,7 +149,7 @@ static bool read_arguments(Reading *reading, Error *error)
         (options.shard && !shard_parse(options.shard, &shard, error)))
         return false;
     require(shard.index >= 0 && shard.index < shard.count && options.devices.count <= MAX_DEVICES &&
-                options.samples <= OPTIONS_MAX_SAMPLES &&
+                options.samples <= EXPORT_MAX_SAMPLES &&
                 (double)options.size.width * options.size.height <= OPTIONS_MAX_PIXELS,
             "options keep to their limits", "");
     options.file_count = 0;
