@@ -62,9 +62,9 @@ else()
     list(APPEND host_flags -Wno-float-conversion)
   endif()
 endif()
+target_compile_definitions(settings INTERFACE SDL_MAIN_HANDLED) # our own main serves
 if(WIN32)
-  # Our own main serves. Its stack is as large as on Linux, and so is that of each thread.
-  target_compile_definitions(settings INTERFACE SDL_MAIN_HANDLED)
+  # Every thread's stack is as large as on Linux.
   target_link_options(settings INTERFACE "$<IF:$<BOOL:${MSVC}>,LINKER:/STACK:8388608,LINKER:--stack=8388608>")
 endif()
 if(MANDELSCOPE_SANITIZE)
