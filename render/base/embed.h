@@ -14,5 +14,3 @@ typedef struct EmbeddedFiles {
     const EmbeddedFile *files; // in the order given to embed_files()
     size_t count;
 } EmbeddedFiles;
-
-const EmbeddedFile *embedded_find(const EmbeddedFiles *files, const char *name); // NULL if there is none

@@ -167,12 +167,12 @@ static void finds_the_users_folders(void **state)
 static void embeds_files_exactly(void **state)
 {
     (void)state;
-    const EmbeddedFile *file = embedded_find(&embedded_for_test, "files.c");
-    assert_non_null(file);
+    const EmbeddedFile *file = &embedded_for_test.files[0];
+    assert_int_equal(embedded_for_test.count, 2);
+    assert_string_equal(file->name, "files.c");
     assert_string_equal(file->path, "tests/base/files.c");
     assert_int_equal(file->size, strlen(file->data));
     assert_holds(SOURCE_DIR "/tests/base/files.c", file->data);
-    assert_null(embedded_find(&embedded_for_test, "files"));
 }
 
 int main(void)

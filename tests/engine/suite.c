@@ -4,6 +4,7 @@
 #include "tests/engine/oracle.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 extern const EmbeddedFiles tested_rungs;
 
@@ -33,11 +34,19 @@ bool has_tier(CpuTier tier)
     return opened;
 }
 
+static const EmbeddedFile *find_rung(const char *name)
+{
+    for (size_t i = 0; i < tested_rungs.count; i++)
+        if (strcmp(tested_rungs.files[i].name, name) == 0)
+            return &tested_rungs.files[i];
+    return NULL;
+}
+
 Scene spot_open(const Spot *spot, Location *location, int width, int height)
 {
     location_init(location);
     if (spot->rung) {
-        const EmbeddedFile *file = embedded_find(&tested_rungs, spot->rung);
+        const EmbeddedFile *file = find_rung(spot->rung);
         assert_ok(file && location_from_text(location, file->data, &error), error);
     }
     assert_ok(location_edit(location, &spot->edit, &error), error);
