@@ -13,30 +13,30 @@ typedef struct Block {
     int line;
 } Block;
 
-static Field block_field(const TomlDocument *document, const char *block, const char *key)
+static Field block_field(const TomlText *toml, const char *block, const char *key)
 {
     char path[64];
     snprintf(path, sizeof path, "%s.%s", block, key);
-    Field field = toml_find(document, path);
+    Field field = toml_find(toml, path);
     field.name = key;
     return field;
 }
 
 // Does nothing to a block that already has a name.
-static bool name_block(const TomlDocument *document, const char *path, Block *block, Error *error)
+static bool name_block(const TomlText *toml, const char *path, Block *block, Error *error)
 {
     static const char *const switches[] = {"abs_x", "abs_y", "neg_x", "neg_y"};
     bool on[4] = {false};
     int power = 2;
     for (int i = 0; i < 4; i++)
-        if (!field_switch(block_field(document, path, switches[i]), &on[i], error))
+        if (!field_switch(block_field(toml, path, switches[i]), &on[i], error))
             return false;
-    if (!field_int(block_field(document, path, "power"), 0, INT32_MAX, &power, error))
+    if (!field_int(block_field(toml, path, "power"), 0, INT32_MAX, &power, error))
         return false;
     if (*block->name)
         return true;
-    block->line = toml_find(document, path).line;
-    Span opcodes = span_trim(block_field(document, path, "opcodes").value);
+    block->line = toml_find(toml, path).line;
+    Span opcodes = span_trim(block_field(toml, path, "opcodes").value);
     Span rest = opcodes;
     if (opcodes.size && !(span_is(span_word(&rest), "sqr") && span_is(span_trim(rest), "add")))
         snprintf(block->name, sizeof block->name, "'%s'", span_excerpt(opcodes).text);
@@ -50,18 +50,18 @@ static bool name_block(const TomlDocument *document, const char *path, Block *bl
     return true;
 }
 
-static bool check_formula(const TomlDocument *document, Error *error)
+static bool check_formula(const TomlText *toml, Error *error)
 {
     Block block = {"", 0};
-    if (!name_block(document, "formula", &block, error))
+    if (!name_block(toml, "formula", &block, error))
         return false;
     int count = 0;
     for (; count <= MAX_BLOCKS; count++) {
         char path[32];
         snprintf(path, sizeof path, "formula.%d", count);
-        if (!field_present(toml_find(document, path)))
+        if (!field_present(toml_find(toml, path)))
             break;
-        if (!name_block(document, path, &block, error))
+        if (!name_block(toml, path, &block, error))
             return false;
     }
     if (count > MAX_BLOCKS)
@@ -72,14 +72,14 @@ static bool check_formula(const TomlDocument *document, Error *error)
 }
 
 // Fraktaler 3 stretches before it turns, and turns the other way.
-static bool read_matrix(const TomlDocument *document, View *view, Error *error)
+static bool read_matrix(const TomlText *toml, View *view, Error *error)
 {
-    Field amount = toml_find(document, "transform.stretch_amount");
+    Field amount = toml_find(toml, "transform.stretch_amount");
     Transform transform = {0};
     double rotate = 0;
-    if (!field_switch(toml_find(document, "transform.reflect"), &transform.mirrored, error) ||
-        !field_number(toml_find(document, "transform.rotate"), &rotate, error) ||
-        !field_number(toml_find(document, "transform.stretch_angle"), &transform.stretch_angle, error) ||
+    if (!field_switch(toml_find(toml, "transform.reflect"), &transform.mirrored, error) ||
+        !field_number(toml_find(toml, "transform.rotate"), &rotate, error) ||
+        !field_number(toml_find(toml, "transform.stretch_angle"), &transform.stretch_angle, error) ||
         !field_number(amount, &transform.stretch_log2, error))
         return false;
     transform.rotation = -rotate;
@@ -88,30 +88,28 @@ static bool read_matrix(const TomlDocument *document, View *view, Error *error)
     return view_set_matrix(view, transform_to_matrix(transform), amount, error);
 }
 
-static bool read_document(const TomlDocument *document, Location *location, Error *error)
+static bool read_document(const TomlText *toml, Location *location, Error *error)
 {
-    PointFields centre = {toml_find(document, "location.real"), toml_find(document, "location.imag")};
-    Field zoom = toml_find(document, "location.zoom");
-    Field limit = toml_find(document, "bailout.iterations");
+    PointFields centre = {toml_find(toml, "location.real"), toml_find(toml, "location.imag")};
+    Field zoom = toml_find(toml, "location.zoom");
+    Field limit = toml_find(toml, "bailout.iterations");
     if (!field_present(centre.re) && !field_present(centre.im) && !field_present(zoom) &&
-        !field_present(toml_find(document, "formula")) &&
-        !span_is(toml_find(document, "program").value, "fraktaler-3"))
+        !field_present(toml_find(toml, "formula")) &&
+        !span_is(toml_find(toml, "program").value, "fraktaler-3"))
         return error_set(error, ERROR_BAD_INPUT, "not a Fraktaler 3 location: location.real is missing");
-    bool period_is_centres = !field_present(toml_find(document, "reference.real")) &&
-                             !field_present(toml_find(document, "reference.imag"));
+    bool period_is_centres = !field_present(toml_find(toml, "reference.real")) &&
+                             !field_present(toml_find(toml, "reference.imag"));
     View *view = &location->view;
     mpfr_set_zero(view->re, 1);
     view->zoom = magnitude_make(1, 0);
     location->limit = DEFAULT_LIMIT;
     location->escape_radius = DEFAULT_RADIUS;
-    return check_formula(document, error) && read_limit(limit, &location->limit, error) &&
-           read_nearest_radius(toml_find(document, "bailout.escape_radius"), &location->escape_radius,
-                               error) &&
-           (!period_is_centres || field_count(toml_find(document, "reference.period"), 0, SCENE_MAX_LIMIT,
-                                              &location->period, error)) &&
-           read_matrix(document, view, error) && view_read_zoom(view, zoom, error) &&
-           toml_check_exact(document, centre.re.name, error) &&
-           toml_check_exact(document, centre.im.name, error) &&
+    return check_formula(toml, error) && read_limit(limit, &location->limit, error) &&
+           read_nearest_radius(toml_find(toml, "bailout.escape_radius"), &location->escape_radius, error) &&
+           (!period_is_centres ||
+            field_count(toml_find(toml, "reference.period"), 0, SCENE_MAX_LIMIT, &location->period, error)) &&
+           read_matrix(toml, view, error) && view_read_zoom(view, zoom, error) &&
+           toml_check_exact(toml, centre.re.name, error) && toml_check_exact(toml, centre.im.name, error) &&
            view_read_points(view, centre, (PointFields){0}, error);
 }
 
@@ -134,11 +132,11 @@ bool f3_read(Reading *reading, Error *error)
 {
     if (reading->colours_only) // its colours are a shader
         return true;
-    TomlDocument *document = toml_read(reading->text, error);
-    bool done = document && read_document(document, &reading->location, error);
+    TomlText toml;
+    bool done = toml_read(&toml, reading->text, error) && read_document(&toml, &reading->location, error);
     if (done)
-        note_stray_key(document, reading);
-    toml_close(document);
+        note_stray_key(toml.document, reading);
+    toml_release(&toml);
     return done;
 }
 

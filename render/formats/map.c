@@ -25,22 +25,32 @@ static bool number_goes_on(Span rest)
     return rest.size > 1 && strchr(".eE", rest.at[0]) && strchr("0123456789+-", rest.at[1]);
 }
 
-bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Error *error)
+bool map_read_colours(Reading *reading, const char *text, Srgb colours[MAP_SIZE], int *count, Error *error)
 {
     *count = 0;
+    Field stray = {0};
+    int last_line = 0;
     Span rest = span_of(text);
     for (int line = 1; rest.size && *count < MAP_SIZE; line++) {
         Field field = {"colour", span_trim(span_cut(&rest, '\n')), line};
         Span numbers = field.value;
         Srgb *colour = &colours[*count];
-        if (numbers.size == 0 || !strchr("0123456789+-", *numbers.at))
+        if (numbers.size == 0 || strchr(";#", *numbers.at))
             continue;
-        if (take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
-            take_byte(&numbers, &colour->b) && !number_goes_on(numbers))
+        if (!strchr("0123456789+-", *numbers.at)) {
+            if (*count && !field_present(stray))
+                stray = field;
+        } else if (take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
+                   take_byte(&numbers, &colour->b) && !number_goes_on(numbers)) {
             ++*count;
-        else if (*count)
+            last_line = line;
+        } else if (*count) {
             return field_fail(field, error, "must be three whole numbers from 0 to 255");
+        }
     }
+    if (field_present(stray) && stray.line < last_line)
+        reading_note(reading, "line %d: '%s' is not a colour, and is left out", stray.line,
+                     span_excerpt(stray.value).text);
     return *count || error_set(error, ERROR_BAD_INPUT, "not a .map: no line holds a colour as R G B");
 }
 
@@ -48,7 +58,7 @@ bool map_read(Reading *reading, Error *error)
 {
     Srgb colours[MAP_SIZE];
     int count;
-    if (!map_read_colours(reading->text, colours, &count, error))
+    if (!map_read_colours(reading, reading->text, colours, &count, error))
         return false;
     palette_spread(reading_begin_palette(reading, span_of(""), BLEND_LINEAR), colours, count);
     return true;

@@ -90,7 +90,7 @@ static int read_named_map(Span name, Reading *reading, Srgb colours[MAP_SIZE])
         snprintf(path, sizeof path, "%.*s%s%s", (int)(path_name(reading->path) - reading->path),
                  reading->path, bare, path_has_extension(bare, ".map") ? "" : ".map");
         char *text = platform_path_facts(path).kind == PATH_FILE ? read_text_file(path, &unused) : NULL;
-        if (!text || !map_read_colours(text, colours, &count, &unused))
+        if (!text || !map_read_colours(reading, text, colours, &count, &unused))
             count = 0;
         free(text);
     }

@@ -50,8 +50,8 @@ void palette_spread(Palette *palette, const Srgb *colours, int count);
 
 enum { MAP_SIZE = 256 };
 
-// The colours of a .map's text.
-bool map_read_colours(const char *text, Srgb colours[MAP_SIZE], int *count, Error *error);
+// The colours of a .map's text. Notes the first stray line among them.
+bool map_read_colours(Reading *reading, const char *text, Srgb colours[MAP_SIZE], int *count, Error *error);
 
 // The decoded text of a file, or of the location in a picture. The caller frees it.
 char *read_text_file(const char *path, Error *error);

@@ -268,6 +268,11 @@ static void limits_are_named(void **state)
     assert_long_text_refused("Im: 0\n", "Key: 1\n", MAX_KEY_LINES, "", "more keys");
     assert_long_text_refused("[location]\n", "a.", 5000, "a = 1", "more dots");
     assert_long_text_refused("[location]\na = [", "[],", 50000, "]", "more values");
+    assert_long_text_refused("location.real = 0\n#", "abcdefgh", 1 << 19, "", "limit of 4 MiB");
+    assert_long_text_refused("location.real = \"0.", "12345678", 1 << 19, "\"\nlocation.zoom = 9e-7",
+                             "line 2: location.zoom");
+    assert_long_text_refused("location.real = 0\nlocation.imag = 0.5.", "1", 99, "",
+                             "line 2: location.imag: '0.5.111");
     assert_text_refused("Re: 0\nIm: 0\nZoom: 1.1e10000000\n", "limits of zoom");
     assert_text_refused("Re: 0\nIm: 0\nZoom: 9e-7\n", "limits of zoom");
     assert_text_refused("Re: 1e7\nIm: 0\n", "modulus");

@@ -220,6 +220,8 @@ static void a_default_that_may_mislead_is_announced(void **state)
         {"[location]\nreal = 0.25\nbailout.iterations = 9\n", "line 3: location.bailout.iterations"},
         {"a { reset type=mandel centre-mag=0.1/0.2/300 }", "no center-mag"},
         {"(initstate)\n(maxiter 500)\n", "no (view ...)"},
+        {"1 1 1\n2 2 2\n3 3 3\n4 4 4\n5 5 5\n6 6 6\n7 7 7\n8 8 8\n; note\nl0 9 9\n0 0 0\n",
+         "line 10: 'l0 9 9'"},
     };
     static char notice[NOTICE_SIZE];
     log_listen(keep_notice, notice);
