@@ -1,5 +1,6 @@
 #include "render/formats/toml_text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,7 +92,7 @@ static void add_quoted(Builder *out, Builder *long_numbers, Span number, int lin
     if (number.size < LONG_NUMBER) {
         add_on_one_line(out, number);
     } else {
-        builder_add(out, "\\u%04x%zu", (unsigned)OFFSET_MARK, long_numbers->size);
+        builder_add(out, "\\u%04x%" PRIu64, (unsigned)OFFSET_MARK, (uint64_t)long_numbers->size);
         add_on_one_line(long_numbers, number);
         builder_add_span(long_numbers, span_of("\n"));
     }
