@@ -23,6 +23,9 @@ FILE *file_open(const char *path, Error *error);
 // than `limit` bytes is bad input.
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
+// Fails, with errno as the reason.
+bool file_write_failed(const char *path, Error *error);
+
 // Renames a file, but never over another: it adds "-2", "-3"... to the name, and updates `to`.
 bool file_move_new(const char *from, char to[PATH_CAPACITY], Error *error);
 

@@ -11,6 +11,11 @@ static bool cannot_write(const char *path, ErrorKind kind, int cause, Error *err
     return error_set(error, kind, "cannot write %s: %s", path, strerror(cause));
 }
 
+bool file_write_failed(const char *path, Error *error)
+{
+    return cannot_write(path, ERROR_RUNNING, errno, error);
+}
+
 // The name is short whatever the final one is, so it is legal wherever that is.
 static bool name_aside(Output *output, int attempt)
 {
@@ -53,7 +58,7 @@ bool output_open(Output *output, const char *path, Error *error)
 bool output_write(Output *output, const void *data, size_t size, Error *error)
 {
     return size == 0 || fwrite(data, 1, size, output->stream) == size ||
-           cannot_write(output->path, ERROR_RUNNING, errno, error);
+           file_write_failed(output->path, error);
 }
 
 void output_hand_over(Output *output)
@@ -84,7 +89,7 @@ static bool end_output(Output *output, bool is_in_place, Error *error)
         output->aside[0] = '\0';
         return true;
     }
-    cannot_write(output->path, ERROR_RUNNING, errno, error);
+    file_write_failed(output->path, error);
     output_discard(output);
     return false;
 }
@@ -129,7 +134,7 @@ static bool move_to_free_name(const char *from, char to[PATH_CAPACITY])
 
 bool file_move_new(const char *from, char to[PATH_CAPACITY], Error *error)
 {
-    return move_to_free_name(from, to) || cannot_write(to, ERROR_RUNNING, errno, error);
+    return move_to_free_name(from, to) || file_write_failed(to, error);
 }
 
 bool output_commit_new(Output *output, Error *error)

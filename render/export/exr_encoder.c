@@ -5,7 +5,6 @@
 #include "render/formats/exr_file.h"
 
 #if MANDELSCOPE_EXR
-#include <errno.h>
 #include <inttypes.h>
 #include <openexr.h>
 #include <string.h>
@@ -64,8 +63,7 @@ static int64_t write_at(exr_const_context_t context, void *data, const void *byt
     (void)context, (void)report;
     ExrState *state = data;
     if (offset != state->position && !platform_seek(state->output->stream, offset)) {
-        error_set(&state->write_failure, ERROR_RUNNING, "cannot write %s: %s", state->output->path,
-                  strerror(errno));
+        file_write_failed(state->output->path, &state->write_failure);
         return -1;
     }
     state->position = offset + size;

@@ -1,7 +1,5 @@
 #include "render/export/stretch_file.h"
 
-#include <errno.h>
-#include <string.h>
 #include <zlib.h>
 
 enum { COPY_BYTES = 1 << 16 };
@@ -38,8 +36,7 @@ bool stretch_file_seal(const char *path, Error *error)
     bool ok = read_stream(file, path, size, NULL, &crc, error);
     bool is_written = ok && platform_seek(file, size) && fwrite(&crc, sizeof crc, 1, file) == 1;
     is_written = fclose(file) == 0 && is_written;
-    return ok &&
-           (is_written || error_set(error, ERROR_RUNNING, "cannot write %s: %s", path, strerror(errno)));
+    return ok && (is_written || file_write_failed(path, error));
 }
 
 bool stretch_file_read(const char *path, Ffmpeg *ffmpeg, Error *error)

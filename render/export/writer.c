@@ -1,8 +1,5 @@
 #include "render/export/writer.h"
 
-#include <errno.h>
-#include <string.h>
-
 enum { FLUSH_BYTES = 8 << 20 };
 
 static const Encoder *encoder_of(const Raster *raster)
@@ -35,8 +32,7 @@ static bool flush_aside(void *context, const Progress *progress, Error *error)
     FILE *file = platform_open(output->aside, "r+b");
     if (!file) // the commit flushes it all then
         return true;
-    bool ok = platform_flush(file) ||
-              error_set(error, ERROR_RUNNING, "cannot write %s: %s", output->path, strerror(errno));
+    bool ok = platform_flush(file) || file_write_failed(output->path, error);
     fclose(file);
     return ok;
 }
