@@ -60,7 +60,7 @@ def check_presets() -> Faults:
 
 def check_launch_entries(build: Path) -> Faults:
     rules = (build / "build.ninja").read_text()
-    options = (ROOT / "app/options.c").read_text()
+    options = (ROOT / "app/commands/options.c").read_text()
     for entry in json.loads((ROOT / "launch.vs.json").read_text())["configurations"]:
         if f"\nbuild {entry['projectTarget'].removesuffix('.exe')}: " not in rules:
             yield f"launch entry '{entry['name']}' names no program of ours"

@@ -1,7 +1,7 @@
-add_executable(mandelscope main.c options.c json.c)
-target_sources(mandelscope PRIVATE export_commands.c)
-target_sources(mandelscope PRIVATE convert.c find.c info.c)
-target_sources(mandelscope PRIVATE bench.c devices.c)
+add_executable(mandelscope commands/main.c commands/options.c commands/json.c)
+target_sources(mandelscope PRIVATE commands/render_and_video.c)
+target_sources(mandelscope PRIVATE commands/convert.c commands/find.c commands/info.c)
+target_sources(mandelscope PRIVATE commands/bench.c commands/devices.c)
 set(ladder home valley seahorse-1e12 spar-1e27 minibrot-1e45 dense-1e50 slow-1e82 flake-1e157 trees-1e227
            deep-1e712 deep-1e1086 tip-1e10000)
 list(TRANSFORM ladder REPLACE .+ ${PROJECT_SOURCE_DIR}/assets/ladder/\\0.kfr)

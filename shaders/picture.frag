@@ -1,4 +1,4 @@
-// Colours the picture. It follows kernels/colour.h and a definition of one of these:
+// Colours the picture. It follows kernels/shade/colour.h and a definition of one of these:
 //   STAGE_SHOW     samples to the screen
 //   STAGE_ADD      samples to linear light, which is added to a sum
 //   STAGE_RESOLVE  that sum to the screen

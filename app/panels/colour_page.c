@@ -1,5 +1,5 @@
 // The choice of palette, the mapping and the shading. Every change shows at the next frame.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <math.h>
 #include <string.h>

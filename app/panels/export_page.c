@@ -1,5 +1,5 @@
 // Pictures and videos of the view, rendered in the background.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <math.h>
 

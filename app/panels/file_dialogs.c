@@ -1,5 +1,5 @@
 // The system's Open and Save dialogs, and what follows from their answers.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #define POLL_MS 100.0
 

@@ -1,7 +1,7 @@
 #include "app/panels/gallery.h"
 
 #include "render/base/embed.h"
-#include "render/formats/keys.h"
+#include "render/formats/kfr_keys.h"
 
 extern const EmbeddedFiles gallery_files; // each .kfr, then its thumbnail
 

@@ -1,7 +1,7 @@
 // The view as text to read and edit, and the iteration limit by hand.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
-#include "render/formats/transform.h"
+#include "render/formats/matrix_parts.h"
 #include "render/formats/view_text.h"
 
 #include <inttypes.h>

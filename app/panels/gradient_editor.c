@@ -1,5 +1,5 @@
 // Edits a palette's stops with the mouse or the keyboard, and saves it.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // The panels' life cycle, their actions, and the frame that holds a page.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
-#include "app/panels/screen.h"
+#include "app/panels/scale_and_font.h"
 #include "render/base/clock.h"
 #include "render/base/embed.h"
 

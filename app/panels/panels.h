@@ -1,7 +1,7 @@
 // The status line, the panels and what they store: settings, bookmarks, palettes and the last view.
 #pragma once
 
-#include "app/window/explorer.h"
+#include "app/explorer/explorer.h"
 
 #include <SDL_events.h>
 

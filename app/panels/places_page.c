@@ -1,5 +1,5 @@
 // The gallery and the bookmarks, as grids of thumbnails.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <GL/glew.h>
 #include <string.h>

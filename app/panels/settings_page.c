@@ -1,5 +1,5 @@
 // The settings, and the list of controls.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The bottom left corner: the status line, and the messages that pass above it.
-#include "app/panels/state.h"
+#include "app/panels/panels_state.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // Turns SDL's events into motion and actions.
-#include "app/window/state.h"
+#include "app/explorer/explorer_state.h"
 
 #define WHEEL_DOUBLINGS 0.5
 #define SIDEWAYS_SCROLL 0.05  // picture heights for each notch

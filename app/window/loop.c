@@ -1,5 +1,5 @@
 // The window's life: opening, each frame, sleeping between frames, and closing.
-#include "app/window/state.h"
+#include "app/explorer/explorer_state.h"
 
 #include "render/base/clock.h"
 

@@ -5,7 +5,7 @@
 //         colour_fit_take(survey.samples, SURVEY_SIZE * SURVEY_SIZE, &colouring.fit);
 //     palette_bake(&colouring.palette, table);
 //     colouring_rule(&colouring, width, height, &rule);
-//     light = colour_of_sample(&rule, table, ...); // kernels/colour.h; average these to antialias
+//     light = colour_of_sample(&rule, table, ...); // kernels/shade/colour.h; average these to antialias
 //     pixel = colour_encode(&rule, light, x, y);
 #pragma once
 
@@ -20,7 +20,7 @@ typedef struct Colouring {
     // fraction plus count_shift, and the mapping gives f. From Kalles Fraktaler: density is
     // 1 / (1024 * IterDiv), or 1 / IterDiv for MAPPING_RANGE; offset is ColorOffset / 1024; count_shift is
     // -1.
-    int mapping;        // a MAPPING_ value of kernels/colour.h
+    int mapping;        // a MAPPING_ value of kernels/shade/colour.h
     double density;     // COLOURING_MIN_DENSITY to COLOURING_MAX_DENSITY
     double offset;      // in turns; any finite value
     int count_shift;    // -1 or 0; the fitted mappings ignore it

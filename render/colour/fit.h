@@ -1,7 +1,7 @@
 // What the automatic and histogram mappings know of a picture's counts.
 #pragma once
 
-#include "kernels/colour.h"
+#include "kernels/shade/colour.h"
 #include "kernels/sample.h"
 
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // Palettes: rings of colour stops, as plain data that may be copied by assignment.
 #pragma once
 
-#include "kernels/colour.h"
+#include "kernels/shade/colour.h"
 
 #include <stddef.h>
 

@@ -2,10 +2,10 @@
 find_package(GLEW REQUIRED)
 find_package(OpenGL REQUIRED)
 
-add_library(display STATIC canvas.c capture.c gl.c painter.c pixel_buffers.c programs.c)
+add_library(display STATIC canvas.c capture.c gl.c painter.c pixel_buffers.c shader_programs.c)
 target_link_libraries(display PUBLIC render GLEW::GLEW OpenGL::GL)
 if(HAVE_CUDA)
   target_sources(display PRIVATE interop.c)
 endif()
 
-embed_files(display shader_files ../../shaders/screen.vert ../../kernels/colour.h ../../shaders/picture.frag)
+embed_files(display shader_files ../../shaders/screen.vert ../../kernels/shade/colour.h ../../shaders/picture.frag)

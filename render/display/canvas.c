@@ -3,7 +3,7 @@
 #include "render/base/clock.h"
 #include "render/base/log.h"
 #include "render/display/interop.h"
-#include "render/export/jitter.h"
+#include "render/engine/jitter.h"
 
 #include <stdlib.h>
 

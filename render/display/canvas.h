@@ -4,7 +4,7 @@
 #pragma once
 
 #include "render/display/painter.h"
-#include "render/store/sampler.h"
+#include "render/store/scheduler_thread.h"
 
 typedef struct Subject {
     const View *view;

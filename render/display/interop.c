@@ -1,7 +1,7 @@
 #include "render/display/interop.h"
 
 #include "render/base/log.h"
-#include "render/engine/cuda_check.h"
+#include "render/device/cuda_check.h"
 #include "render/store/mover_card.h"
 
 #include <cuda_gl_interop.h>

@@ -3,7 +3,7 @@
 
 #include "render/colour/colouring.h"
 #include "render/display/pixel_buffers.h"
-#include "render/display/programs.h"
+#include "render/display/shader_programs.h"
 
 typedef struct Painter {
     Programs programs;

@@ -1,5 +1,5 @@
-target_sources(render PRIVATE cpu_device.c devices.c guard.c picture.c plan.c planes.c pool.c survey.c tables.c
-                              timing.c worker.c yardstick.c)
+target_sources(render PRIVATE ../device/cpu_device.c ../device/device_list.c guard.c patch_grid.c iteration_plan.c ../device/planes.c walk_queue.c survey.c device_tables.c
+                              timing.c worker.c baseline.c)
 if(HAVE_CUDA)
-  target_sources(render PRIVATE cuda_device.c)
+  target_sources(render PRIVATE ../device/cuda_device.c)
 endif()

@@ -1,8 +1,8 @@
-// The host's side of the accuracy guard; kernels/probe.h has the tests themselves.
+// The host's side of the accuracy guard; kernels/iterate/guard_probe.h has the tests themselves.
 #pragma once
 
-#include "kernels/probe.h"
-#include "render/engine/plan.h"
+#include "kernels/iterate/guard_probe.h"
+#include "render/engine/iteration_plan.h"
 
 // Whether FP32 is known to fail in ways too scattered for probes to find.
 bool guard_rejects(const Scene *scene);

@@ -1,7 +1,7 @@
 // Rounds the host's doubles, once, to a kernel's number type.
 #pragma once
 
-#include "kernels/number.h"
+#include "kernels/number/number.h"
 
 #include <float.h>
 

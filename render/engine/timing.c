@@ -1,8 +1,8 @@
 #include "render/engine/timing.h"
 
 #include "render/base/clock.h"
-#include "render/engine/picture.h"
-#include "render/engine/yardstick.h"
+#include "render/engine/patch_grid.h"
+#include "render/engine/baseline.h"
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
 typedef enum Stage { STAGE_REFERENCE, STAGE_TABLE, STAGE_PIXELS, STAGE_COUNT } Stage;

@@ -3,9 +3,9 @@
 
 #include "render/base/nvtx.h"
 #include "render/engine/guard.h"
-#include "render/engine/list.h"
-#include "render/engine/planes.h"
-#include "render/engine/pool.h"
+#include "render/base/list.h"
+#include "render/device/planes.h"
+#include "render/engine/walk_queue.h"
 #include "render/engine/rounding.h"
 
 // In the order of launching: the small pools go first, to find room on a card beside the large ones.

@@ -17,7 +17,7 @@
 #pragma once
 
 #include "kernels/sample.h"
-#include "render/engine/devices.h"
+#include "render/device/device_list.h"
 #include "render/reference/reference.h"
 
 typedef struct Worker Worker;

@@ -1,9 +1,9 @@
 option(MANDELSCOPE_EXR "Read and write EXR files when OpenEXR is found" ON)
 
 target_sources(render PRIVATE
-  assembler.c conveyor.c crew.c deflate.c exr_encoder.c ffmpeg.c jitter.c job.c keyframes.c lane.c npy_encoder.c
-  png_encoder.c processor.c recolour.c reel.c run.c screenshot.c shard.c sheet.c still.c stretch_file.c video.c
-  work_folder.c writer.c zoom.c ../formats/exr_file.c)
+  video/frame_assembler.c ordered_pipeline.c worker_group.c ../formats/deflate.c ../formats/exr_encoder.c video/ffmpeg.c ../engine/jitter.c background_export.c video/frame_fits.c band_worker.c ../formats/npy_encoder.c
+  ../formats/png_encoder.c processor.c recolour.c video/video_output.c export_context.c screenshot.c shard.c band_plan.c still.c video/segment_file.c video/video.c
+  work_folder.c ../formats/picture_writer.c video/zoom_geometry.c ../formats/exr_file.c)
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(render PUBLIC ZLIB::ZLIB)

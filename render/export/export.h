@@ -3,7 +3,7 @@
 
 #include "render/base/platform.h"
 #include "render/base/progress.h"
-#include "render/engine/devices.h"
+#include "render/device/device_list.h"
 #include "render/export/shard.h"
 #include "render/formats/location.h"
 

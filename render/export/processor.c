@@ -7,8 +7,8 @@
 #include <string.h>
 
 #if MANDELSCOPE_CUDA
-#include "kernels/export.h"
-#include "render/engine/cuda_check.h"
+#include "kernels/shade/cuda_export.h"
+#include "render/device/cuda_check.h"
 
 enum { LEAST_PINNED_BYTES = 1 << 18 }; // smaller blocks share pages, and are copied as fast unpinned
 

@@ -4,9 +4,9 @@
 // thread at a time may use a processor.
 #pragma once
 
-#include "kernels/assemble.h"
-#include "kernels/shade.h"
-#include "render/engine/devices.h"
+#include "kernels/shade/video_frame.h"
+#include "kernels/shade/antialias.h"
+#include "render/device/device_list.h"
 
 typedef struct Processor {
     int device;

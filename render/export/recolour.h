@@ -1,9 +1,9 @@
 // Pictures from the raw channels of an EXR, with no iterating.
 #pragma once
 
-#include "render/export/conveyor.h"
-#include "render/export/sheet.h"
-#include "render/formats/exr_file.h"
+#include "render/export/ordered_pipeline.h"
+#include "render/export/band_plan.h"
+#include "render/formats/exr_reader.h"
 
 // Fits the colours to the file's counts, as a survey would.
 bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error);

@@ -1,7 +1,7 @@
 #include "render/export/screenshot.h"
 
 #include "render/base/task.h"
-#include "render/export/writer.h"
+#include "render/formats/picture_writer.h"
 
 #include <string.h>
 

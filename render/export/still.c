@@ -1,8 +1,8 @@
 // A still picture. Its bands go straight into the file, or into the work folder while that keeps them; the
 // file then takes those at the end.
 #include "render/export/recolour.h"
-#include "render/export/run.h"
-#include "render/export/writer.h"
+#include "render/export/export_context.h"
+#include "render/formats/picture_writer.h"
 
 enum { BAND_PIXELS = 1 << 19, WINDOW_BYTES = 192 << 20, MAX_WINDOW = 256 };
 

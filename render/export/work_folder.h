@@ -6,7 +6,7 @@
 #pragma once
 
 #include "render/export/export.h"
-#include "render/export/piece.h"
+#include "render/formats/encoded_piece.h"
 
 typedef struct WorkFolder {
     char path[PATH_CAPACITY];

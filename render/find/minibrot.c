@@ -4,7 +4,7 @@
 #include "render/find/minibrot.h"
 
 #include "render/find/nucleus.h"
-#include "render/reference/scene.h"
+#include "render/view/scene.h"
 
 #include <stdlib.h>
 

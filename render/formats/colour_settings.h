@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/colour/colouring.h"
-#include "render/formats/keys.h"
+#include "render/formats/kfr_keys.h"
 
 enum { COLOUR_SETTING_COUNT = 15 };
 

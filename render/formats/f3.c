@@ -1,8 +1,8 @@
 // Fraktaler 3's .f3.toml.
-#include "render/formats/reader.h"
+#include "render/formats/text_readers.h"
 #include "render/formats/toml_text.h"
 #include "render/formats/view_text.h"
-#include "render/formats/writer.h"
+#include "render/formats/text_writers.h"
 
 #include <inttypes.h>
 

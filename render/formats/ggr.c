@@ -1,5 +1,5 @@
 // Reads GIMP's .ggr. Opacity is left out.
-#include "render/formats/reader.h"
+#include "render/formats/text_readers.h"
 
 #include <math.h>
 

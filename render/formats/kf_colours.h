@@ -1,8 +1,8 @@
 // Kalles Fraktaler's colour keys.
 #pragma once
 
-#include "render/formats/keys.h"
-#include "render/formats/reader.h"
+#include "render/formats/kfr_keys.h"
+#include "render/formats/text_readers.h"
 
 // Does nothing when the keys hold no colours.
 bool kf_colours_read(const Keys *keys, Reading *reading, Error *error);

@@ -2,7 +2,7 @@
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
 #include "render/formats/view_text.h"
-#include "render/formats/writer.h"
+#include "render/formats/text_writers.h"
 
 #include <math.h>
 

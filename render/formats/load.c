@@ -1,10 +1,10 @@
 // Picks the reader for a file or for pasted text.
 #include "render/base/file.h"
 #include "render/base/log.h"
-#include "render/formats/exr_file.h"
+#include "render/formats/exr_reader.h"
 #include "render/formats/palette_file.h"
 #include "render/formats/png_comment.h"
-#include "render/formats/reader.h"
+#include "render/formats/text_readers.h"
 
 #include <stdlib.h>
 #include <string.h>

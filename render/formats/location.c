@@ -1,6 +1,6 @@
 #include "render/formats/location.h"
 
-#include "render/formats/reader.h"
+#include "render/formats/text_readers.h"
 #include "render/formats/view_text.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "render/base/error.h"
 #include "render/colour/colouring.h"
-#include "render/reference/scene.h"
+#include "render/view/scene.h"
 
 #define LOCATION_AUTOMATIC_LIMIT 0
 

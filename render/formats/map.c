@@ -1,6 +1,6 @@
 // Fractint's .map: a colour a line, as R G B.
-#include "render/formats/reader.h"
-#include "render/formats/writer.h"
+#include "render/formats/text_readers.h"
+#include "render/formats/text_writers.h"
 
 #include <string.h>
 

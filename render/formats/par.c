@@ -1,7 +1,7 @@
 // Reads Fractint's .par.
 #include "render/formats/par.h"
 
-#include "render/formats/entries.h"
+#include "render/formats/par_entries.h"
 #include "render/formats/view_text.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // An entry of a Fractint .par, shared by the readers of its view and of its colours.
 #pragma once
 
-#include "render/formats/reader.h"
+#include "render/formats/text_readers.h"
 
 typedef struct ParEntry {
     Field type, params, init_orbit, invert, passes, three_d;

@@ -1,7 +1,7 @@
 // Picks the writer for a file.
 #include "render/base/file.h"
 #include "render/formats/palette_file.h"
-#include "render/formats/writer.h"
+#include "render/formats/text_writers.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Reads Ultra Fractal's .ugr.
-#include "render/formats/entries.h"
-#include "render/formats/reader.h"
+#include "render/formats/par_entries.h"
+#include "render/formats/text_readers.h"
 
 enum { RING_SIZE = 400 };
 

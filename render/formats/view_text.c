@@ -1,6 +1,6 @@
 #include "render/formats/view_text.h"
 
-#include "render/formats/transform.h"
+#include "render/formats/matrix_parts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Reads XaoS's .xpf: commands in parentheses, of which the last of each kind counts.
-#include "render/formats/entries.h"
-#include "render/formats/reader.h"
+#include "render/formats/par_entries.h"
+#include "render/formats/text_readers.h"
 #include "render/formats/view_text.h"
 
 #include <string.h>

@@ -1,1 +1,1 @@
-target_sources(render PRIVATE calm.c digits.c limbs.c orbit.c products.c reference.c scene.c skip_table.c)
+target_sources(render PRIVATE no_rebase_radius.c fixed_digits.c fixed_limbs.c orbit.c limb_products.c reference.c ../view/scene.c skip_table.c)

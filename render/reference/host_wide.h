@@ -3,8 +3,8 @@
 
 #define REAL_TYPE REAL_DOUBLE
 #define REAL_UNFUSED
-#include "kernels/orbit.h"
-#include "kernels/skip.h"
+#include "kernels/iterate/orbit.h"
+#include "kernels/iterate/skip.h"
 
 #include "render/view/magnitude.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/reference/fixed.h"
+#include "render/reference/fixed_point.h"
 
 // The points of one or two orbits, each followed by its padding.
 typedef struct Orbits {

@@ -1,9 +1,9 @@
-#include "render/reference/contents.h"
+#include "render/reference/reference_contents.h"
 
 #include "render/base/clock.h"
 #include "render/base/nvtx.h"
 #include "render/base/platform.h"
-#include "render/reference/calm.h"
+#include "render/reference/no_rebase_radius.h"
 
 #include <float.h>
 #include <stdlib.h>

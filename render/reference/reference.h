@@ -5,7 +5,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/reference/scene.h"
+#include "render/view/scene.h"
 
 typedef struct Reference Reference;
 

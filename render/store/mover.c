@@ -1,7 +1,7 @@
 #include "render/store/mover.h"
 
 #include "render/base/parallel.h"
-#include "render/engine/devices.h"
+#include "render/device/device_list.h"
 #if MANDELSCOPE_CUDA
 #include "render/store/mover_card.h"
 #endif

@@ -3,7 +3,7 @@
 // One thread at a time may use a mover. On a card its kernels go ahead of the iteration kernels.
 #pragma once
 
-#include "kernels/tiles.h"
+#include "kernels/shade/tiles.h"
 #include "render/base/error.h"
 
 typedef struct Mover Mover;

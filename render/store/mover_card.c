@@ -1,7 +1,7 @@
 #include "render/store/mover_card.h"
 
-#include "kernels/tiles_launch.h"
-#include "render/engine/cuda_check.h"
+#include "kernels/shade/cuda_tiles.h"
+#include "render/device/cuda_check.h"
 
 #include <stdlib.h>
 

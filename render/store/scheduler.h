@@ -1,10 +1,10 @@
 // Fills a store toward an aim, a short round at a time. It has no thread of its own; see sampler.h.
 #pragma once
 
-#include "render/store/helper.h"
-#include "render/store/probe.h"
-#include "render/store/references.h"
-#include "render/store/surveyor.h"
+#include "render/store/secondary_device.h"
+#include "render/store/overview.h"
+#include "render/store/reference_prefetch.h"
+#include "render/store/background_survey.h"
 
 typedef struct SchedulerOptions {
     DeviceList devices; // resolved; the first holds the store

@@ -1,6 +1,6 @@
 #include "render/store/store.h"
 
-#include "render/engine/picture.h"
+#include "render/engine/patch_grid.h"
 
 #include <SDL_timer.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "render/engine/worker.h"
-#include "render/store/layer.h"
+#include "render/store/lattice.h"
 #include "render/store/mover.h"
 
 #include <SDL_mutex.h>

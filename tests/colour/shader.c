@@ -25,7 +25,7 @@ static void use_program(void)
 {
     Error error;
     size_t size = 0;
-    char *rule = file_read(SOURCE_DIR "/kernels/colour.h", 1 << 20, &size, &error);
+    char *rule = file_read(SOURCE_DIR "/kernels/shade/colour.h", 1 << 20, &size, &error);
     assert_ok(rule, error);
     GLuint shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", rule, shader_main}, NULL);

@@ -1,5 +1,5 @@
 // Choosing devices, and the `devices` and `bench` commands as a user runs them.
-#include "render/engine/devices.h"
+#include "render/device/device_list.h"
 
 #include "render/base/platform.h"
 #include "tests/check.h"

@@ -1,5 +1,5 @@
 // Seeded properties of the reference's fixed-point steps, against MPFR.
-#include "render/reference/fixed.h"
+#include "render/reference/fixed_point.h"
 
 #include "tests/check.h"
 

@@ -1,5 +1,5 @@
 // Seeded properties of Real and Wide against MPFR. Built once for each REAL_TYPE.
-#include "kernels/wide.h"
+#include "kernels/number/wide.h"
 #include "tests/check.h"
 
 #include <stdio.h>

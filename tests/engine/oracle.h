@@ -1,7 +1,7 @@
 // Plain MPFR iteration, which shares no arithmetic with the engine.
 #pragma once
 
-#include "render/reference/scene.h"
+#include "render/view/scene.h"
 
 typedef struct Exact {
     uint64_t count; // 0 if the point has not escaped at the limit

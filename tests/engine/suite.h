@@ -1,7 +1,7 @@
 // The engine's tests that run on any device, and what they share. Each group returns its failures.
 #pragma once
 
-#include "render/engine/picture.h"
+#include "render/engine/patch_grid.h"
 #include "render/formats/location.h"
 #include "tests/check.h"
 

@@ -1,5 +1,5 @@
 // Seeded properties of magnitudes, matrices and views.
-#include "render/reference/scene.h"
+#include "render/view/scene.h"
 #include "tests/check.h"
 
 enum { TRIALS = 500, WIDTH = 1920, HEIGHT = 1080 };

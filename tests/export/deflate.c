@@ -1,4 +1,4 @@
-#include "render/export/deflate.h"
+#include "render/formats/deflate.h"
 #include "tests/check.h"
 
 #include <stdlib.h>

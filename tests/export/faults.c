@@ -2,7 +2,7 @@
 // engine, where they pass off the CPU as card 0 and make that card misbehave.
 #include "render/engine/worker.h"
 #include "render/export/processor.h"
-#include "render/export/writer.h"
+#include "render/formats/picture_writer.h"
 #include "tests/export/support.h"
 #include "tests/wrap.h"
 

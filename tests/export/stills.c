@@ -1,7 +1,7 @@
-#include "render/engine/picture.h"
-#include "render/export/job.h"
+#include "render/engine/patch_grid.h"
+#include "render/export/background_export.h"
 #include "render/export/screenshot.h"
-#include "render/export/writer.h"
+#include "render/formats/picture_writer.h"
 #include "tests/export/support.h"
 
 #include <SDL_timer.h>

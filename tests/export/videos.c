@@ -1,5 +1,5 @@
-#include "render/export/job.h"
-#include "render/export/zoom.h"
+#include "render/export/background_export.h"
+#include "render/export/video/zoom_geometry.h"
 #include "tests/export/support.h"
 
 #include <stdlib.h>

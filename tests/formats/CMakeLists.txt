@@ -15,7 +15,7 @@ target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<
 
 # libFuzzer programs, where the library is instrumented for them; docs/files.md has the commands.
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-  add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/options.c)
+  add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/commands/options.c)
   target_link_libraries(fuzz-targets PUBLIC panel_files test_support)
   foreach(name kfr f3 par xpf palettes containers arguments stored)
     add_executable(fuzz_${name} fuzz_main.c)

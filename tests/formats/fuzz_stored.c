@@ -1,5 +1,5 @@
 // The readers that take only a file, which lies in a temporary folder here.
-#include "app/panels/stored.h"
+#include "app/panels/settings_files.h"
 #include "render/export/work_folder.h"
 #include "tests/formats/fuzz_targets.h"
 #include "tests/scratch.h"

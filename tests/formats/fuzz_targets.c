@@ -1,11 +1,11 @@
 #include "tests/formats/fuzz_targets.h"
 
-#include "app/options.h"
+#include "app/commands/options.h"
 #include "render/base/platform.h"
 #include "render/export/shard.h"
 #include "render/formats/png_comment.h"
-#include "render/formats/reader.h"
-#include "render/formats/writer.h"
+#include "render/formats/text_readers.h"
+#include "render/formats/text_writers.h"
 #include "tests/formats/png_chunk.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "render/engine/devices.h"
+#include "render/device/device_list.h"
 #include "tests/gpu/groups.h"
 
 static void auto_chooses_every_card_without_a_notice(void **state)

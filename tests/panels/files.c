@@ -2,8 +2,8 @@
 //
 // Run with the argument "writer", it stores things without end, to be raced and killed.
 #include "app/panels/gallery.h"
-#include "app/panels/shelf.h"
-#include "app/panels/stored.h"
+#include "app/panels/user_library.h"
+#include "app/panels/settings_files.h"
 #include "render/base/log.h"
 #include "tests/check.h"
 #include "tests/scratch.h"

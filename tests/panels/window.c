@@ -1,7 +1,7 @@
 // The panels in the real window, under Xvfb, with input that xdotool sends through the X server.
 #include "app/panels/gallery.h"
-#include "app/panels/shelf.h"
-#include "app/panels/stored.h"
+#include "app/panels/user_library.h"
+#include "app/panels/settings_files.h"
 #include "render/base/clock.h"
 #include "render/formats/view_text.h"
 #include "tests/panels/x_server.h"

@@ -1,7 +1,7 @@
 // Runs the real explorer inside a test, a frame at a time.
 #pragma once
 
-#include "app/window/state.h"
+#include "app/explorer/explorer_state.h"
 #include "tests/window/pictures.h"
 
 // Opens it with one sample a pixel unless the options say otherwise, and with its settings and screenshots in

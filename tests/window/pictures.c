@@ -1,6 +1,6 @@
 #include "tests/window/pictures.h"
 
-#include "render/engine/picture.h"
+#include "render/engine/patch_grid.h"
 
 void location_make(Location *location, LocationEdit edit)
 {

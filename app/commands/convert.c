@@ -1,0 +1,11 @@
+#include "app/commands/commands.h"
+
+bool command_convert(const Options *options, Error *error)
+{
+    Location location;
+    location_init(&location);
+    bool done =
+        options_location(options, &location, error) && location_save(&location, options->output, error);
+    location_clear(&location);
+    return done;
+}

@@ -1,0 +1,51 @@
+#include "app/commands/commands.h"
+#include "app/commands/json.h"
+
+#include "render/formats/matrix_parts.h"
+#include "render/formats/view_text.h"
+
+#include <inttypes.h>
+
+static void print_members(const Location *location, const ViewText *text)
+{
+    const View *view = &location->view;
+    printf("  \"re\": \"%s\",\n  \"im\": \"%s\",\n", text->re, text->im);
+    printf("  \"zoom\": \"%s\",\n", decimal_of_magnitude(view->zoom).text);
+    printf("  \"iterations\": %" PRIu64 ",\n", location->limit);
+    if (location->period)
+        printf("  \"period\": %" PRIu64 ",\n", location->period);
+    if (view->is_julia)
+        printf("  \"julia\": {\"re\": \"%s\", \"im\": \"%s\"},\n", text->julia_re, text->julia_im);
+    printf("  \"escape_radius\": %s,\n", decimal_of_double(location->escape_radius).text);
+
+    Matrix m = view->matrix;
+    Transform transform = transform_of_matrix(m);
+    printf("  \"rotate\": %s,\n", decimal_of_double(transform.rotation).text);
+    printf("  \"mirrored\": %s,\n", transform.mirrored ? "true" : "false");
+    printf("  \"matrix\": [[%s, %s], [%s, %s]],\n", decimal_of_double(m.xx).text,
+           decimal_of_double(m.xy).text, decimal_of_double(m.yx).text, decimal_of_double(m.yy).text);
+    printf("  \"palette\": ");
+    json_print_string(location->colouring.palette.name);
+}
+
+bool info_print(const Location *location, Error *error)
+{
+    ViewText text;
+    bool made = view_text_make(&text, &location->view, error);
+    if (made) {
+        printf("{\n");
+        print_members(location, &text);
+        printf("\n}\n");
+    }
+    view_text_release(&text);
+    return made;
+}
+
+bool command_info(const Options *options, Error *error)
+{
+    Location location;
+    location_init(&location);
+    bool done = options_location(options, &location, error) && info_print(&location, error);
+    location_clear(&location);
+    return done;
+}

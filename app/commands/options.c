@@ -1,0 +1,315 @@
+#include "app/commands/options.h"
+
+#include "render/base/file.h"
+#include "render/formats/palette_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FOR_PICTURES = FOR_WINDOW | FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_INFO | FOR_BENCH | FOR_CONVERT,
+    FOR_ALL = FOR_PICTURES | FOR_DEVICES,
+};
+
+typedef enum OptionKind {
+    OPTION_FLAG, // a bool; takes no value
+    OPTION_TEXT,
+    OPTION_INT,  // from `least` to `most`
+    OPTION_REAL, // a double, likewise
+    OPTION_SIZE,
+    OPTION_DEVICES,
+    OPTION_FP64,
+} OptionKind;
+
+typedef struct Option {
+    const char *name;
+    const char *value_name;
+    const char *help;
+    int commands;
+    OptionKind kind;
+    size_t offset;
+    double least, most;
+    char letter; // of the short form, if it has one
+} Option;
+
+#define AT(member) .offset = offsetof(Options, member)
+
+// The options of the colouring follow these, from colour_settings.
+static const Option table[] = {
+    {"re", "X", "the centre's real part, in decimal, of any length", FOR_PICTURES, OPTION_TEXT, AT(edit.re)},
+    {"im", "Y", "the centre's imaginary part", FOR_PICTURES, OPTION_TEXT, AT(edit.im)},
+    {"zoom", "Z", "the picture's half-height is 2/Z", FOR_PICTURES, OPTION_TEXT, AT(edit.zoom)},
+    {"iterations", "N|auto", "the iteration limit", FOR_PICTURES, OPTION_TEXT, AT(edit.iterations)},
+    {"escape-radius", "R", "2 to 1e9", FOR_PICTURES, OPTION_TEXT, AT(edit.escape_radius)},
+    {"rotate", "DEGREES", "turns the picture counter-clockwise", FOR_PICTURES, OPTION_TEXT, AT(edit.rotate)},
+    {"julia", "X,Y|off", "shows the Julia set of this constant", FOR_PICTURES, OPTION_TEXT, AT(edit.julia)},
+    {"entry", "NAME", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
+    {"size", "WxH", "the picture's size in pixels", FOR_PICTURES, OPTION_SIZE, AT(size)},
+    {"samples", "N", "samples for a pixel, in all", FOR_PICTURES, OPTION_INT, AT(samples), 1,
+     EXPORT_MAX_SAMPLES},
+    {"devices", "LIST", "auto, cpu, or a list such as 0,1,cpu", FOR_ALL, OPTION_DEVICES, AT(devices)},
+    {"fp64", "auto|on|off", "whether to iterate in double precision", FOR_ALL, OPTION_FP64, AT(fp64)},
+    {"output", "OUT", "the file to write", FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_CONVERT, OPTION_TEXT,
+     AT(output), .letter = 'o'},
+    {"capture-dir", "DIR", "where Ctrl+S puts its PNG", FOR_WINDOW | FOR_BENCH, OPTION_TEXT, AT(capture_dir)},
+    {"via-host", NULL, "lets every card help the window, through pinned memory", FOR_WINDOW | FOR_BENCH,
+     OPTION_FLAG, AT(via_host)},
+    {"synchronous", NULL, "for debugging: one thread, and launches that block", FOR_WINDOW, OPTION_FLAG,
+     AT(synchronous)},
+    {"dive", NULL, "flies the window into each view, and times its frames", FOR_BENCH, OPTION_FLAG, AT(dive)},
+    {"dive-speed", "S", "doublings a second; 2 unless given", FOR_BENCH, OPTION_REAL, AT(dive_speed), 0.01,
+     1000},
+    {"dive-doublings", "N", "how far above the view it starts, at most at home; 30 unless given", FOR_BENCH,
+     OPTION_REAL, AT(dive_doublings), 0.01, 1e8},
+    {"dive-back", NULL, "flies back out as well", FOR_BENCH, OPTION_FLAG, AT(dive_back)},
+    {"seconds", "S", "the video's length", FOR_VIDEO, OPTION_REAL, AT(seconds), 0.001, 86400},
+    {"fps", "N", "frames a second", FOR_VIDEO, OPTION_INT, AT(fps), 1, 1000},
+    {"crf", "N", "H.264 quality, from 1 (best) to 51", FOR_VIDEO, OPTION_INT, AT(crf), 1, 51},
+    {"bits", "8|16", "of each channel of a PNG", FOR_RENDER | FOR_VIDEO, OPTION_INT, AT(bits), 8, 16},
+    {"work-dir", "DIR", "keeps finished parts there, to resume from", FOR_RENDER | FOR_VIDEO, OPTION_TEXT,
+     AT(work_dir)},
+    {"shard", "I/N|auto", "makes only this share of the parts", FOR_RENDER | FOR_VIDEO, OPTION_TEXT,
+     AT(shard)},
+    {"discard", NULL, "writes nothing, and prints the times", FOR_RENDER | FOR_VIDEO, OPTION_FLAG,
+     AT(discard)},
+    {"json", NULL, "prints the result as JSON", FOR_BENCH | FOR_INFO | FOR_RENDER | FOR_VIDEO, OPTION_FLAG,
+     AT(json)},
+    {"halfway", NULL, "stops half-way to the minibrot", FOR_FIND, OPTION_FLAG, AT(halfway)},
+    {"upright", NULL, "turns the minibrot to lie as the whole set does", FOR_FIND, OPTION_FLAG, AT(upright)},
+    {"verbose", NULL, "prints messages for developers", FOR_ALL, OPTION_FLAG, AT(verbose)},
+    {"help", NULL, "prints this help", FOR_ALL, OPTION_FLAG, AT(help), .letter = 'h'},
+    {"version", NULL, "prints the version", FOR_ALL, OPTION_FLAG, AT(version)},
+    {"palette", "NAME|FILE", "a built-in palette, or a file's", FOR_PICTURES, OPTION_TEXT, AT(palette)},
+    {"palette-entry", "NAME", "as --entry, for the palette's file alone", FOR_PICTURES, OPTION_TEXT,
+     AT(palette_entry)},
+};
+
+enum { TABLE_ROWS = SDL_arraysize(table), OPTION_COUNT = TABLE_ROWS + COLOUR_SETTING_COUNT };
+
+// Its name is NULL where a setting has no option.
+static Option option_at(size_t index)
+{
+    if (index < TABLE_ROWS)
+        return table[index];
+    index -= TABLE_ROWS;
+    const ColourSetting *setting = &colour_settings[index];
+    return (Option){setting->option, setting->value_name,
+                    setting->help,   FOR_PICTURES,
+                    OPTION_TEXT,     .offset = offsetof(Options, colour) + index * sizeof(const char *)};
+}
+
+static bool read_size(Field field, PictureSize *size, Error *error)
+{
+    Span rest = field.value;
+    Span width = span_cut(&rest, span_holds(rest, 'X') ? 'X' : 'x');
+    if (rest.size == 0)
+        return field_fail(field, error, "must be WIDTHxHEIGHT, such as 1920x1080");
+    return field_int(field_part(field, width), 1, SCENE_MAX_SIDE, &size->width, error) &&
+           field_int(field_part(field, rest), 1, SCENE_MAX_SIDE, &size->height, error) &&
+           ((double)size->width * size->height <= OPTIONS_MAX_PIXELS ||
+            field_fail(field, error, "has more pixels than the limit of %s",
+                       decimal_of_double(OPTIONS_MAX_PIXELS).text));
+}
+
+static bool read_fp64(Field field, Fp64Mode *mode, Error *error)
+{
+    static const char *const names[] = {[FP64_AUTO] = "auto", [FP64_ON] = "on", [FP64_OFF] = "off"};
+    int index = FP64_AUTO;
+    bool done = field_choice(field, names, SDL_arraysize(names), &index, error);
+    *mode = (Fp64Mode)index;
+    return done;
+}
+
+static bool store(const Option *option, const char *value, Options *options, Error *error)
+{
+    void *target = (char *)options + option->offset;
+    Field field = {option->name, span_of(value), 0};
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)target = true;
+        break;
+    case OPTION_TEXT:
+        *(const char **)target = value;
+        break;
+    case OPTION_INT:
+        return field_int(field, (int)option->least, (int)option->most, target, error);
+    case OPTION_REAL:
+        return field_real(field, option->least, option->most, target, error);
+    case OPTION_SIZE:
+        return read_size(field, target, error);
+    case OPTION_DEVICES:
+        return devices_parse(value, target, error) ||
+               field_fail(field, error, "must be auto, cpu or a list of up to 16, such as 0,1,cpu");
+    case OPTION_FP64:
+        return read_fp64(field, target, error);
+    }
+    return true;
+}
+
+// Where a message starts with an option's name, gives it its dashes. Returns false.
+static bool add_dashes(Error *error)
+{
+    Span text = span_of(error->text);
+    Span name = span_cut(&text, ':');
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (option_at(i).name && span_is(name, option_at(i).name)) {
+            Error inner = *error;
+            return error_set(error, inner.kind, "--%s", inner.text);
+        }
+    }
+    return false;
+}
+
+static bool find_option(Span word, CommandSet command, Option *option, Error *error)
+{
+    bool elsewhere = false;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        *option = option_at(i);
+        bool is_long = option->name && span_starts_with(word, "--") &&
+                       span_is((Span){word.at + 2, word.size - 2}, option->name);
+        if (!is_long && !(word.size == 2 && word.at[1] == option->letter))
+            continue;
+        if (option->commands & (int)command)
+            return true;
+        elsewhere = true;
+    }
+    error_set(error, ERROR_BAD_INPUT,
+              elsewhere ? "%s is an option of another command; see --help" : "unknown option %s; see --help",
+              span_excerpt(word).text);
+    return false;
+}
+
+// Reads the option at `*index`, and leaves the index on the last word that it used.
+static bool parse_option(Options *options, CommandSet command, int count, char **words, int *index,
+                         Error *error)
+{
+    Span rest = span_of(words[*index]);
+    bool joined = span_holds(rest, '=');
+    Option option;
+    if (!find_option(span_cut(&rest, '='), command, &option, error))
+        return false;
+    const char *value = rest.at;
+    if (option.kind == OPTION_FLAG && joined)
+        return error_set(error, ERROR_BAD_INPUT, "--%s takes no value", option.name);
+    if (option.kind != OPTION_FLAG && !joined && *index + 1 < count &&
+        strncmp(words[*index + 1], "--", 2) != 0)
+        value = words[++*index];
+    if (option.kind != OPTION_FLAG && !*value)
+        return error_set(error, ERROR_BAD_INPUT, "--%s needs a value: %s", option.name, option.value_name);
+    return store(&option, value, options, error) || add_dashes(error);
+}
+
+bool options_parse(Options *options, CommandSet command, int count, char **words, Error *error)
+{
+    *options = (Options){.files = words};
+    bool only_files = false;
+    for (int i = 0; i < count; i++) {
+        if (only_files || words[i][0] != '-')
+            words[options->file_count++] = words[i];
+        else if (strcmp(words[i], "--") == 0)
+            only_files = true;
+        else if (!parse_option(options, command, count, words, &i, error))
+            return false;
+    }
+    return true;
+}
+
+// Where the help is for several commands, names those that take an option which most do not.
+static void print_takers(int takers, int commands)
+{
+    static const char *const names[] = {"window", "render",  "video", "find",
+                                        "info",   "devices", "bench", "convert"};
+    if ((takers & FOR_PICTURES) == FOR_PICTURES || (takers & commands) == commands)
+        return;
+    for (size_t bit = 0; takers; bit++, takers >>= 1)
+        if (takers & 1)
+            printf("%s%s", names[bit], takers > 1 ? ", " : ": ");
+}
+
+void options_print_help(CommandSet commands)
+{
+    printf("\nOptions:\n");
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        Option option = option_at(i);
+        if (!option.name || !(option.commands & (int)commands))
+            continue;
+        char letter[] = {'-', option.letter, ',', ' ', 0};
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s--%s %s", option.letter ? letter : "", option.name,
+                 option.value_name ? option.value_name : "");
+        printf("  %-24s ", usage);
+        print_takers(option.commands, (int)commands);
+        printf("%s\n", option.help);
+    }
+    if (!((int)commands & FOR_PICTURES))
+        return;
+    printf("\nBuilt-in palettes:\n ");
+    for (int i = 0; i < palette_builtin_count(); i++)
+        printf(" %s%s", palette_builtin_name(i),
+               i + 1 == palette_builtin_count() ? "\n"
+               : i % 8 == 7                     ? ",\n "
+                                                : ",");
+}
+
+static bool apply_palette(const char *name, const char *entry, Colouring *colouring, Error *error)
+{
+    int index = palette_builtin_index(name);
+    if (index >= 0) {
+        palette_builtin(index, &colouring->palette);
+        return true;
+    }
+    if (!*path_extension(name) && platform_path_facts(name).kind == PATH_MISSING)
+        return field_fail((Field){"--palette", span_of(name), 0}, error,
+                          "is neither a file nor a built-in palette; --help lists those");
+    return palette_file_load(colouring, name, entry, error);
+}
+
+static bool apply_colours(const Options *options, Colouring *colouring, Error *error)
+{
+    for (int i = 0; i < COLOUR_SETTING_COUNT; i++) {
+        if (!options->colour[i])
+            continue;
+        Field field = {colour_settings[i].option, span_of(options->colour[i]), 0};
+        if (!colour_setting_apply(&colour_settings[i], field, colouring, error))
+            return add_dashes(error);
+    }
+    return true;
+}
+
+bool options_location_of(const Options *options, const char *path, Location *location, Error *error)
+{
+    const char *file_entry = options->entry;
+    const char *palette_entry = options->palette_entry;
+    if (!palette_entry && location_file_has_entries(options->palette) && !location_file_has_entries(path)) {
+        palette_entry = file_entry;
+        file_entry = NULL;
+    }
+    if ((file_entry && !path) || (palette_entry && !location_file_has_entries(options->palette)))
+        return error_set(error, ERROR_BAD_INPUT, "--%s needs a .par or a .ugr to pick from",
+                         file_entry && !path ? "entry" : "palette-entry");
+    return (!path || location_load(location, path, file_entry, error)) &&
+           (location_edit(location, &options->edit, error) || add_dashes(error)) &&
+           (!options->palette ||
+            apply_palette(options->palette, palette_entry, &location->colouring, error)) &&
+           apply_colours(options, &location->colouring, error);
+}
+
+bool options_location(const Options *options, Location *location, Error *error)
+{
+    if (!options_location_of(options, options->file_count ? options->files[0] : NULL, location, error))
+        return false;
+    if (location->view.is_julia && !options->file_count && !options->edit.re)
+        mpfr_set_zero(location->view.re, 1); // a Julia set's home is its centre of symmetry
+    return true;
+}
+
+bool options_name_a_view(const Options *options)
+{
+    const LocationEdit *edit = &options->edit;
+    return options->file_count || edit->re || edit->im || edit->zoom || edit->julia;
+}
+
+PictureSize options_size_or(const Options *options, int width, int height)
+{
+    return options->size.width ? options->size : (PictureSize){width, height};
+}

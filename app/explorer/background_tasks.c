@@ -1,0 +1,179 @@
+// Work that ends in a new location: finding a minibrot, opening a file, and the clipboard.
+#include "app/explorer/explorer_state.h"
+
+#include "render/formats/palette_file.h"
+
+#include <SDL_clipboard.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define SEARCH_REACH 0.06 // picture heights around the pointer
+
+void errands_init(Explorer *explorer)
+{
+    view_init(&explorer->finder.view);
+    location_init(&explorer->loader.location);
+}
+
+static void drop_minibrot(Finder *finder)
+{
+    if (finder->found)
+        minibrot_clear(&finder->minibrot);
+    finder->found = false;
+}
+
+void errands_destroy(Explorer *explorer)
+{
+    task_abandon(&explorer->finder.task);
+    task_abandon(&explorer->loader.task);
+    drop_minibrot(&explorer->finder);
+    view_clear(&explorer->finder.view);
+    location_clear(&explorer->loader.location);
+}
+
+void errands_cancel(Explorer *explorer)
+{
+    task_cancel(&explorer->finder.task);
+    task_cancel(&explorer->loader.task);
+}
+
+static void report_failure(Explorer *explorer, const Error *error)
+{
+    if (error->kind != ERROR_CANCELLED)
+        explorer_say(explorer, true, "%s", error->text);
+}
+
+// Finding
+
+static bool search(void *context, const Progress *progress, Error *error)
+{
+    Finder *finder = context;
+    finder->found = minibrot_find(&finder->request, &finder->minibrot, progress, error);
+    return finder->found;
+}
+
+void errand_find(Explorer *explorer, bool half_way)
+{
+    Finder *finder = &explorer->finder;
+    if (finder->task.active) {
+        explorer_say(explorer, false, "Still searching; Esc stops it.");
+        return;
+    }
+    double reach = SEARCH_REACH * explorer->shell.height;
+    view_copy(&finder->view, &explorer->location.view);
+    finder->request = (FindRequest){.view = &finder->view,
+                                    .height = explorer->shell.height,
+                                    .x = explorer->input.x,
+                                    .y = explorer->input.y,
+                                    .half_width = reach,
+                                    .half_height = reach,
+                                    .limit = explorer->location.limit};
+    finder->half_way = half_way;
+    task_start(&finder->task, "find", search, finder, explorer->synchronous);
+}
+
+static void fly_to_minibrot(Explorer *explorer)
+{
+    Finder *finder = &explorer->finder;
+    Minibrot *minibrot = &finder->minibrot;
+    explorer_say(explorer, false, "Found a minibrot of period %" PRIu64 ".", minibrot->period);
+    if (finder->half_way)
+        minibrot->view.zoom = minibrot_halfway_zoom(minibrot, finder->view.zoom);
+
+    // The user may have wandered off meanwhile; the flight then starts from where the search did.
+    Location *location = &explorer->location;
+    double x, y;
+    view_locate(&location->view, explorer->shell.height, minibrot->view.re, minibrot->view.im, &x, &y);
+    if (!(fabs(x) < explorer->shell.width && fabs(y) < explorer->shell.height)) {
+        history_leave(&explorer->history, location);
+        view_copy(&location->view, &finder->view);
+        explorer_jump(explorer, location);
+    }
+    minibrot->view.matrix = location->view.matrix;
+    explorer_travel(explorer, &minibrot->view);
+    explorer->arrival_period = minibrot->period;
+    // A flight this fast would outrun the automatic limit.
+    if (!explorer->limit_by_hand)
+        explorer->limit = minibrot->limit;
+}
+
+// Opening
+
+static bool load(void *context, const Progress *progress, Error *error)
+{
+    (void)progress;
+    Loader *loader = context;
+    return location_load(&loader->location, loader->path, NULL, error);
+}
+
+void explorer_open_file(Explorer *explorer, const char *path)
+{
+    Loader *loader = &explorer->loader;
+    if (loader->task.active) {
+        explorer_say(explorer, true, "another file is still being opened");
+        return;
+    }
+    SDL_strlcpy(loader->path, path, sizeof loader->path);
+    location_copy(&loader->location, &explorer->location);
+    loader->location.colouring.fit = (ColourFit){0};
+    task_start(&loader->task, "open", load, loader, explorer->synchronous);
+}
+
+static void show_loaded(Explorer *explorer)
+{
+    const Loader *loader = &explorer->loader;
+    if (palette_file_has_extension(loader->path))
+        explorer_set_colouring(explorer, &loader->location.colouring);
+    else
+        explorer_go_to(explorer, &loader->location);
+}
+
+void errands_tend(Explorer *explorer)
+{
+    Error error;
+    if (task_is_done(&explorer->finder.task)) {
+        if (task_finish(&explorer->finder.task, &error))
+            fly_to_minibrot(explorer);
+        else
+            report_failure(explorer, &error);
+        drop_minibrot(&explorer->finder);
+    }
+    if (task_is_done(&explorer->loader.task)) {
+        if (task_finish(&explorer->loader.task, &error))
+            show_loaded(explorer);
+        else
+            report_failure(explorer, &error);
+    }
+}
+
+// The clipboard
+
+void errand_copy(Explorer *explorer)
+{
+    Error error;
+    char *text = location_to_text(&explorer->location, &error);
+    if (!text)
+        report_failure(explorer, &error);
+    else if (SDL_SetClipboardText(text) != 0)
+        explorer_say(explorer, true, "cannot copy: %s", SDL_GetError());
+    else
+        explorer_say(explorer, false, "Copied the location.");
+    free(text);
+}
+
+void errand_paste(Explorer *explorer, const char *text)
+{
+    Location pasted;
+    Error error;
+    location_init(&pasted);
+    location_copy(&pasted, &explorer->location);
+    pasted.colouring.fit = (ColourFit){0};
+    if (!location_from_text(&pasted, text, &error))
+        report_failure(explorer, &error);
+    else if (view_equal(&pasted.view, &explorer->location.view) && pasted.limit == explorer->location.limit &&
+             pasted.escape_radius == explorer->location.escape_radius)
+        explorer_set_colouring(explorer, &pasted.colouring);
+    else
+        explorer_go_to(explorer, &pasted);
+    location_clear(&pasted);
+}

@@ -1,0 +1,72 @@
+// The explorer as the panels see it: its state, and what they can ask of it. UI thread only; no call waits.
+#pragma once
+
+#include "app/explorer/actions.h"
+#include "render/device/device_list.h"
+#include "render/formats/location.h"
+
+typedef struct Explorer Explorer;
+
+typedef struct ExplorerStatus {
+    int width, height; // of the picture, in pixels
+    bool automatic_limit;
+    const char *method;  // such as "perturbation, LA, AT"; "" until known
+    char arithmetic[48]; // such as "FP32" or "FP32 + 2xFP32"
+    char devices[160];   // names of those in use
+    double frame_ms;     // smoothed
+
+    // What is under way, such as "Reference", "Finding" or "Antialiasing"; NULL when idle.
+    const char *activity;
+    double progress; // of the activity, from 0 to 1
+    bool complete;   // every pixel shows its own sample
+
+    bool autopilot, julia_inset, full_screen;
+    bool can_go_back, can_go_forward;
+
+    // The latest news for the user, such as where a screenshot went. Show it when the serial changes.
+    char message[600];
+    bool message_is_error;
+    unsigned message_serial;
+} ExplorerStatus;
+
+typedef struct ExplorerPreferences {
+    double flight_speed; // doublings a second
+    int samples;         // for a pixel at rest; 1 is no antialiasing
+} ExplorerPreferences;
+
+const ExplorerStatus *explorer_status(const Explorer *explorer);
+
+// The view on the screen, with the limit and the colour mapping in use: ready to save or export.
+const Location *explorer_location(const Explorer *explorer);
+
+// The --devices and --fp64 that exports from the window should use.
+DeviceList explorer_devices(const Explorer *explorer);
+Fp64Mode explorer_fp64(const Explorer *explorer);
+
+const char *explorer_capture_folder(const Explorer *explorer); // --capture-dir, or NULL
+
+// Jumps there, colouring included; Back returns.
+void explorer_go_to(Explorer *explorer, const Location *location);
+
+// Turns the view to the whole of its set, Mandelbrot or Julia.
+void view_show_whole_set(View *view);
+
+// Loads a location or a palette in the background, and reports a failure as a message.
+void explorer_open_file(Explorer *explorer, const char *path);
+
+// Shows at the next frame, from the stored samples.
+void explorer_set_colouring(Explorer *explorer, const Colouring *colouring);
+
+void explorer_set_limit(Explorer *explorer, uint64_t limit); // or LOCATION_AUTOMATIC_LIMIT
+
+ExplorerPreferences explorer_preferences(const Explorer *explorer);
+void explorer_set_preferences(Explorer *explorer, ExplorerPreferences preferences);
+
+// As a tap on the action's key. Actions for the panels are passed on to them.
+void explorer_act(Explorer *explorer, Action action);
+
+void explorer_say(Explorer *explorer, bool is_error, const char *format, ...) SDL_PRINTF_VARARG_FUNC(3);
+
+// The middle of the picture, shrunk to fill width x height: 8-bit RGB, top row first. False if there is no
+// picture yet.
+bool explorer_thumbnail(Explorer *explorer, int width, int height, uint8_t *rgb);

@@ -1,0 +1,64 @@
+#include "app/explorer/history.h"
+
+#include <stdlib.h>
+
+static void discard(Location *place)
+{
+    location_clear(place);
+    free(place);
+}
+
+static void empty(Trail *trail)
+{
+    while (trail->count > 0)
+        discard(trail->places[--trail->count]);
+}
+
+// With no memory for it, the place is simply not remembered.
+static void push(Trail *trail, const Location *here)
+{
+    Location *place = malloc(sizeof *place);
+    if (!place)
+        return;
+    location_init(place);
+    location_copy(place, here);
+    if (trail->count == HISTORY_DEPTH) {
+        discard(trail->places[0]);
+        trail->count--;
+        for (int i = 0; i < trail->count; i++)
+            trail->places[i] = trail->places[i + 1];
+    }
+    trail->places[trail->count++] = place;
+}
+
+static bool ends_at(const Trail *trail, const Location *here)
+{
+    return trail->count > 0 && view_equal(&trail->places[trail->count - 1]->view, &here->view);
+}
+
+void history_clear(History *history)
+{
+    empty(&history->back);
+    empty(&history->forward);
+}
+
+void history_leave(History *history, const Location *here)
+{
+    empty(&history->forward);
+    if (!ends_at(&history->back, here))
+        push(&history->back, here);
+}
+
+bool history_go(History *history, bool forward, Location *here)
+{
+    Trail *from = forward ? &history->forward : &history->back;
+    if (ends_at(from, here))
+        discard(from->places[--from->count]);
+    if (from->count == 0)
+        return false;
+    push(forward ? &history->back : &history->forward, here);
+    Location *place = from->places[--from->count];
+    location_copy(here, place);
+    discard(place);
+    return true;
+}

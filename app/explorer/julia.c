@@ -1,0 +1,148 @@
+// The Julia set of the point under the pointer: as an inset, and entered.
+#include "app/explorer/explorer_state.h"
+
+#include "render/base/clock.h"
+
+#define WHOLE_SET_ZOOM 1.45
+#define INSET_SHARE 0.3      // of the picture's height
+#define INSET_PATIENCE_MS 50 // how long it refines a constant that the pointer has left
+enum { INSET_LIMIT = 2000, INSET_SAMPLES = 4 };
+
+static void copy_exactly(mpfr_ptr to, mpfr_srcptr from)
+{
+    mpfr_set_prec(to, mpfr_get_prec(from));
+    mpfr_set(to, from, MPFR_RNDN);
+}
+
+void julia_frame(View *view, mpfr_srcptr re, mpfr_srcptr im)
+{
+    copy_exactly(view->julia_re, re);
+    copy_exactly(view->julia_im, im);
+    mpfr_set_zero(view->re, 1);
+    mpfr_set_zero(view->im, 1);
+    view->zoom = magnitude_make(WHOLE_SET_ZOOM, 0);
+    view->matrix = (Matrix){1, 0, 0, 1};
+    view->is_julia = true;
+}
+
+// The escape radius must be beyond the constant, or an orbit could come back.
+static double radius_for(const View *julia, double radius)
+{
+    return fmax(radius,
+                ceil(hypot(mpfr_get_d(julia->julia_re, MPFR_RNDN), mpfr_get_d(julia->julia_im, MPFR_RNDN))));
+}
+
+static void frame_pointer(const Explorer *explorer, View *view)
+{
+    view_copy(view, &explorer->location.view);
+    view_pan(view, explorer->shell.height, explorer->input.x, explorer->input.y);
+    view_keep_within_bounds(view);
+    julia_frame(view, view->re, view->im);
+}
+
+void julia_enter_or_leave(Explorer *explorer)
+{
+    const Location *here = &explorer->location;
+    Location next;
+    location_init(&next);
+    next.escape_radius = here->escape_radius;
+    if (!here->view.is_julia) {
+        location_copy(&explorer->outer, here);
+        frame_pointer(explorer, &next.view);
+        view_copy(&explorer->entered, &next.view);
+        next.escape_radius = radius_for(&next.view, next.escape_radius);
+    } else if (view_same_set(&here->view, &explorer->entered)) {
+        location_copy(&next, &explorer->outer);
+    } else { // opened from a file, so show where its constant lies
+        copy_exactly(next.view.re, here->view.julia_re);
+        copy_exactly(next.view.im, here->view.julia_im);
+    }
+    next.colouring = here->colouring;
+    next.colouring.fit = (ColourFit){0};
+    explorer_go_to(explorer, &next);
+    location_clear(&next);
+}
+
+static void close_inset(Inset *inset)
+{
+    canvas_close(inset->canvas);
+    inset->canvas = NULL;
+}
+
+void julia_toggle_inset(Explorer *explorer)
+{
+    Inset *inset = &explorer->inset;
+    if (inset->canvas) {
+        close_inset(inset);
+        return;
+    }
+    SchedulerOptions options = explorer->canvas->options;
+    options.devices.count = 1;
+    Error error;
+    inset->canvas = canvas_open(&options, &error);
+    inset->jump = 0;
+    if (!inset->canvas)
+        explorer_say(explorer, true, "%s", error.text);
+}
+
+bool julia_inset_is_shown(const Explorer *explorer)
+{
+    return explorer->inset.canvas && !explorer->location.view.is_julia;
+}
+
+static Viewport inset_area(const Shell *shell)
+{
+    int height = SDL_max(1, (int)(INSET_SHARE * SDL_min(shell->height, shell->width)));
+    int width = height * 4 / 3, margin = height / 16;
+    return (Viewport){margin, shell->height - margin - height, width, height};
+}
+
+// Takes up a new constant only once the last one has been seen, or a moving pointer would never show any.
+static void follow_pointer(Explorer *explorer)
+{
+    Inset *inset = &explorer->inset;
+    const CanvasStatus *status = &inset->canvas->status;
+    View view;
+    view_init(&view);
+    frame_pointer(explorer, &view);
+    bool was_seen =
+        status->complete || (status->is_current && clock_ms() - inset->jumped_ms > INSET_PATIENCE_MS);
+    if (inset->jump == 0 || (was_seen && !view_same_set(&view, &inset->view))) {
+        view_copy(&inset->view, &view);
+        inset->jump++;
+        inset->jumped_ms = clock_ms();
+    }
+    view_clear(&view);
+}
+
+void julia_update_inset(Explorer *explorer)
+{
+    Inset *inset = &explorer->inset;
+    if (!julia_inset_is_shown(explorer))
+        return;
+    follow_pointer(explorer);
+    Viewport area = inset_area(&explorer->shell);
+    Subject subject = {.view = &inset->view,
+                       .colouring = &explorer->location.colouring,
+                       .width = area.width,
+                       .height = area.height,
+                       .limit = INSET_LIMIT,
+                       .escape_radius = radius_for(&inset->view, explorer->location.escape_radius),
+                       .samples = INSET_SAMPLES,
+                       .course = {.at_rest = true, .zoom_left = INFINITY},
+                       .jump = inset->jump};
+    Error error;
+    if (!canvas_update(inset->canvas, &subject, &error)) {
+        explorer_say(explorer, true, "%s", error.text);
+        close_inset(inset);
+    }
+}
+
+bool julia_draw_inset(const Explorer *explorer, Error *error)
+{
+    if (!julia_inset_is_shown(explorer))
+        return true;
+    Viewport area = inset_area(&explorer->shell);
+    gl_frame(area, 1 + explorer->shell.height / 1400);
+    return canvas_draw(explorer->inset.canvas, area, error);
+}

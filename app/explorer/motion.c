@@ -1,0 +1,186 @@
+#include "app/explorer/motion.h"
+
+#include "render/formats/view_text.h"
+#include "render/store/tile_plan.h"
+
+#define EASE_SECONDS 0.07
+#define FLING_SECONDS 0.28
+#define FAST 4.0
+#define WIDEST_ZOOM 0.25 // shows the whole set, with room to spare
+
+typedef struct Drive {
+    double direction;
+    double step;  // of a tap
+    double speed; // a second; 0 for the flight speed
+} Drive;
+
+// Returns the debt that a held action adds to.
+static Debt *drive_of(Motion *motion, Action action, Drive *drive)
+{
+    switch (action) {
+    case ACTION_PAN_LEFT:
+    case ACTION_PAN_RIGHT:
+        *drive = (Drive){action == ACTION_PAN_LEFT ? -1 : 1, 0.125, 0.8};
+        return &motion->pan_x;
+    case ACTION_PAN_UP:
+    case ACTION_PAN_DOWN:
+        *drive = (Drive){action == ACTION_PAN_UP ? -1 : 1, 0.125, 0.8};
+        return &motion->pan_y;
+    case ACTION_TURN_LEFT:
+    case ACTION_TURN_RIGHT:
+        *drive = (Drive){action == ACTION_TURN_LEFT ? 1 : -1, 7.5, 60};
+        return &motion->turn;
+    default:
+        *drive = (Drive){action == ACTION_ZOOM_IN || action == ACTION_FLY_IN ? 1 : -1, 0.5, 0};
+        return &motion->zoom;
+    }
+}
+
+static void aim_zoom(Motion *motion, Action action, const Throttle *throttle)
+{
+    bool at_pointer = action == ACTION_FLY_IN || action == ACTION_FLY_OUT;
+    if (at_pointer || action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
+        motion->focus_x = at_pointer ? throttle->pointer_x : 0;
+        motion->focus_y = at_pointer ? throttle->pointer_y : 0;
+    }
+}
+
+void motion_press(Motion *motion, Action action)
+{
+    int index = (int)action - ACTION_PAN_LEFT;
+    if (!motion->held[index])
+        motion->given[index] = 0;
+    motion->held[index] = true;
+}
+
+void motion_release(Motion *motion, Action action, const Throttle *throttle)
+{
+    int index = (int)action - ACTION_PAN_LEFT;
+    if (!motion->held[index])
+        return;
+    motion->held[index] = false;
+    Drive drive;
+    Debt *debt = drive_of(motion, action, &drive);
+    debt->owed += drive.direction * fmax(0, drive.step - motion->given[index]);
+    aim_zoom(motion, action, throttle);
+}
+
+void motion_zoom(Motion *motion, double doublings, double x, double y)
+{
+    motion->zoom.owed += doublings;
+    motion->focus_x = x;
+    motion->focus_y = y;
+}
+
+void motion_fling(Motion *motion, double speed_x, double speed_y)
+{
+    motion->fling_x.owed = speed_x * FLING_SECONDS;
+    motion->fling_y.owed = speed_y * FLING_SECONDS;
+}
+
+void motion_pan_now(Motion *motion, View *view, int height, double x, double y)
+{
+    double whole_x = round(motion->spare_x + x), whole_y = round(motion->spare_y + y);
+    motion->spare_x += x - whole_x;
+    motion->spare_y += y - whole_y;
+    view_pan(view, height, whole_x, whole_y);
+}
+
+void motion_stop(Motion *motion)
+{
+    *motion = (Motion){0};
+}
+
+bool motion_is_held(const Motion *motion)
+{
+    for (int i = 0; i < HELD_ACTIONS; i++)
+        if (motion->held[i])
+            return true;
+    return false;
+}
+
+void view_turn(View *view, double degrees)
+{
+    if (degrees != 0)
+        view->matrix = matrix_multiply(view->matrix, matrix_rotation(degrees));
+}
+
+void view_keep_within_bounds(View *view)
+{
+    double excess =
+        hypot(mpfr_get_d(view->re, MPFR_RNDN), mpfr_get_d(view->im, MPFR_RNDN)) / VIEW_MAX_MODULUS;
+    if (excess <= 1)
+        return;
+    mpfr_div_d(view->re, view->re, excess * (1 + 1e-12), MPFR_RNDN);
+    mpfr_div_d(view->im, view->im, excess * (1 + 1e-12), MPFR_RNDN);
+}
+
+// Returns the distance moved. A debt below `crumb` is paid at once.
+static double pay(Debt *debt, double seconds, double ease_seconds, double crumb)
+{
+    double steady = debt->rate * ease_seconds;
+    double left = steady + (debt->owed - steady) * exp(-seconds / ease_seconds);
+    if (debt->rate == 0 && fabs(left) < crumb)
+        left = 0;
+    double moved = debt->owed + debt->rate * seconds - left;
+    debt->owed = left;
+    return moved;
+}
+
+// Sets the debts' rates, and returns whether there is any motion.
+static bool apply_held(Motion *motion, const Throttle *throttle, double seconds)
+{
+    motion->zoom.rate = motion->pan_x.rate = motion->pan_y.rate = motion->turn.rate = 0;
+    for (int i = 0; i < HELD_ACTIONS; i++) {
+        if (!motion->held[i])
+            continue;
+        Action action = (Action)(ACTION_PAN_LEFT + i);
+        Drive drive;
+        Debt *debt = drive_of(motion, action, &drive);
+        // On many keyboards + needs Shift, so Shift does not speed it up.
+        bool fast = throttle->fast && action != ACTION_ZOOM_IN && action != ACTION_ZOOM_OUT;
+        double speed = (drive.speed > 0 ? drive.speed : throttle->flight_speed) * (fast ? FAST : 1);
+        debt->rate += drive.direction * speed;
+        motion->given[i] += speed * seconds;
+        aim_zoom(motion, action, throttle);
+    }
+    return motion_is_held(motion) || motion->zoom.owed != 0 || motion->pan_x.owed != 0 ||
+           motion->pan_y.owed != 0 || motion->fling_x.owed != 0 || motion->fling_y.owed != 0 ||
+           motion->turn.owed != 0;
+}
+
+// Returns the doublings moved. Zooming out slows to a halt at the widest view, beyond which is only
+// emptiness.
+static double pay_zoom(Debt *zoom, const View *view, double seconds)
+{
+    double room = fmax(0, magnitude_log2(view->zoom) - log2(WIDEST_ZOOM));
+    zoom->owed = fmax(zoom->owed, -room);
+    zoom->rate = fmax(zoom->rate, -room / (4 * EASE_SECONDS));
+    return fmax(pay(zoom, seconds, EASE_SECONDS, 0.002), -room);
+}
+
+bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View *view, int height,
+                 Course *course)
+{
+    if (!apply_held(motion, throttle, seconds))
+        return false;
+    double crumb = 0.5 / height;
+    double x = pay(&motion->pan_x, seconds, EASE_SECONDS, crumb) * height;
+    double y = pay(&motion->pan_y, seconds, EASE_SECONDS, crumb) * height;
+    motion_pan_now(motion, view, height, x + pay(&motion->fling_x, seconds, FLING_SECONDS, 3),
+                   y + pay(&motion->fling_y, seconds, FLING_SECONDS, 3));
+    view_turn(view, pay(&motion->turn, seconds, EASE_SECONDS, 0.05));
+    double doublings = pay_zoom(&motion->zoom, view, seconds);
+    if (doublings != 0)
+        view_zoom_about(view, height, motion->focus_x, motion->focus_y,
+                        exp2(fmax(-500, fmin(doublings, 500))));
+
+    // The rate that, over the prefetch horizon, also covers what is owed.
+    const Debt *zoom = &motion->zoom;
+    course->zoom_rate = zoom->rate + (zoom->owed - zoom->rate * EASE_SECONDS) / PREFETCH_SECONDS;
+    if (course->zoom_rate != 0) {
+        course->focus_x = motion->focus_x;
+        course->focus_y = motion->focus_y;
+    }
+    return true;
+}

@@ -1,0 +1,169 @@
+// The panels' shared state, and what each of their files offers the others.
+#pragma once
+
+#include "app/panels/io_queue.h"
+#include "app/panels/gallery.h"
+#include "app/panels/gui.h"
+#include "app/panels/event_routing.h"
+#include "app/panels/panels.h"
+#include "app/panels/user_library.h"
+#include "app/panels/settings_files.h"
+#include "render/export/background_export.h"
+
+#include <SDL_timer.h>
+
+#define PANEL_MARGIN 10.0f // points between a panel and the window's edge
+
+typedef enum Page {
+    PAGE_NONE,
+    PAGE_PLACES,
+    PAGE_GO_TO,
+    PAGE_COLOUR,
+    PAGE_EXPORT,
+    PAGE_SETTINGS,
+    PAGE_HELP,
+    PAGE_COUNT,
+} Page;
+
+enum { MAX_TOASTS = 3 };
+
+typedef struct Toast {
+    char text[600];
+    bool is_error;
+    double ends_ms;
+} Toast;
+
+typedef struct Toasts {
+    Toast shown[MAX_TOASTS]; // the newest first
+    unsigned serial;         // of the explorer's last message
+} Toasts;
+
+typedef struct PlacesPage {
+    bool shows_bookmarks;
+    Image thumbnails[GALLERY_MAX_PLACES];
+    char chosen[SHELF_NAME_SIZE]; // the file of the bookmark last visited
+    GuiText title;
+} PlacesPage;
+
+typedef enum GoToField { GO_RE, GO_IM, GO_ZOOM, GO_LIMIT, GO_ROTATION, GO_JULIA, GO_FIELDS } GoToField;
+
+typedef struct GoToPage {
+    Location shown; // what the fields were filled from
+    GuiText fields[GO_FIELDS];
+    bool edited[GO_FIELDS];
+    int entered; // the field in which Enter was just pressed, where typing goes on; GO_FIELDS for none
+    Error problem;
+} GoToPage;
+
+typedef struct ColourPage {
+    int stop; // the one being edited
+    GuiText title;
+    double paused_speed;  // of cycling, while it is off
+    double usual_density; // at the middle of its slider
+} ColourPage;
+
+typedef struct ExportPage {
+    ExportKind kind;
+    ExportJob *job;
+} ExportPage;
+
+typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING } DialogPurpose;
+
+// What is on the disk, or on its way there.
+typedef struct Keeper {
+    Errands *errands;
+    Settings settings;
+    Location view;
+    double saved_ms;
+    Shelf shelves[SHELF_KINDS];
+} Keeper;
+
+struct Panels {
+    SDL_Window *window;
+    Explorer *explorer;
+    PanelInput input;
+    char font[PATH_CAPACITY];
+
+    bool hidden;
+    Page page;
+    bool page_is_new;    // in the first frame that shows it
+    bool takes_focus;    // in the next frame
+    float width, height; // of the window, in points
+    double now_ms;
+    double wake_ms; // when a frame is next needed; infinite for never
+    SDL_TimerID timer;
+    double timer_ms; // when it fires
+
+    Settings settings;
+    Keeper keeper;
+    Dialog *dialog;
+    DialogPurpose dialog_purpose;
+
+    Toasts toasts;
+    PlacesPage places;
+    GoToPage go_to;
+    ColourPage colour;
+    ExportPage exports;
+};
+
+static inline void panels_wake_in(Panels *panels, double ms)
+{
+    panels->wake_ms = SDL_min(panels->wake_ms, panels->now_ms + ms);
+}
+
+// panels.c
+void action_button(Panels *panels, const char *text, Action action, GuiButton look, float width);
+void panels_show(Panels *panels, Page page, bool by_keyboard);
+
+// status_line.c
+float status_line_draw(Panels *panels); // returns its top edge
+void toasts_add(Panels *panels, const char *text, bool is_error);
+void toasts_draw(Panels *panels, float bottom, float width);
+void zoom_describe(Magnitude zoom, char *text, size_t capacity);
+
+// keeper.c
+bool keeper_open(Panels *panels, Error *error);
+void keeper_close(Panels *panels);
+void keeper_tick(Panels *panels); // stores what has changed, now and then
+void keeper_load_shelf(Panels *panels, ShelfKind kind);
+void keeper_add_bookmark(Panels *panels);
+void keeper_add_palette(Panels *panels, const char *title);
+void keeper_rename(Panels *panels, ShelfKind kind, const char *file, const char *title);
+void keeper_remove(Panels *panels, ShelfKind kind, const char *file);
+void keeper_save_location(Panels *panels, const char *path);
+
+// file_dialogs.c
+void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension); // none for opening
+void file_dialog_tick(Panels *panels);
+bool suggest_path(const Panels *panels, const char *extension, char path[PATH_CAPACITY], Error *error);
+
+// The pages
+void places_page_draw(Panels *panels);
+void go_to_page_draw(Panels *panels);
+void colour_page_draw(Panels *panels);
+void export_page_draw(Panels *panels);
+void settings_page_draw(Panels *panels);
+void help_page_draw(Panels *panels);
+
+// places_page.c
+void thumbnail_drop_texture(Image *image);
+
+// colour_page.c
+void colour_step_palette(Panels *panels, int step);
+void colour_toggle_cycling(Panels *panels);
+void colour_cycle(Panels *panels, double seconds);
+
+// gradient_editor.c
+void gradient_draw(const Palette *palette, GuiRect rect);
+void gradient_editor_draw(Panels *panels, Palette *palette);
+void edit_srgb(const char *label, Srgb *colour);
+
+// export_page.c
+void export_start(Panels *panels, const char *path, bool keep_existing);
+void export_tick(Panels *panels);
+void export_finish(Panels *panels); // waits for the job, if there is one
+void export_progress_draw(Panels *panels);
+
+// settings_page.c
+void settings_apply(Panels *panels);
+bool edit_setting(Panels *panels, const char *label, Setting setting);

@@ -1,0 +1,30 @@
+#include "kernels/iterate/cpu_simd.h"
+
+#define VECTOR_BITS LANE_BITS
+#include "kernels/iterate/rounds.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(Lanes) == sizeof(Lane), "a Lane of vectors lies in memory as Lanes does");
+
+KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, bool with_slope)
+{
+    Lane lane;
+    memcpy(&lane, lanes, sizeof lane);
+    if (direct)
+        direct_round(&lane, with_slope);
+    else
+        perturbed_round(method, &lane, with_slope);
+    memcpy(lanes->value, &lane.value, sizeof lane.value);
+    memcpy(lanes->slope, &lane.slope, sizeof lane.slope);
+    memcpy(lanes->at, &lane.at, sizeof lane.at);
+    memcpy(lanes->chunks, &lane.chunks, sizeof lane.chunks);
+}
+
+void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_slope)
+{
+    if (with_slope)
+        run_round(method, lanes, direct, true);
+    else
+        run_round(method, lanes, direct, false);
+}

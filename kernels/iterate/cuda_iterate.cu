@@ -1,0 +1,143 @@
+// The iteration kernel. Compiled once for each REAL_TYPE.
+#include "kernels/iterate/cuda_iterate.h"
+#include "kernels/iterate/launch_queue.h"
+
+#define WHOLE_WARP 0xffffffffU
+
+enum {
+    WARP = 32,
+    VISIT_ROUNDS = 16, // the most rounds of one phase before the others get their turn
+    GRACE_ROUNDS = 2,  // rounds that a thinned-out phase still gets: its lanes are often about to end
+};
+
+LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began)
+{
+    bool up = (uint32_t)clock() - began > launch->cycles || (launch->leader && counter_read(launch->leader));
+    return __any_sync(WHOLE_WARP, up);
+}
+
+// Runs the lanes that are in one phase together, while enough of them are. Returns the rounds taken.
+LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *point, int phase, bool with_slope,
+                             uint32_t *steps)
+{
+    uint32_t rounds = 0;
+    NOT_UNROLLED
+    for (uint32_t thin = 0; rounds < VISIT_ROUNDS; rounds++) {
+        bool mine = walk->phase == phase && walk->iterations < launch->method.limit;
+        uint32_t lanes = __popc(__ballot_sync(WHOLE_WARP, mine));
+        thin += lanes <= launch->fewest_lanes;
+        if (lanes == 0 || thin > GRACE_ROUNDS)
+            break;
+        if (mine)
+            *steps += walk_advance(&launch->method, walk, point, phase, with_slope);
+    }
+    return rounds;
+}
+
+// Returns the steps that this lane took.
+LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
+                                bool only_direct, bool with_slope)
+{
+    uint32_t steps = 0;
+    uint32_t rounds = 0;
+    uint32_t lanes = 0;
+    do {
+        UNROLLED
+        for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
+            rounds += visit(launch, walk, point, phase, with_slope, &steps);
+        lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
+    } while (lanes > launch->fewest_lanes && rounds < launch->patience && !time_is_up(launch, began));
+    return steps;
+}
+
+LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_slope)
+{
+    uint32_t began = (uint32_t)clock();
+    uint32_t lane = threadIdx.x % WARP;
+    uint32_t memory = 0;
+    uint32_t started = 0;
+    uint32_t steps = 0;
+    do {
+        Grab grab = {0, 0, false};
+        if (lane == 0)
+            grab = launch_grab(launch, WARP, &memory);
+        uint32_t first = __shfl_sync(WHOLE_WARP, grab.first, 0);
+        uint32_t end = first + __shfl_sync(WHOLE_WARP, grab.count, 0);
+        bool fresh = __any_sync(WHOLE_WARP, grab.fresh);
+        if (first == end)
+            break;
+        NOT_UNROLLED
+        for (; first < end; first += WARP) {
+            Walk walk = {0};
+            Point point = {0};
+            bool taken = first + lane < end && launch_take(launch, fresh, first + lane, &walk, &point);
+            if (!taken)
+                walk.phase = PHASE_NONE;
+            started += taken && fresh;
+            steps += run_warp(launch, &walk, &point, began, only_direct, with_slope);
+            if (taken)
+                launch_settle(launch, &walk, fresh, with_slope);
+        }
+    } while (!time_is_up(launch, began));
+
+    for (int span = WARP / 2; span > 0; span /= 2) {
+        steps += __shfl_down_sync(WHOLE_WARP, steps, span);
+        started += __shfl_down_sync(WHOLE_WARP, started, span);
+    }
+    if (lane == 0) {
+        atomicAdd((unsigned long long *)&launch->counters->steps, steps);
+        counter_add(&launch->counters->started, started);
+        if (counter_add(&launch->counters->warps_done, 1) + 1 == gridDim.x * (CUDA_BLOCK_THREADS / WARP))
+            atomicExch(&launch->counters->ended, 1);
+    }
+}
+
+#if REAL_TYPE == REAL_FLOAT
+#define NAMED(name) name##_float
+#elif REAL_TYPE == REAL_PAIR
+#define NAMED(name) name##_pair
+#else
+#define NAMED(name) name##_double
+#endif
+
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
+    NAMED(iterate_counts)(const __grid_constant__ Launch launch)
+{
+    iterate(&launch, false, false);
+}
+
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
+    NAMED(iterate_distances)(const __grid_constant__ Launch launch)
+{
+    iterate(&launch, false, true);
+}
+
+// The cheapest samples have a kernel of their own. What it knows of the method folds away the rest.
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) NAMED(iterate_direct)(Launch launch)
+{
+    launch.method.kind = METHOD_DIRECT;
+    launch.method.direct_length = 1;
+    iterate(&launch, true, false);
+}
+
+static const void *kernel_for(MethodKind kind, bool with_slope)
+{
+    if (with_slope)
+        return (const void *)NAMED(iterate_distances);
+    return kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : (const void *)NAMED(iterate_counts);
+}
+
+static cudaError_t resident_blocks(MethodKind kind, bool with_slope, int *blocks)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, with_slope),
+                                                         CUDA_BLOCK_THREADS, 0);
+}
+
+static cudaError_t launch_blocks(const Launch *launch, int blocks, cudaStream_t stream)
+{
+    void *arguments[] = {(void *)launch};
+    return cudaLaunchKernel(kernel_for(launch->method.kind, launch->planes.distance != NULL), blocks,
+                            CUDA_BLOCK_THREADS, arguments, 0, stream);
+}
+
+const CudaLoops NAMED(cuda_loops) = {sizeof(Walk), resident_blocks, launch_blocks};

@@ -1,0 +1,431 @@
+// A sample's walk from its first iteration to its last, as a state machine that can pause between any two
+// calls. The result does not depend on where it pauses.
+#pragma once
+
+#include "kernels/iterate/orbit.h"
+#include "kernels/iterate/rounds.h"
+#include "kernels/iterate/skip.h"
+
+typedef enum Phase {
+    PHASE_DIRECT,    // rounds of z^2 + c, or of the minibrot transformation
+    PHASE_LEAVING,   // single steps, after a direct chunk failed
+    PHASE_SKIPPING,  // steps through the skip table
+    PHASE_WIDE,      // single perturbed steps with an exponent, while d is too small for Real
+    PHASE_PERTURBED, // rounds of perturbed steps
+    PHASE_STEPPING,  // single steps, after a perturbed chunk failed
+    PHASE_ESCAPED,   // `value` is z
+    PHASE_INSIDE,
+    PHASE_NONE, // holds no sample
+} Phase;
+
+typedef struct Walk {
+    ALIGNED(16) uint64_t iterations;
+    uint32_t id;         // the patch's slot and the sample's place in it
+    uint16_t generation; // of that slot
+    uint8_t phase, mark_phase;
+    Complex value; // z, u or d
+    Complex mark;  // an earlier value; meeting it again shows a cycle
+    Complex slope; // dz/dc, or dz/dz0 for a Julia set
+    int32_t exponent, mark_exponent, slope_exponent;
+    int32_t at, mark_at; // the skip or orbit point
+    uint32_t age;        // tests for a cycle so far
+} Walk;
+
+// What stays the same along a walk.
+typedef struct Point {
+    Wide dc;       // normalised; c itself for the direct method
+    Complex plain; // dc without the exponent, or 0 if that underflows
+    Rough floor;
+} Point;
+
+enum {
+    SKIP_ROUND = 16, // steps in a round of the slow phases
+    // With a dc of at least DC_IN_RANGE, whatever underflows is negligible. Otherwise d must end every
+    // chunk above D_FLOOR; it grows by at most 2^16 in a chunk, so no step of it underflowed.
+    DC_IN_RANGE = 37 - ROUGH_BIAS,
+    D_FLOOR = 57 - ROUGH_BIAS,
+    D_IN_RANGE = 67 - ROUGH_BIAS,
+};
+
+KERNEL_INLINE bool walk_is_running(const Method *method, const Walk *walk)
+{
+    return walk->phase < PHASE_ESCAPED && walk->iterations < method->limit;
+}
+
+KERNEL_INLINE Wide walk_value(const Walk *walk)
+{
+    return wide_make(walk->value, walk->exponent);
+}
+
+KERNEL_INLINE void walk_set_value(Walk *walk, Wide value)
+{
+    walk->value = value.mantissa;
+    walk->exponent = value.exponent;
+}
+
+KERNEL_INLINE Wide walk_slope(const Walk *walk)
+{
+    return wide_make(walk->slope, walk->slope_exponent);
+}
+
+KERNEL_INLINE void walk_set_slope(Walk *walk, Wide slope)
+{
+    slope = wide_normalise(slope);
+    walk->slope = slope.mantissa;
+    walk->slope_exponent = slope.exponent;
+}
+
+// What each step adds to the derivative.
+KERNEL_INLINE Wide slope_unit(const Method *method)
+{
+    return method->is_julia ? wide_zero() : wide_one();
+}
+
+// `offset` is the sample's position: a value of c, or of z0 for a Julia set.
+KERNEL_INLINE Point point_make(const Method *method, Wide offset)
+{
+    Point point;
+    point.dc = method->is_julia ? wide_zero() : offset;
+    bool in_range = point.dc.exponent >= DC_IN_RANGE;
+    point.plain = wide_at(in_range ? point.dc : wide_zero(), 0);
+    point.floor = in_range ? 0 : rough_power_of_two(D_FLOOR);
+    return point;
+}
+
+// The constant of direct iteration.
+KERNEL_INLINE Complex point_k(const Method *method, const Point *point)
+{
+    if (method->kind == METHOD_DIRECT)
+        return method->is_julia ? complex_from_numbers(method->julia) : point->plain;
+    Wide scaled = wide_multiply(wide_from_number(&method->transform.scale), point->dc);
+    return complex_add(complex_from_numbers(method->transform.offset), wide_at(scaled, 0));
+}
+
+// Whether k lies in the main cardioid or the disc beside it, by a margin far wider than rounding.
+KERNEL_INLINE bool in_main_components(Complex k)
+{
+    Rough margin = (Rough)1 / 65536;
+    Rough y = real_rough(k.im);
+    Rough x = real_rough(k.re) - (Rough)0.25;
+    Rough norm = rough_square_sum(x, y);
+    return norm * (norm + x + margin) + margin * margin < y * y / 4 ||
+           rough_square_sum(real_rough(k.re) + 1, y) + margin < (Rough)0.0625;
+}
+
+KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
+{
+    walk->iterations = 0;
+    walk->age = 0;
+    walk->mark = complex_from_rough(0, 0);
+    walk->mark_at = walk->mark_exponent = 0;
+    walk->mark_phase = PHASE_NONE;
+    walk->at = method->first_skip;
+    walk->phase = PHASE_SKIPPING;
+    walk_set_value(walk, method->is_julia ? offset : wide_zero());
+    walk_set_slope(walk, method->is_julia ? wide_one() : wide_zero());
+    bool has_k = point->dc.exponent <= method->transform.dc_exponent;
+    bool is_real = real_rough(offset.mantissa.im) == 0;
+    int32_t real_exponent =
+        real_rough(offset.mantissa.re) < 0 ? method->real_exponents[0] : method->real_exponents[1];
+    if (offset.exponent <= method->inside_exponent || (is_real && offset.exponent <= real_exponent) ||
+        (has_k && !method->is_julia && in_main_components(point_k(method, point)))) {
+        walk->phase = PHASE_INSIDE;
+    } else if (has_k && method->kind != METHOD_PERTURBED) {
+        walk_set_value(walk, wide_make(wide_at(walk_value(walk), 0), 0));
+        walk->phase = PHASE_DIRECT;
+    }
+}
+
+// Brent's cycle test. A state that comes back to within rounding would repeat up to any limit, so unlike a
+// test of the derivative this takes no slow escaper for an interior point.
+KERNEL_INLINE void walk_test_cycle(Walk *walk)
+{
+    if (walk->at == walk->mark_at && walk->phase == walk->mark_phase) {
+        Rough gap = complex_size(complex_add(walk->value, complex_negate(walk->mark)));
+        bool is_near = gap <= complex_size(walk->value) * rough_power_of_two(2 - REAL_BITS);
+        bool are_zero = exponent_max(walk->exponent, walk->mark_exponent) < WIDE_ZERO / 2;
+        if ((is_near && walk->exponent == walk->mark_exponent) || are_zero)
+            walk->phase = PHASE_INSIDE;
+    }
+    walk->age++;
+    if ((walk->age & (walk->age - 1)) == 0) {
+        walk->mark = walk->value;
+        walk->mark_exponent = walk->exponent;
+        walk->mark_at = walk->at;
+        walk->mark_phase = walk->phase;
+    }
+}
+
+// The walk as a round sees it. `direct` says which round.
+KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *point, bool direct,
+                             bool with_slope)
+{
+    Lane lane;
+    lane.value = walk->value;
+    lane.constant = direct ? point_k(method, point) : point->plain;
+    lane.floor = point->floor;
+    lane.norm = real_rough(real_from_number(direct ? method->direct_norm : method->escape_norm));
+    lane.at = walk->at;
+    lane.chunks = 0;
+    lane.slope = complex_from_rough(0, 0);
+    lane.unit = real_from_rough(0);
+    if (with_slope) {
+        int32_t exponent = exponent_max(walk->slope_exponent, slope_unit(method).exponent);
+        lane.slope = wide_at(walk_slope(walk), exponent);
+        lane.unit = wide_at(slope_unit(method), exponent).re;
+        walk->slope_exponent = exponent;
+    }
+    return lane;
+}
+
+KERNEL_INLINE void lane_close(Walk *walk, const Lane *lane, bool with_slope)
+{
+    walk->value = lane->value;
+    walk->at = lane->at;
+    if (with_slope)
+        walk_set_slope(walk, wide_make(lane->slope, walk->slope_exponent));
+}
+
+// Takes over the result of a round, and returns the steps that it kept.
+KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const Lane *lane, bool direct,
+                                      bool with_slope)
+{
+    uint32_t steps = (uint32_t)lane->chunks * CHUNK_STEPS;
+    lane_close(walk, lane, with_slope);
+    walk->iterations += (uint64_t)steps * (direct ? method->direct_length : 1);
+    if (lane->chunks < ROUND_CHUNKS)
+        walk->phase = direct ? PHASE_LEAVING : PHASE_STEPPING;
+    else
+        walk_test_cycle(walk);
+    return steps;
+}
+
+KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point *point, bool direct,
+                                  bool with_slope)
+{
+    Lane lane = lane_open(method, walk, point, direct, with_slope);
+    if (direct)
+        direct_round(&lane, with_slope);
+    else
+        perturbed_round(method, &lane, with_slope);
+    return walk_end_round(method, walk, &lane, direct, with_slope);
+}
+
+KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, bool with_slope)
+{
+    Lane lane = lane_open(method, walk, point, true, with_slope);
+    uint32_t steps = 0;
+    bool left = false;
+    NOT_UNROLLED
+    for (; !left && steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
+        direct_step(&lane, with_slope);
+        walk->iterations += method->direct_length;
+        left = !(complex_norm(lane.value) <= lane.norm);
+    }
+    lane_close(walk, &lane, with_slope);
+    walk->phase = left ? PHASE_ESCAPED : PHASE_DIRECT;
+    if (left && method->kind == METHOD_TRANSFORMED) {
+        Wide u = wide_normalise(walk_value(walk));
+        walk_set_value(walk, wide_multiply(u, wide_from_number(&method->transform.inverse_a)));
+        if (with_slope)
+            walk_set_slope(walk, wide_multiply(walk_slope(walk), wide_from_number(&method->transform.b)));
+        walk->at = method->transform.skip;
+        walk->phase = PHASE_SKIPPING;
+    }
+    return steps;
+}
+
+// The exact first step that skips and wide steps share.
+typedef struct Opening {
+    Wide z; // the sample's full value before the step
+    Wide q; // d (2Z + d), normalised
+    bool rebased;
+} Opening;
+
+KERNEL_INLINE Opening walk_open_step(Walk *walk, Wide reference, bool forced)
+{
+    Opening opening;
+    int32_t exponent = exponent_max(reference.exponent, walk->exponent);
+    Complex aligned_reference = wide_at(reference, exponent);
+    Complex aligned_d = wide_at(walk_value(walk), exponent);
+    opening.z = wide_make(complex_add(aligned_reference, aligned_d), exponent);
+    opening.rebased = forced || complex_size(opening.z.mantissa) < complex_size(aligned_d);
+    Wide factor = wide_make(complex_twice_plus(aligned_reference, aligned_d), exponent);
+    if (opening.rebased) {
+        factor = wide_normalise(opening.z);
+        walk_set_value(walk, factor);
+    }
+    opening.q = wide_normalise(wide_multiply(walk_value(walk), factor));
+    return opening;
+}
+
+// `bend` and `slope_bend` are the series' corrections to q and to its derivative.
+KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point *point,
+                                   const Opening *opening, Wide a, Wide b, Complex bend, Complex slope_bend,
+                                   bool with_slope)
+{
+    Wide q = opening->q;
+    q.mantissa = complex_fma(q.mantissa, bend, q.mantissa);
+    walk_set_value(walk, wide_combine(a, q, b, point->dc));
+    if (with_slope) {
+        Wide grown = wide_normalise(wide_multiply(wide_twice(opening->z), walk_slope(walk)));
+        grown.mantissa = complex_fma(grown.mantissa, slope_bend, grown.mantissa);
+        walk_set_slope(walk, wide_combine(a, grown, b, slope_unit(method)));
+    }
+}
+
+// Goes on from an orbit point, without the exponent if d can do without it.
+KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index)
+{
+    Wide d = wide_normalise(walk_value(walk));
+    bool in_range = point->floor == 0 || d.exponent >= D_IN_RANGE;
+    walk_set_value(walk, in_range ? wide_make(wide_at(d, 0), 0) : d);
+    walk->at = index;
+    walk->phase = in_range ? PHASE_PERTURBED : PHASE_WIDE;
+}
+
+KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_slope)
+{
+    const Skip *skips = (const Skip *)method->skips;
+    uint32_t age = walk->age;
+    uint32_t steps = 0;
+    NOT_UNROLLED
+    for (; steps < SKIP_ROUND; steps++) {
+        int32_t at = walk->at;
+        Opening opening = walk_open_step(walk, skip_z(&skips[at]), skips[at].links.length == 0);
+        if (opening.rebased) {
+            at = walk->at = skips[at].links.restart;
+            walk_test_cycle(walk);
+            if (walk->phase == PHASE_INSIDE)
+                return steps;
+        }
+        while (!skip_is_usable(method, &skips[at], opening.q, point->dc)) {
+            at = skips[at].links.child;
+            if (at < 0) {
+                walk_join_orbit(walk, point, ~at);
+                return steps;
+            }
+        }
+        const Skip *skip = &skips[at];
+        walk_close_step(method, walk, point, &opening, skip_a(skip), skip_b(skip),
+                        skip_series(skip, opening.q, false), skip_series(skip, opening.q, true), with_slope);
+        walk->iterations += skip->links.length;
+        walk->at = skip->links.next;
+    }
+    if (walk->age == age) // the guard tells from the age how far a walk may have strayed
+        walk_test_cycle(walk);
+    return steps;
+}
+
+// At the end of an orbit, either moves back along its loop or returns true to force a rebase.
+KERNEL_INLINE bool orbit_turn(const Method *method, int32_t *at)
+{
+    if (*at != method->ends[0].index && *at != method->ends[1].index)
+        return false;
+    int32_t loop_to = *at == method->ends[0].index ? method->ends[0].loop_to : method->ends[1].loop_to;
+    if (loop_to >= 0)
+        *at = loop_to;
+    return loop_to < 0;
+}
+
+// A Julia set's sample that falls toward the critical orbit's cycle has a d that shrinks and never repeats.
+KERNEL_INLINE bool orbit_traps(const Method *method, int32_t at, Wide d)
+{
+    return at == method->ends[0].index && wide_normalise(d).exponent <= method->trap_exponent;
+}
+
+// Ends the walk if Z + d has escaped.
+KERNEL_INLINE bool walk_test_escape(const Method *method, Walk *walk, Complex d)
+{
+    Complex z = complex_add(complex_load((const Stored *)method->orbit, walk->at), d);
+    if (complex_norm(z) <= real_rough(real_from_number(method->escape_norm)))
+        return false;
+    walk_set_value(walk, wide_make(z, 0));
+    walk->phase = PHASE_ESCAPED;
+    return true;
+}
+
+KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, bool with_slope)
+{
+    uint32_t steps = 0;
+    NOT_UNROLLED
+    for (; steps < SKIP_ROUND && walk->phase == PHASE_WIDE && walk->iterations < method->limit; steps++) {
+        int32_t before = walk->at;
+        bool forced = orbit_turn(method, &walk->at);
+        if (walk->at != before) {
+            walk_test_cycle(walk);
+            if (orbit_traps(method, before, walk_value(walk)))
+                walk->phase = PHASE_INSIDE;
+            if (walk->phase == PHASE_INSIDE)
+                break;
+        }
+        Wide reference =
+            orbit_wide((const Stored *)method->orbit, method->tiny_points, method->tiny_count, walk->at);
+        Opening opening = walk_open_step(walk, reference, forced);
+        if (opening.rebased) {
+            walk->at = method->top_skip;
+            walk->phase = PHASE_SKIPPING;
+            walk_test_cycle(walk);
+            break;
+        }
+        Complex none = complex_from_rough(0, 0);
+        walk_close_step(method, walk, point, &opening, wide_one(), wide_one(), none, none, with_slope);
+        walk->iterations++;
+        walk_join_orbit(walk, point, walk->at + 1);
+        walk_test_escape(method, walk, wide_at(walk_value(walk), 0));
+    }
+    return steps;
+}
+
+KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, bool with_slope)
+{
+    Lane lane = lane_open(method, walk, point, false, with_slope);
+    uint32_t steps = 0;
+    bool underflowed = false;
+    NOT_UNROLLED
+    for (; steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
+        if (orbit_traps(method, lane.at, wide_make(lane.value, 0))) {
+            walk->phase = PHASE_INSIDE;
+            return steps;
+        }
+        Lane trial = lane;
+        bool forced = orbit_turn(method, &trial.at);
+        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, with_slope);
+        underflowed = complex_size(trial.value) < lane.floor;
+        if (underflowed)
+            break;
+        lane = trial;
+        walk->iterations++;
+        Complex z = complex_add(complex_load((const Stored *)method->orbit, lane.at), lane.value);
+        if (!(complex_norm(z) <= lane.norm))
+            break;
+    }
+    lane_close(walk, &lane, with_slope);
+    if (underflowed) {
+        walk_set_value(walk, wide_normalise(walk_value(walk)));
+        walk->phase = PHASE_WIDE;
+    } else if (!walk_test_escape(method, walk, lane.value)) {
+        walk->phase = PHASE_PERTURBED;
+    }
+    return steps;
+}
+
+// One round of the walk's phase, which callers name so that a constant can fold. Returns the steps taken.
+KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Point *point, int phase,
+                                    bool with_slope)
+{
+    switch (phase) {
+    case PHASE_DIRECT:
+        return walk_round(method, walk, point, true, with_slope);
+    case PHASE_LEAVING:
+        return walk_leave(method, walk, point, with_slope);
+    case PHASE_SKIPPING:
+        return walk_skip(method, walk, point, with_slope);
+    case PHASE_WIDE:
+        return walk_wide(method, walk, point, with_slope);
+    case PHASE_PERTURBED:
+        return walk_round(method, walk, point, false, with_slope);
+    default:
+        return walk_step(method, walk, point, with_slope);
+    }
+}

@@ -1,0 +1,146 @@
+// Real as a SIMD vector of doubles: the operations of real.h that the hot loops use. VECTOR_BITS selects
+// AVX2 (256) or AVX-512 (512). A Real spans several registers, so that one hides another's latency.
+#pragma once
+
+#include "kernels/number/number.h"
+
+#include <immintrin.h>
+
+enum { PARTS = 2, PART_LANES = VECTOR_BITS / 64 };
+
+#if VECTOR_BITS == 512
+#define VECTOR(operation) _mm512_##operation
+typedef __m512d Part;
+typedef __m512i IndexPart;
+typedef __mmask8 MaskPart;
+#define PART_COMPARE(a, b, how) _mm512_cmp_pd_mask(a, b, how)
+#define PART_SELECT(mask, if_set, otherwise) _mm512_mask_blend_pd(mask, otherwise, if_set)
+#define PART_ABS(a) _mm512_abs_pd(a)
+#define PART_NEGATE(a) \
+    _mm512_castsi512_pd(_mm512_xor_si512(_mm512_castpd_si512(a), _mm512_set1_epi64(INT64_MIN)))
+#define PART_GATHER_FLOATS(array, index) _mm512_cvtps_pd(_mm512_i64gather_ps(index, array, 4))
+#define INDEX_PART_OF(value) _mm512_set1_epi64(value)
+#define INDEX_PART_EQUAL(a, b) _mm512_cmpeq_epi64_mask(a, b)
+#define INDEX_PART_SELECT(mask, if_set, otherwise) _mm512_mask_blend_epi64(mask, otherwise, if_set)
+#define MASK_PART_AND(a, b) (MaskPart)((a) & (b))
+#define MASK_PART_OR(a, b) (MaskPart)((a) | (b))
+#define MASK_PART_BITS(a) (int)(a)
+#else
+#define VECTOR(operation) _mm256_##operation
+typedef __m256d Part;
+typedef __m256i IndexPart;
+typedef __m256d MaskPart;
+#define PART_COMPARE(a, b, how) _mm256_cmp_pd(a, b, how)
+#define PART_SELECT(mask, if_set, otherwise) _mm256_blendv_pd(otherwise, if_set, mask)
+#define PART_ABS(a) _mm256_andnot_pd(_mm256_set1_pd(-0.0), a)
+#define PART_NEGATE(a) _mm256_xor_pd(_mm256_set1_pd(-0.0), a)
+#define PART_GATHER_FLOATS(array, index) _mm256_cvtps_pd(_mm256_i64gather_ps(array, index, 4))
+#define INDEX_PART_OF(value) _mm256_set1_epi64x(value)
+#define INDEX_PART_EQUAL(a, b) _mm256_castsi256_pd(_mm256_cmpeq_epi64(a, b))
+#define INDEX_PART_SELECT(mask, if_set, otherwise) \
+    _mm256_blendv_epi8(otherwise, if_set, _mm256_castpd_si256(mask))
+#define MASK_PART_AND(a, b) _mm256_and_pd(a, b)
+#define MASK_PART_OR(a, b) _mm256_or_pd(a, b)
+#define MASK_PART_BITS(a) _mm256_movemask_pd(a)
+#endif
+
+typedef struct Real {
+    Part part[PARTS];
+} Real;
+typedef Real Rough;
+
+typedef struct Mask {
+    MaskPart part[PARTS];
+} Mask;
+
+typedef struct Index {
+    IndexPart part[PARTS];
+} Index;
+
+typedef struct Complex {
+    Real re, im;
+} Complex;
+
+typedef struct Stored {
+    double re, im;
+} Stored;
+
+// Defines a function that evaluates `expression` for each part p.
+#define PARTWISE(Result, name, parameters, expression) \
+    KERNEL_INLINE Result name parameters               \
+    {                                                  \
+        Result result;                                 \
+        for (int p = 0; p < PARTS; p++)                \
+            result.part[p] = (expression);             \
+        return result;                                 \
+    }
+
+PARTWISE(Rough, real_rough, (Real a), a.part[p])
+PARTWISE(Real, real_add, (Real a, Real b), VECTOR(add_pd)(a.part[p], b.part[p]))
+PARTWISE(Real, real_multiply, (Real a, Real b), VECTOR(mul_pd)(a.part[p], b.part[p]))
+PARTWISE(Real, real_fma, (Real a, Real b, Real c), VECTOR(fmadd_pd)(a.part[p], b.part[p], c.part[p]))
+PARTWISE(Real, real_twice, (Real a), VECTOR(add_pd)(a.part[p], a.part[p]))
+PARTWISE(Real, real_twice_plus, (Real a, Real b), VECTOR(fmadd_pd)(VECTOR(set1_pd)(2), a.part[p], b.part[p]))
+PARTWISE(Real, real_negate, (Real a), PART_NEGATE(a.part[p]))
+PARTWISE(Real, real_select, (Mask mask, Real a, Real b), PART_SELECT(mask.part[p], a.part[p], b.part[p]))
+PARTWISE(Rough, rough_larger, (Rough a, Rough b), VECTOR(max_pd)(PART_ABS(a.part[p]), PART_ABS(b.part[p])))
+PARTWISE(Rough, rough_load, (const float *array, Index index), PART_GATHER_FLOATS(array, index.part[p]))
+PARTWISE(Mask, rough_less, (Rough a, Rough b), PART_COMPARE(a.part[p], b.part[p], _CMP_LT_OQ))
+PARTWISE(Mask, rough_at_most, (Rough a, Rough b), PART_COMPARE(a.part[p], b.part[p], _CMP_LE_OQ))
+PARTWISE(Mask, mask_and, (Mask a, Mask b), MASK_PART_AND(a.part[p], b.part[p]))
+PARTWISE(Mask, mask_or, (Mask a, Mask b), MASK_PART_OR(a.part[p], b.part[p]))
+PARTWISE(Mask, index_equal, (Index a, Index b), INDEX_PART_EQUAL(a.part[p], b.part[p]))
+PARTWISE(Index, index_of, (int32_t value), INDEX_PART_OF(value))
+PARTWISE(Index, index_add, (Index a, int32_t b), VECTOR(add_epi64)(a.part[p], INDEX_PART_OF(b)))
+PARTWISE(Index, index_select, (Mask mask, Index a, Index b),
+         INDEX_PART_SELECT(mask.part[p], a.part[p], b.part[p]))
+
+KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
+{
+    return real_fma(a, a, real_multiply(b, b));
+}
+
+KERNEL_INLINE bool mask_any(Mask mask)
+{
+    int bits = 0;
+    for (int p = 0; p < PARTS; p++)
+        bits |= MASK_PART_BITS(mask.part[p]);
+    return bits != 0;
+}
+
+KERNEL_INLINE bool mask_unanimous(Mask mask)
+{
+    int bits = -1;
+    for (int p = 0; p < PARTS; p++)
+        bits &= MASK_PART_BITS(mask.part[p]);
+    return bits == (1 << PART_LANES) - 1;
+}
+
+// Every other point of those that `at` names, as re, im, re, im.
+KERNEL_INLINE Part load_alternate(const Stored *array, const int64_t *at)
+{
+    __m256d low = _mm256_loadu2_m128d(&array[at[2]].re, &array[at[0]].re);
+#if VECTOR_BITS == 512
+    __m256d high = _mm256_loadu2_m128d(&array[at[6]].re, &array[at[4]].re);
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1);
+#else
+    return low;
+#endif
+}
+
+// One load for each point is quicker than two gather instructions.
+KERNEL_INLINE Complex complex_load(const Stored *array, Index index)
+{
+    Complex result;
+    for (int p = 0; p < PARTS; p++) {
+        union {
+            IndexPart vector;
+            int64_t at[PART_LANES];
+        } indices = {index.part[p]};
+        Part even = load_alternate(array, indices.at);
+        Part odd = load_alternate(array, indices.at + 1);
+        result.re.part[p] = VECTOR(unpacklo_pd)(even, odd);
+        result.im.part[p] = VECTOR(unpackhi_pd)(even, odd);
+    }
+    return result;
+}

@@ -1,0 +1,150 @@
+#include "render/engine/device_tables.h"
+
+#include "render/base/nvtx.h"
+#include "render/engine/rounding.h"
+#include "render/reference/reference_contents.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+enum { STAGING_BYTES = 1 << 20 };
+
+// How one table's items are rounded on their way to the device.
+typedef struct Items {
+    const void *source;
+    size_t count, source_bytes, bytes; // the last two for one item
+    void (*round)(void *to, const void *from, size_t count, Arithmetic arithmetic); // NULL copies them
+} Items;
+
+static size_t real_bytes(Arithmetic arithmetic)
+{
+    return arithmetic == REAL_FLOAT ? sizeof(float) : sizeof(Number);
+}
+
+static size_t aligned(size_t bytes)
+{
+    return (bytes + 15) / 16 * 16;
+}
+
+static size_t skip_bytes(Arithmetic arithmetic)
+{
+    return aligned(aligned(sizeof(SkipLinks)) + 6 * real_bytes(arithmetic));
+}
+
+static void round_points(void *to, const void *from, size_t count, Arithmetic arithmetic)
+{
+    const double *parts = from;
+    for (size_t i = 0; arithmetic == REAL_FLOAT && i < 2 * count; i++)
+        ((float *)to)[i] = (float)parts[i];
+    for (size_t i = 0; arithmetic == REAL_PAIR && i < 2 * count; i++)
+        ((Pair *)to)[i] = number_round(REAL_PAIR, parts[i]).as_pair;
+}
+
+static void round_skips(void *to, const void *from, size_t count, Arithmetic arithmetic)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Skip *skip = (const Skip *)from + i;
+        char *rounded = (char *)to + i * skip_bytes(arithmetic);
+        Complex mantissas[] = {skip->z, skip->a, skip->b};
+        memcpy(rounded, &skip->links, sizeof skip->links);
+        round_points(rounded + offsetof(Skip, z), mantissas, 3, arithmetic);
+    }
+}
+
+static void round_tiny_points(void *to, const void *from, size_t count, Arithmetic arithmetic)
+{
+    for (size_t i = 0; i < count; i++) {
+        TinyPoint point = ((const TinyPoint *)from)[i];
+        point.z = wide_number_round(arithmetic, point.z.re.as_double, point.z.im.as_double, point.z.exponent);
+        ((TinyPoint *)to)[i] = point;
+    }
+}
+
+static bool upload(Device *device, char *to, const Items *items, Arithmetic arithmetic, void *staging,
+                   Error *error)
+{
+    size_t batch = STAGING_BYTES / items->bytes;
+    for (size_t first = 0; first < items->count; first += batch) {
+        size_t count = SDL_min(batch, items->count - first);
+        const void *from = (const char *)items->source + first * items->source_bytes;
+        if (items->round && arithmetic != REAL_DOUBLE) {
+            items->round(staging, from, count, arithmetic);
+            from = staging;
+        }
+        // A copy from unpinned memory has read its source when it returns.
+        if (!device_upload(device, 0, to + first * items->bytes, from, count * items->bytes, error))
+            return false;
+    }
+    return true;
+}
+
+static bool reserve(Tables *tables, Device *device, size_t bytes, Error *error)
+{
+    if (bytes <= tables->capacity)
+        return true;
+    // Freeing a card's memory waits for the whole card, so room is left for a small reference to grow.
+    size_t capacity = bytes + SDL_min(bytes, (size_t)16 << 20);
+    device->functions->release(device, tables->memory, false);
+    tables->memory = device->functions->allocate(device, capacity, false, error);
+    tables->capacity = tables->memory ? capacity : 0;
+    return tables->memory != NULL;
+}
+
+static bool upload_all(Tables *tables, Device *device, const Reference *reference, Arithmetic arithmetic,
+                       Error *error)
+{
+    const Orbits *orbits = &reference->orbits;
+    const Items items[] = {
+        {orbits->points, (size_t)orbits->count, sizeof(Complex), 2 * real_bytes(arithmetic), round_points},
+        {reference->table.skips, (size_t)reference->table.count, sizeof(Skip), skip_bytes(arithmetic),
+         round_skips},
+        {reference->calm, (size_t)orbits->count, sizeof(float), sizeof(float), NULL},
+        {orbits->tiny_points, (size_t)orbits->tiny_count, sizeof(TinyPoint), sizeof(TinyPoint),
+         round_tiny_points},
+    };
+    size_t starts[SDL_arraysize(items) + 1] = {0};
+    for (size_t i = 0; i < SDL_arraysize(items); i++)
+        starts[i + 1] = starts[i] + (items[i].count * items[i].bytes + 255) / 256 * 256;
+    if (!reserve(tables, device, starts[SDL_arraysize(items)], error))
+        return false;
+    char *memory = tables->memory;
+    tables->orbit = memory + starts[0];
+    tables->skips = memory + starts[1];
+    tables->calm = (const float *)(memory + starts[2]);
+    tables->tiny_points = (const TinyPoint *)(memory + starts[3]);
+
+    void *staging = calloc(STAGING_BYTES, 1);
+    bool ok = staging || error_no_memory(error, "the reference's tables");
+    for (size_t i = 0; ok && i < SDL_arraysize(items); i++)
+        ok = upload(device, memory + starts[i], &items[i], arithmetic, staging, error);
+    free(staging);
+    return ok && device->functions->wait(device, 0, error);
+}
+
+bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmetic arithmetic, Error *error)
+{
+    if (tables->reference == reference)
+        return true;
+    reference_release(tables->reference);
+    tables->reference = NULL;
+    if (device->ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
+        tables->orbit = reference->orbits.points;
+        tables->skips = reference->table.skips;
+        tables->calm = reference->calm;
+        tables->tiny_points = reference->orbits.tiny_points;
+    } else {
+        nvtx_begin("load tables");
+        bool ok = upload_all(tables, device, reference, arithmetic, error);
+        nvtx_end();
+        if (!ok)
+            return false;
+    }
+    tables->reference = reference_retain(reference);
+    return true;
+}
+
+void tables_free(Tables *tables, Device *device)
+{
+    reference_release(tables->reference);
+    device->functions->release(device, tables->memory, false);
+}

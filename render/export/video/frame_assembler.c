@@ -1,0 +1,133 @@
+#include "render/export/video/frame_assembler.h"
+
+// Each wait for the card may sit out one of the engine's launches, so frames are made several at a time.
+enum { BATCH_BYTES = 96 << 20, MAX_BATCH = 16 };
+
+size_t frame_plan_bytes(const FramePlan *plan)
+{
+    return (size_t)plan->zoom->width * (size_t)plan->zoom->height * pixel_bytes(plan->format);
+}
+
+int frame_plan_batch(const FramePlan *plan)
+{
+    size_t frames = BATCH_BYTES / frame_plan_bytes(plan);
+    return (int)SDL_clamp(frames, 1, MAX_BATCH);
+}
+
+static size_t band_bytes(const FramePlan *plan)
+{
+    return (size_t)plan->zoom->columns * (size_t)plan->zoom->band_rows * pixel_bytes(plan->sample_format);
+}
+
+static bool allocate(Assembler *assembler, Error *error)
+{
+    const FramePlan *plan = &assembler->plan;
+    Processor *processor = &assembler->processor;
+    size_t ring_bytes = (size_t)assembler->ring_bands * band_bytes(plan);
+    uint64_t memory = platform_physical_memory();
+    if (processor->device == DEVICE_CPU && memory > 0 && ring_bytes > memory)
+        return error_set(error, ERROR_RUNNING, "the video needs %.1f GB of memory: lower its size or samples",
+                         (double)ring_bytes / 1e9);
+    assembler->ring = processor_allocate(processor, ring_bytes, error);
+    if (assembler->ring)
+        assembler->pixels =
+            processor_allocate(processor, (size_t)frame_plan_batch(plan) * frame_plan_bytes(plan), error);
+    if (assembler->pixels)
+        assembler->table = processor_bake(processor, &plan->colouring->palette, error);
+    return assembler->table != NULL;
+}
+
+bool assembler_open(Assembler *assembler, const FramePlan *plan, int first_item, int device, Error *error)
+{
+    *assembler = (Assembler){.plan = *plan, .next_item = first_item, .ring_bands = 1};
+    for (int item = first_item; item < plan->frame_count; item++) {
+        BandRange range = zoom_frame_bands(plan->zoom, plan->frames[item]);
+        assembler->ring_bands = SDL_max(assembler->ring_bands, range.last - range.first + 1);
+    }
+    assembler->has_failed =
+        !processor_open(&assembler->processor, device, error) || !allocate(assembler, error);
+    return !assembler->has_failed;
+}
+
+void assembler_close(Assembler *assembler)
+{
+    processor_close(&assembler->processor);
+    processor_free(&assembler->processor, assembler->table);
+    processor_free(&assembler->processor, assembler->pixels);
+    processor_free(&assembler->processor, assembler->ring);
+}
+
+static bool assemble(Assembler *assembler, int item, uint8_t *pixels, Error *error)
+{
+    const FramePlan *plan = &assembler->plan;
+    Assembly job = {.table = assembler->table,
+                    .ring = assembler->ring,
+                    .sample_format = plan->sample_format,
+                    .ring_rows = assembler->ring_bands * plan->zoom->band_rows,
+                    .format = plan->format};
+    job.pixels = pixels;
+    zoom_aim(plan->zoom, plan->frames[item], &job);
+    assembler->colouring = *plan->colouring;
+    keyframes_apply(plan->keyframes, plan->frames[item], &assembler->colouring);
+    colouring_rule(&assembler->colouring, job.width, job.height, &job.rule);
+    return processor_assemble(&assembler->processor, &job, error);
+}
+
+// Makes the next `count` frames in `buffers`.
+static bool fill(Assembler *assembler, HostBuffer *const *buffers, int count, Error *error)
+{
+    size_t bytes = frame_plan_bytes(&assembler->plan);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = assemble(assembler, assembler->next_item + i, assembler->pixels + (size_t)i * bytes, error);
+    for (int i = 0; ok && i < count; i++)
+        ok = processor_download(&assembler->processor, buffers[i], assembler->pixels + (size_t)i * bytes,
+                                error);
+    Error later; // no copy may outlast a failure
+    return processor_wait(&assembler->processor, ok ? error : &later) && ok;
+}
+
+static bool make_frames(Assembler *assembler, int count, Error *error)
+{
+    Conveyor *conveyor = assembler->plan.conveyor;
+    HostBuffer *buffers[MAX_BATCH];
+    for (int i = 0; i < count; i++) {
+        buffers[i] = conveyor_reserve(conveyor, assembler->next_item + i);
+        if (!buffers[i])
+            return conveyor_is_sound(conveyor, error);
+    }
+    assembler->has_failed = !fill(assembler, buffers, count, error);
+    for (int i = 0; i < count; i++) {
+        if (assembler->has_failed)
+            conveyor_abandon(conveyor, 0, assembler->next_item + i, true);
+        else
+            conveyor_submit(conveyor, assembler->next_item++);
+    }
+    return !assembler->has_failed;
+}
+
+// The CPU gains nothing from batches, and a cancel waits for one.
+static int count_ready_frames(const Assembler *assembler, int band)
+{
+    const FramePlan *plan = &assembler->plan;
+    int most = assembler->processor.device == DEVICE_CPU ? 1 : frame_plan_batch(plan);
+    int count = 0;
+    while (count < most && assembler->next_item + count < plan->frame_count &&
+           zoom_frame_bands(plan->zoom, plan->frames[assembler->next_item + count]).last <= band)
+        count++;
+    return count;
+}
+
+bool assembler_add(Assembler *assembler, int band, const uint8_t *samples, Error *error)
+{
+    size_t bytes = band_bytes(&assembler->plan);
+    uint8_t *place = assembler->ring + (size_t)(band % assembler->ring_bands) * bytes;
+    assembler->has_failed = !processor_upload(&assembler->processor, place, samples, bytes, error);
+    bool ok = !assembler->has_failed;
+    for (int count; ok && (count = count_ready_frames(assembler, band)) > 0;)
+        ok = make_frames(assembler, count, error);
+    Error later;
+    bool has_arrived = processor_wait(&assembler->processor, ok ? error : &later);
+    assembler->has_failed = assembler->has_failed || !has_arrived;
+    return ok && has_arrived;
+}

@@ -1,0 +1,229 @@
+#include "render/formats/exr_reader.h"
+
+#include "render/base/file.h"
+#include "render/view/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#if MANDELSCOPE_EXR
+#include <float.h>
+#include <math.h>
+#include <openexr.h>
+
+enum { MAX_CHUNK_BYTES = 1 << 30 };
+
+struct ExrFile {
+    exr_context_t context;
+    ExrFacts facts;
+    int first_row;
+    int32_t bias;
+    char path[PATH_CAPACITY];
+};
+
+static void stay_quiet(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)context, (void)code, (void)message;
+}
+
+static bool check(const ExrFile *file, exr_result_t result, Error *error)
+{
+    return result == EXR_ERR_SUCCESS || error_set(error, ERROR_BAD_INPUT, "cannot read %s as an EXR: %s",
+                                                  file->path, exr_get_default_error_message(result));
+}
+
+static bool has_words(const exr_attr_chlist_t *channels, const char *name)
+{
+    for (int i = 0; i < channels->num_channels; i++)
+        if (strcmp(channels->entries[i].name.str, name) == 0)
+            return channels->entries[i].pixel_type == EXR_PIXEL_UINT;
+    return false;
+}
+
+static bool is_subsampled(const exr_attr_chlist_t *channels)
+{
+    for (int i = 0; i < channels->num_channels; i++)
+        if (channels->entries[i].x_sampling != 1 || channels->entries[i].y_sampling != 1)
+            return true;
+    return false;
+}
+
+static const char *find_text(const ExrFile *file, const char *name)
+{
+    const char *text = NULL;
+    int32_t length = 0;
+    return exr_attr_get_string(file->context, 0, name, &length, &text) == EXR_ERR_SUCCESS ? text : NULL;
+}
+
+static bool read_facts(ExrFile *file, Error *error)
+{
+    exr_storage_t storage = EXR_STORAGE_SCANLINE;
+    exr_attr_box2i_t box = {0};
+    const exr_attr_chlist_t *channels = NULL;
+    uint64_t chunk_bytes = 0;
+    ExrFacts *facts = &file->facts;
+    if (!check(file, exr_get_storage(file->context, 0, &storage), error) ||
+        !check(file, exr_get_data_window(file->context, 0, &box), error) ||
+        !check(file, exr_get_channels(file->context, 0, &channels), error))
+        return false;
+    if (storage != EXR_STORAGE_SCANLINE || is_subsampled(channels))
+        return error_set(error, ERROR_BAD_INPUT, "%s is tiled, deep or subsampled, not plain scan lines",
+                         file->path);
+    if (!check(file, exr_get_scanlines_per_chunk(file->context, 0, &facts->chunk_rows), error) ||
+        !check(file, exr_get_chunk_unpacked_size(file->context, 0, &chunk_bytes), error))
+        return false;
+    if (chunk_bytes > MAX_CHUNK_BYTES)
+        return error_set(error, ERROR_BAD_INPUT, "%s has chunks of more than 1 GiB", file->path);
+
+    file->first_row = box.min.y;
+    facts->width = box.max.x - box.min.x + 1;
+    facts->height = box.max.y - box.min.y + 1;
+    facts->is_wide = has_words(channels, "N0") && has_words(channels, "N1");
+    facts->has_counts = facts->is_wide || has_words(channels, "N");
+    facts->location_text = find_text(file, EXR_KFR_NAME);
+    if (!facts->location_text)
+        facts->location_text = find_text(file, "Fraktaler3");
+    if (exr_attr_get_int(file->context, 0, EXR_BIAS_NAME, &file->bias) != EXR_ERR_SUCCESS || file->bias < 0)
+        file->bias = 0;
+    return true;
+}
+
+ExrFile *exr_file_open(const char *path, Error *error)
+{
+    FILE *probe = file_open(path, error); // for its clearer messages
+    if (!probe)
+        return NULL;
+    fclose(probe);
+    ExrFile *file = calloc(1, sizeof *file);
+    if (!file) {
+        error_no_memory(error, "an EXR's header");
+        return NULL;
+    }
+    SDL_strlcpy(file->path, path, sizeof file->path);
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.error_handler_fn = stay_quiet;
+    setup.max_image_width = setup.max_image_height = SCENE_MAX_SIDE;
+    if (check(file, exr_start_read(&file->context, path, &setup), error) && read_facts(file, error))
+        return file;
+    exr_file_close(file);
+    return NULL;
+}
+
+void exr_file_close(ExrFile *file)
+{
+    if (file && file->context)
+        exr_finish(&file->context);
+    free(file);
+}
+
+const ExrFacts *exr_file_facts(const ExrFile *file)
+{
+    return &file->facts;
+}
+
+// Tells the decoder where a channel goes, if anywhere.
+static void aim_channel(const ExrFile *file, exr_coding_channel_info_t *channel, const SamplePlanes *planes,
+                        size_t first)
+{
+    const char *name = channel->channel_name;
+    bool is_wide = file->facts.is_wide;
+    void *to = NULL;
+    channel->user_data_type = EXR_PIXEL_FLOAT;
+    channel->user_bytes_per_element = 4;
+    channel->user_pixel_stride = 4;
+    if (strcmp(name, is_wide ? "N0" : "N") == 0 || (is_wide && strcmp(name, "N1") == 0)) {
+        to = (name[1] == '1' ? planes->count_high : planes->count) + first;
+        channel->user_data_type = EXR_PIXEL_UINT;
+    } else if (strcmp(name, "NF") == 0) {
+        to = planes->fraction + first;
+    } else if (strcmp(name, "DEX") == 0 || strcmp(name, "DEY") == 0) {
+        to = planes->distance + 2 * first + (name[2] == 'Y');
+        channel->user_pixel_stride = 8;
+    }
+    channel->user_line_stride = channel->user_pixel_stride * file->facts.width;
+    channel->decode_to_ptr = to;
+}
+
+static Sample sample_from_channels(const ExrFile *file, Sample raw)
+{
+    uint64_t bias = (uint64_t)file->bias;
+    uint64_t count = file->facts.is_wide ? raw.count : (uint32_t)raw.count;
+    if (count == 0 || count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
+        return (Sample){0, FRACTION_AT_LIMIT, 0, 0};
+    Sample sample = {count > bias ? count - bias : 1, raw.fraction > 0 ? fminf(raw.fraction, 1) : FLT_MIN, 0,
+                     0};
+    if (isfinite(raw.distance_x) && isfinite(raw.distance_y)) {
+        sample.distance_x = raw.distance_x;
+        sample.distance_y = raw.distance_y;
+    }
+    return sample;
+}
+
+bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t first, Error *error)
+{
+    size_t end =
+        first + (size_t)file->facts.width * (size_t)SDL_min(file->facts.chunk_rows, file->facts.height - top);
+    for (size_t i = first; i < end; i++) // for the channels that the file lacks
+        sample_store(planes, i, (Sample){0});
+
+    exr_chunk_info_t chunk;
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    if (!check(file, exr_read_scanline_chunk_info(file->context, 0, file->first_row + top, &chunk), error) ||
+        !check(file, exr_decoding_initialize(file->context, 0, &chunk, &decoder), error))
+        return false;
+    for (int i = 0; i < decoder.channel_count; i++)
+        aim_channel(file, &decoder.channels[i], planes, first);
+    bool ok = check(file, exr_decoding_choose_default_routines(file->context, 0, &decoder), error) &&
+              check(file, exr_decoding_run(file->context, 0, &decoder), error);
+    exr_decoding_destroy(file->context, &decoder);
+
+    for (size_t i = first; ok && i < end; i++)
+        sample_store(planes, i, sample_from_channels(file, sample_load(planes, i)));
+    return ok;
+}
+
+#else
+
+// No file opens, so the other functions are never reached with one.
+ExrFile *exr_file_open(const char *path, Error *error)
+{
+    error_set(error, ERROR_BAD_INPUT, "%s: " EXR_MISSING_TEXT, path);
+    return NULL;
+}
+
+void exr_file_close(ExrFile *file)
+{
+    (void)file;
+}
+
+const ExrFacts *exr_file_facts(const ExrFile *file)
+{
+    (void)file;
+    return NULL;
+}
+
+bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t first, Error *error)
+{
+    (void)file, (void)top, (void)planes, (void)first;
+    return error_set(error, ERROR_BAD_INPUT, EXR_MISSING_TEXT);
+}
+
+#endif
+
+char *exr_file_read_location(const char *path, size_t *size, Error *error)
+{
+    ExrFile *file = exr_file_open(path, error);
+    if (!file)
+        return NULL;
+    const char *text = exr_file_facts(file)->location_text;
+    *size = text ? strlen(text) : 0;
+    char *copy = text ? malloc(*size + 1) : NULL;
+    if (copy)
+        memcpy(copy, text, *size + 1);
+    else if (text)
+        error_no_memory(error, "the EXR's location");
+    else
+        error_set(error, ERROR_BAD_INPUT, "%s: this EXR holds no location", path);
+    exr_file_close(file);
+    return copy;
+}

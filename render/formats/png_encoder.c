@@ -1,0 +1,118 @@
+// PNG, which libpng cannot write in parallel. Each piece is an IDAT chunk of deflate blocks that refer to
+// nothing before them and end on a byte, so the pieces in order make one zlib stream.
+#include "render/formats/deflate.h"
+#include "render/formats/picture_writer.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, FILTER_SUB = 1, FILTER_AVERAGE = 3 };
+
+static void put_big_endian(uint8_t *bytes, uint32_t value)
+{
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(value >> (24 - 8 * i));
+}
+
+// Fills in the length, type and CRC around `size` bytes of data, and returns the whole chunk's size.
+static size_t wrap_chunk(uint8_t *chunk, const char type[4], size_t size)
+{
+    put_big_endian(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    put_big_endian(chunk + CHUNK_HEAD + size, (uint32_t)crc32_z(0, chunk + 4, size + 4));
+    return CHUNK_HEAD + size + CHUNK_TAIL;
+}
+
+// A chunk whose data is `head` and then `text`.
+static bool write_chunk(Writer *writer, const char type[4], const void *head, size_t head_size,
+                        const char *text, Error *error)
+{
+    size_t size = head_size + strlen(text);
+    uint8_t *chunk = malloc(CHUNK_HEAD + size + CHUNK_TAIL);
+    if (!chunk)
+        return error_no_memory(error, "the PNG's header");
+    memcpy(chunk + CHUNK_HEAD, head, head_size);
+    memcpy(chunk + CHUNK_HEAD + head_size, text, size - head_size);
+    bool ok = output_write(&writer->output, chunk, wrap_chunk(chunk, type, size), error);
+    free(chunk);
+    return ok;
+}
+
+// On fractal detail and dither the average predicts about as well as Paeth's rule, at a fraction of the cost.
+// A piece's first row cannot look up, so it has no `above`.
+static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, size_t pixel,
+                       uint8_t *restrict out)
+{
+    *out++ = above ? FILTER_AVERAGE : FILTER_SUB;
+    for (size_t i = 0; i < pixel; i++)
+        out[i] = (uint8_t)(row[i] - (above ? above[i] / 2 : 0));
+    if (above)
+        for (size_t i = pixel; i < size; i++)
+            out[i] = (uint8_t)(row[i] - (row[i - pixel] + above[i]) / 2);
+    else
+        for (size_t i = pixel; i < size; i++)
+            out[i] = (uint8_t)(row[i] - row[i - pixel]);
+}
+
+static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
+{
+    size_t size = raster_row_bytes(raster);
+    int block_rows = (int)SDL_min(DEFLATE_BLOCK_BYTES / size + 1, PIECE_ROWS);
+    size_t room = deflate_room((size + 1) * (size_t)row_count, (size_t)row_count);
+    if (!piece_reserve(piece, CHUNK_HEAD + room + CHUNK_TAIL, error))
+        return false;
+    uint8_t *block = malloc((size + 1) * (size_t)block_rows);
+    if (!block)
+        return error_no_memory(error, "the PNG's compressor");
+    Deflater deflater = {.out = piece->bytes + CHUNK_HEAD};
+    piece->checksum = 1;
+    size_t filled = 0;
+    for (int y = 0; y < row_count; y++, rows += size) {
+        filter_row(rows, y > 0 ? rows - size : NULL, size, pixel_bytes(raster->format), block + filled);
+        filled += size + 1;
+        if ((y + 1) % block_rows == 0 || y + 1 == row_count) {
+            piece->checksum = deflate_checksum(piece->checksum, block, filled);
+            deflate_block(&deflater, block, filled);
+            filled = 0;
+        }
+    }
+    deflate_flush(&deflater);
+    piece->size = wrap_chunk(piece->bytes, "IDAT", (size_t)(deflater.out - piece->bytes) - CHUNK_HEAD);
+    free(block);
+    return true;
+}
+
+static bool begin(Writer *writer, Error *error)
+{
+    static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+    static const uint8_t perceptual_intent = 0;
+    const Raster *raster = &writer->raster;
+    uint8_t header[13] = {[8] = raster->format.kind == PIXELS_RGB16 ? 16 : 8, [9] = 2 /* RGB */};
+    put_big_endian(header, (uint32_t)raster->width);
+    put_big_endian(header + 4, (uint32_t)raster->height);
+    uint8_t zlib_header[DEFLATE_HEADER_BYTES];
+    deflate_put_header(zlib_header);
+    writer->checksum = 1;
+    return output_write(&writer->output, signature, sizeof signature, error) &&
+           write_chunk(writer, "IHDR", header, sizeof header, "", error) &&
+           write_chunk(writer, "sRGB", &perceptual_intent, 1, "", error) &&
+           write_chunk(writer, "tEXt", "Comment", sizeof "Comment", raster->location_text, error) &&
+           write_chunk(writer, "IDAT", zlib_header, sizeof zlib_header, "", error);
+}
+
+static bool append(Writer *writer, const Piece *piece, int row_count, Error *error)
+{
+    size_t size = (raster_row_bytes(&writer->raster) + 1) * (size_t)row_count;
+    writer->checksum = (uint32_t)adler32_combine(writer->checksum, piece->checksum, (z_off_t)size);
+    return output_write(&writer->output, piece->bytes, piece->size, error);
+}
+
+static bool end(Writer *writer, Error *error)
+{
+    uint8_t trailer[DEFLATE_TRAILER_BYTES];
+    deflate_put_trailer(trailer, writer->checksum);
+    return write_chunk(writer, "IDAT", trailer, sizeof trailer, "", error) &&
+           write_chunk(writer, "IEND", "", 0, "", error);
+}
+
+const Encoder png_encoder = {.encode = encode, .begin = begin, .append = append, .end = end};

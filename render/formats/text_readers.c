@@ -1,0 +1,70 @@
+#include "render/formats/text_readers.h"
+
+#include "render/base/file.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+bool refuse_formula(Error *error, int line, const char *format, ...)
+{
+    char name[200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    error_set(error, ERROR_BAD_INPUT, "the formula is %s, and Mandelscope draws only z^2 + c", name);
+    return error_at_line(error, line);
+}
+
+bool read_limit(Field field, uint64_t *limit, Error *error)
+{
+    if (!span_is(span_trim(field.value), "auto"))
+        return field_count(field, 1, SCENE_MAX_LIMIT, limit, error);
+    *limit = LOCATION_AUTOMATIC_LIMIT;
+    return true;
+}
+
+bool read_nearest_radius(Field field, double *radius, Error *error)
+{
+    if (!field_real(field, 0, 1e300, radius, error))
+        return false;
+    *radius = fmin(fmax(*radius, SCENE_MIN_ESCAPE_RADIUS), SCENE_MAX_ESCAPE_RADIUS);
+    return true;
+}
+
+void reading_note(Reading *reading, const char *format, ...)
+{
+    if (*reading->notice)
+        SDL_strlcat(reading->notice, "; ", sizeof reading->notice);
+    size_t used = SDL_strlen(reading->notice);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reading->notice + used, sizeof reading->notice - used, format, arguments);
+    va_end(arguments);
+}
+
+void reading_note_entry(Reading *reading, Span name, int count)
+{
+    if (count > 1)
+        reading_note(reading, "took '%s' of %d entries (--entry picks another)", span_excerpt(name).text,
+                     count);
+}
+
+Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)
+{
+    Palette *palette = &reading->location.colouring.palette;
+    if (name.size == 0 && reading->path)
+        name = span_between(path_name(reading->path), path_extension(reading->path));
+    text_copy_line(palette->name, sizeof palette->name, name);
+    palette->blend = blend;
+    palette->stop_count = 0;
+    reading->has_colours = true;
+    return palette;
+}
+
+void palette_spread(Palette *palette, const Srgb *colours, int count)
+{
+    palette->stop_count = count;
+    for (int i = 0; i < count; i++)
+        palette->stops[i] = (PaletteStop){(float)i / (float)count, colours[i]};
+}

@@ -1,0 +1,57 @@
+// What the readers of all formats share. Code outside this folder uses location.h and palette_file.h.
+#pragma once
+
+#include "render/formats/field.h"
+#include "render/formats/location.h"
+#include "render/formats/matrix_parts.h"
+
+typedef struct Reading {
+    char *text;        // decoded; a reader may rewrite it
+    const char *path;  // NULL for pasted text
+    const char *entry; // the one wanted, or NULL
+    bool colours_only; // skips the view and its formula; a reader sets it on finding nothing but colours
+
+    Location location; // as location_init leaves it, but for the colouring that is in use
+    bool has_colours;
+    char notice[400]; // something that the user should know, or ""
+} Reading;
+
+bool kfr_read(Reading *reading, Error *error);
+bool f3_read(Reading *reading, Error *error);
+bool par_read(Reading *reading, Error *error);
+bool xpf_read(Reading *reading, Error *error);
+bool map_read(Reading *reading, Error *error);
+bool ugr_read(Reading *reading, Error *error);
+bool ggr_read(Reading *reading, Error *error);
+
+// Fails, naming a formula other than z^2 + c. `line` may be 0.
+bool refuse_formula(Error *error, int line, const char *format, ...) SDL_PRINTF_VARARG_FUNC(3);
+
+// A number, or "auto".
+bool read_limit(Field field, uint64_t *limit, Error *error);
+
+// Another program's escape radius, brought within our limits: it changes the bands, and not the set.
+bool read_nearest_radius(Field field, double *radius, Error *error);
+
+// What no single field shows: that the escape radius holds the Julia constant.
+bool location_check(const Location *location, Error *error);
+
+// Adds to the notice.
+void reading_note(Reading *reading, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+
+// Says which of `count` entries was taken, if there was a choice.
+void reading_note_entry(Reading *reading, Span name, int count);
+
+// Starts a new palette, with no stops yet. An empty name stands for the file's.
+Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend);
+
+// Gives a palette `count` colours, evenly spaced.
+void palette_spread(Palette *palette, const Srgb *colours, int count);
+
+enum { MAP_SIZE = 256 };
+
+// The colours of a .map's text. Notes the first stray line among them.
+bool map_read_colours(Reading *reading, const char *text, Srgb colours[MAP_SIZE], int *count, Error *error);
+
+// The decoded text of a file, or of the location in a picture. The caller frees it.
+char *read_text_file(const char *path, Error *error);

@@ -1,0 +1,293 @@
+// The scheduler and its store, on their real threads, with no display.
+#include "render/store/scheduler_thread.h"
+#include "tests/window/pictures.h"
+
+#include <SDL_timer.h>
+
+enum { WIDTH = 200, HEIGHT = 150, PIXELS = WIDTH * HEIGHT };
+
+typedef struct Rig {
+    Sampler *sampler;
+    Gatherer gatherer;
+    Location location;
+    Aim aim;
+    SamplerStatus status;
+    uint32_t count[PIXELS], count_high[PIXELS];
+    float fraction[PIXELS], distance[2 * PIXELS];
+    uint64_t counts[PIXELS];
+    double sharpness, unknown;
+} Rig;
+
+static Rig *open_rig(LocationEdit edit, int workers, bool via_host)
+{
+    Error error;
+    Rig *rig = calloc(1, sizeof *rig);
+    assert_non_null(rig);
+    location_make(&rig->location, edit);
+    SchedulerOptions options = {.devices = {workers, {DEVICE_CPU, DEVICE_CPU}}, .via_host = via_host};
+    rig->sampler = sampler_open(&options, &error);
+    assert_ok(rig->sampler, error);
+    rig->gatherer.mover = mover_open(DEVICE_CPU, &error);
+    rig->aim = (Aim){.view = &rig->location.view,
+                     .picture = {WIDTH, HEIGHT, rig->location.limit, rig->location.escape_radius, false},
+                     .course = {.at_rest = true, .zoom_left = INFINITY},
+                     .jump = 1};
+    return rig;
+}
+
+static void close_rig(Rig *rig)
+{
+    sampler_close(rig->sampler);
+    mover_close(rig->gatherer.mover);
+    gatherer_free(&rig->gatherer);
+    location_clear(&rig->location);
+    free(rig);
+}
+
+static void gather(Rig *rig)
+{
+    Error error;
+    uint32_t sharp = 0;
+    GatherRequest request = {.view = rig->aim.view,
+                             .width = rig->aim.picture.width,
+                             .height = rig->aim.picture.height,
+                             .columns = WIDTH,
+                             .rows = HEIGHT,
+                             .limit = rig->status.limit,
+                             .jittered = rig->status.pass != 0,
+                             .output = {rig->count, rig->count_high, rig->fraction, rig->distance},
+                             .sharp = &sharp};
+    assert_ok(store_gather(sampler_store(rig->sampler), &rig->gatherer, &request, &error), error);
+    rig->sharpness = (double)sharp / PIXELS;
+    rig->unknown = 0;
+    for (unsigned i = 0; i < PIXELS; i++) {
+        rig->counts[i] = sample_load(&request.output, i).count;
+        rig->unknown += (rig->fraction[i] == FRACTION_PENDING) / (double)PIXELS;
+    }
+}
+
+// Hands over the aim, and gathers alongside the scheduler, as a window does, until it has no more to do.
+static void run(Rig *rig)
+{
+    rig->aim.serial++;
+    sampler_aim(rig->sampler, &rig->aim);
+    int polls = 0;
+    do {
+        SDL_Delay(2);
+        rig->status = sampler_status(rig->sampler);
+        if (rig->status.idle || polls++ % 32 == 0)
+            gather(rig);
+    } while (!rig->status.idle);
+    assert_ok(rig->status.failure.kind == ERROR_NONE, rig->status.failure);
+}
+
+static void assert_matches_engine(Rig *rig, double least_share)
+{
+    rig->location.limit = rig->status.limit;
+    uint64_t *expected = counts_from_engine(&rig->location, WIDTH, HEIGHT);
+    assert_near(counts_agreement(rig->counts, expected, PIXELS), 1, 1 - least_share);
+    free(expected);
+}
+
+static void rest_gives_the_engines_picture(void **state)
+{
+    (void)state;
+    LocationEdit turned = AT_I("1e300"), julia = {.julia = "-0.8,0.156", .re = "0", .iterations = "900"};
+    turned.rotate = "33";
+    const LocationEdit views[] = {VALLEY, turned, julia};
+    for (size_t i = 0; i < SDL_arraysize(views); i++) {
+        Rig *rig = open_rig(views[i], 1, false);
+        run(rig);
+        assert_true(rig->status.complete);
+        assert_near(rig->sharpness, 1, 0);
+        assert_matches_engine(rig, 1);
+        close_rig(rig);
+    }
+}
+
+static void a_pan_computes_only_what_is_missing(void **state)
+{
+    (void)state;
+    Rig *rig = open_rig(AT_I("1e40"), 1, false);
+    run(rig);
+    uint64_t before = rig->status.samples_started;
+    view_pan(&rig->location.view, HEIGHT, 30, 17); // still within the same tiles
+    run(rig);
+    assert_in_range(rig->status.samples_started - before, 0, PIXELS / 2);
+    assert_matches_engine(rig, 0.999);
+    close_rig(rig);
+}
+
+static void fly(Rig *rig, double doublings, double x, double y)
+{
+    rig->aim.course =
+        (Course){.focus_x = x, .focus_y = y, .zoom_rate = fmin(doublings, 1), .zoom_left = INFINITY};
+    view_zoom_about(&rig->location.view, rig->aim.picture.height, x, y, exp2(doublings));
+    run(rig);
+}
+
+// Looks at the store through pixels that are the points of its finest useful level, seeds and all.
+static void assert_level_is_right(Rig *rig)
+{
+    const Store *store = sampler_store(rig->sampler);
+    View *view = &rig->location.view, saved;
+    view_init(&saved);
+    view_copy(&saved, view);
+    for (int i = 0; i < MAX_LAYERS; i++) {
+        Placement placement = layer_place(&store->layers[i], &saved, HEIGHT);
+        if (store->layers[i].role != LAYER_LEVEL || placement.spacing > 1 || placement.spacing <= 0.5)
+            continue;
+        double u, v;
+        placement_locate(&placement, 0, 0, &u, &v);
+        view_copy(view, &store->layers[i].anchor);
+        view_pan(view, 1, round(u) + 0.5, round(v) + 0.5);
+        view->zoom = magnitude_scale(view->zoom, (1 + 1e-9) / HEIGHT / (1 + 2e-9));
+    }
+    assert_false(view_equal(view, &saved));
+    gather(rig);
+    assert_matches_engine(rig, 0.99);
+    view_copy(view, &saved);
+    view_clear(&saved);
+}
+
+static void flight_keeps_right_samples_across_methods_and_references(void **state)
+{
+    (void)state;
+    Rig *rig = open_rig(AT_I("1"), 1, false);
+    run(rig);
+    uint64_t bytes = 0;
+    for (int leg = 0; leg < 3; leg++) {
+        for (int step = 0; step < 5; step++) {
+            fly(rig, step == 0 ? 16 : 0.75, 0, 0);
+            assert_near(rig->unknown, 0, 0);
+            assert_true(rig->sharpness > 0.7);
+        }
+        assert_level_is_right(rig);
+        bytes = leg == 1 ? rig->status.store_bytes : bytes;
+    }
+    assert_true(rig->status.references_made > 1);
+    for (int step = 0; step < 5; step++) {
+        fly(rig, -0.75, 40, -25);
+        assert_near(rig->unknown, 0, 0);
+    }
+    assert_level_is_right(rig);
+    assert_in_range(rig->status.store_bytes, 1, bytes + bytes / 10);
+    close_rig(rig);
+}
+
+static void a_doubling_costs_under_three_pictures(void **state)
+{
+    (void)state;
+    enum { WIDE = 640, HIGH = 480, STEPS = 4, DOUBLINGS = 1 }; // large, for the tiles' edges to matter little
+    Rig *rig = open_rig((LocationEdit){.re = "1.5", .zoom = "20", .iterations = "20"}, 1, false);
+    rig->aim.picture.width = WIDE;
+    rig->aim.picture.height = HIGH;
+    fly(rig, 0.25, 100, 50);
+    uint64_t before = rig->status.samples_started;
+    for (int step = 0; step < STEPS; step++)
+        fly(rig, (double)DOUBLINGS / STEPS, 100, 50);
+    assert_in_range(rig->status.samples_started - before, DOUBLINGS * WIDE * HIGH,
+                    3 * DOUBLINGS * WIDE * HIGH);
+    close_rig(rig);
+}
+
+static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **state)
+{
+    (void)state;
+    Rig *rig = open_rig(VALLEY, 1, false);
+    rig->aim.picture.limit = 100;
+    run(rig);
+    const uint64_t limits[] = {200, 400, 150, 900, UINT64_C(5000000000)};
+    for (size_t i = 0; i < SDL_arraysize(limits); i++) {
+        uint64_t before = rig->status.samples_started;
+        rig->aim.picture.limit = limits[i];
+        if (limits[i] > UINT32_MAX) // where nothing is slow
+            view_pan(&rig->location.view, HEIGHT, 0, -3000);
+        run(rig);
+        assert_int_equal(rig->status.limit, limits[i]);
+        assert_matches_engine(rig, 0.999);
+        if (limits[i] <= 400)
+            assert_int_equal(rig->status.samples_started, before);
+    }
+    close_rig(rig);
+}
+
+static void the_automatic_limit_follows_a_flight(void **state)
+{
+    (void)state;
+    Sample samples[PROBE_SAMPLES];
+    for (int i = 0; i < PROBE_SAMPLES; i++)
+        samples[i] = (Sample){.count = 1000 + (uint64_t)i, .fraction = 0.5f};
+    assert_int_equal(probe_next_limit(samples, 8000, false), 16000);
+    assert_int_equal(probe_next_limit(samples, 32000, false), 32000);
+    assert_int_equal(probe_next_limit(samples, 4000000, false), 1000000);
+    for (int i = 0; i < PROBE_SAMPLES; i++)
+        samples[i] = (Sample){.fraction = FRACTION_AT_LIMIT};
+    assert_int_equal(probe_next_limit(samples, 8000, false), 8000);
+    assert_int_equal(probe_next_limit(samples, 8000, true), 16000);
+    assert_int_equal(probe_next_limit(samples, SCENE_MAX_LIMIT, true), SCENE_MAX_LIMIT);
+}
+
+static void a_jittered_pass_is_the_shifted_picture(void **state)
+{
+    (void)state;
+    Rig *rig = open_rig(AT_I("1e20"), 1, false);
+    rig->aim.pass = 7;
+    rig->aim.jitter_x = 0.25;
+    rig->aim.jitter_y = -0.4;
+    run(rig);
+    assert_int_equal(rig->status.pass, 7);
+    view_pan(&rig->location.view, HEIGHT, 0.25, -0.4);
+    assert_matches_engine(rig, 0.999);
+    close_rig(rig);
+}
+
+static void the_store_grows_and_gains_distances_without_going_blank(void **state)
+{
+    (void)state;
+    Rig *rig = open_rig(AT_I("1e20"), 1, false);
+    run(rig);
+    rig->aim.picture.distance = true;
+    run(rig);
+    for (int i = 0; i < PIXELS; i++)
+        assert_true(rig->counts[i] == 0 || rig->distance[2 * i] != 0 || rig->distance[2 * i + 1] != 0);
+    uint64_t bytes = rig->status.store_bytes;
+    rig->aim.picture.width = 3 * WIDTH;
+    rig->aim.picture.height = 3 * HEIGHT; // every third centre is one of the smaller picture's
+    run(rig);
+    assert_true(rig->status.store_bytes > bytes);
+    assert_matches_engine(rig, 0.999);
+    close_rig(rig);
+}
+
+static void further_devices_share_the_work_by_either_route(void **state)
+{
+    (void)state;
+    for (int via_host = 0; via_host < 2; via_host++) {
+        Rig *rig = open_rig(VALLEY, 2, via_host);
+        for (int i = 0; i < 20 && (i < 2 || rig->status.helper_tiles == 0); i++) {
+            view_pan(&rig->location.view, HEIGHT, i % 2 ? 0.5 : -0.5, 0); // so that no sample is kept
+            run(rig);
+            assert_matches_engine(rig, 0.995);
+        }
+        assert_true(rig->status.helper_tiles > 0);
+        assert_int_equal(rig->status.devices.count, 2);
+        close_rig(rig);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rest_gives_the_engines_picture),
+        cmocka_unit_test(a_pan_computes_only_what_is_missing),
+        cmocka_unit_test(flight_keeps_right_samples_across_methods_and_references),
+        cmocka_unit_test(a_doubling_costs_under_three_pictures),
+        cmocka_unit_test(raising_the_limit_resumes_and_lowering_it_computes_nothing),
+        cmocka_unit_test(the_automatic_limit_follows_a_flight),
+        cmocka_unit_test(a_jittered_pass_is_the_shifted_picture),
+        cmocka_unit_test(the_store_grows_and_gains_distances_without_going_blank),
+        cmocka_unit_test(further_devices_share_the_work_by_either_route),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
