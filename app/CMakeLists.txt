@@ -1,11 +1,5 @@
-add_executable(mandelscope commands/main.c commands/options.c commands/json.c)
-target_sources(mandelscope PRIVATE commands/render_and_video.c)
-target_sources(mandelscope PRIVATE commands/convert.c commands/find.c commands/info.c)
-target_sources(mandelscope PRIVATE commands/bench.c commands/devices.c)
-set(ladder home valley seahorse-1e12 spar-1e27 minibrot-1e45 dense-1e50 slow-1e82 flake-1e157 trees-1e227
-           deep-1e712 deep-1e1086 tip-1e10000)
-list(TRANSFORM ladder REPLACE .+ ${PROJECT_SOURCE_DIR}/assets/ladder/\\0.kfr)
-embed_files(mandelscope ladder_files ${ladder})
-target_link_libraries(mandelscope PRIVATE render)
+# Each folder uses only those before it.
+add_subdirectory(explorer)
 add_subdirectory(panels)
 add_subdirectory(window)
+add_subdirectory(commands)

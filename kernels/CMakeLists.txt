@@ -5,8 +5,9 @@ if(HAVE_CUDA)
 endif()
 
 if(HAVE_CUDA)
-  add_library(export_kernels STATIC shade/cuda_export.cu)
-  target_link_libraries(export_kernels PUBLIC kernels)
+  add_library(shade STATIC shade/cuda_export.cu shade/cuda_tiles.cu)
+  target_link_libraries(shade PUBLIC settings CUDA::cudart_static)
+  target_link_libraries(kernels INTERFACE shade)
 endif()
 
 # The iteration loops are one source each, compiled for every number type and instruction set.
@@ -59,9 +60,4 @@ endif()
 if(HAVE_CUDA)
   target_sources(iterate PRIVATE iterate/cuda_baselines.cu)
   target_link_libraries(iterate PUBLIC CUDA::cudart_static)
-endif()
-
-if(HAVE_CUDA)
-  add_library(tile_kernels STATIC shade/cuda_tiles.cu)
-  target_link_libraries(tile_kernels PUBLIC kernels)
 endif()

@@ -1,7 +1,7 @@
 // Colours the picture. It follows kernels/shade/colour.h and a definition of one of these:
-//   STAGE_SHOW     samples to the screen
-//   STAGE_ADD      samples to linear light, which is added to a sum
-//   STAGE_RESOLVE  that sum to the screen
+//   PROGRAM_SHOW     samples to the screen
+//   PROGRAM_ADD      samples to linear light, which is added to a sum
+//   PROGRAM_RESOLVE  that sum to the screen
 
 uniform usamplerBuffer words; // the pixel buffer: planes of samples, one after another
 uniform ivec3 plane_starts;   // of the fractions, the counts' high words and the distances; 0 if absent
@@ -35,13 +35,13 @@ Rgb light_of_sample(ivec2 pixel)
 void main()
 {
     ivec2 pixel = clamp(ivec2(placement.xy + placement.zw * gl_FragCoord.xy), ivec2(0), size - 1);
-#if defined(STAGE_RESOLVE)
+#if defined(PROGRAM_RESOLVE)
     vec3 total = texelFetch(sum, pixel, 0).rgb;
     Rgb light = rgb_make(total.r, total.g, total.b);
 #else
     Rgb light = light_of_sample(pixel);
 #endif
-#if !defined(STAGE_ADD)
+#if !defined(PROGRAM_ADD)
     light = colour_encode(0, rgb_make(light.r * gain, light.g * gain, light.b * gain), pixel.x, pixel.y);
     // Cards round to 8 bits each in their own way, so round here as the exports do.
     colour = vec4(floor(vec3(light.r, light.g, light.b) * 255.0 + 0.5) / 255.0, 1.0);

@@ -1,14 +1,14 @@
 // mandelscope bench: stage times of some views, or of the ladder.
+#include "app/commands/bench_dive.h"
 #include "app/commands/commands.h"
 #include "app/commands/json.h"
-#include "app/commands/bench_dive.h"
 #include "render/base/embed.h"
 #include "render/base/file.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
+#include "render/engine/baseline.h"
 #include "render/engine/survey.h"
 #include "render/engine/timing.h"
-#include "render/engine/baseline.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -177,8 +177,8 @@ bool command_bench(const Options *options, Error *error)
     Bench bench = {.options = options, .size = options_size_or(options, 3840, 2160)};
     bench.worker = worker_open(&(WorkerOptions){.device = device, .fp64 = options->fp64}, error);
     bool ok = bench.worker && devices_describe(device, &bench.device, error) &&
-              yardstick_ceiling(device, false, &bench.ceilings[0], error) &&
-              yardstick_ceiling(device, true, &bench.ceilings[1], error) && bench_views(&bench, error);
+              baseline_ceiling(device, false, &bench.ceilings[0], error) &&
+              baseline_ceiling(device, true, &bench.ceilings[1], error) && bench_views(&bench, error);
     worker_close(bench.worker);
     return ok;
 }

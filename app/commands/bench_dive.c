@@ -21,7 +21,7 @@ typedef struct Dive {
     double *frame_ms;
     size_t frames, capacity;
     double seconds, sharpness_sum;
-    SamplerStatus before, after;
+    SchedulerStatus before, after;
     uint64_t host_bytes_before,
         host_bytes_after; // the process's peak memory, at the turn or start and at the end
 } Dive;
@@ -32,7 +32,7 @@ static bool run_frame(Dive *dive, Error *error)
     if (!explorer_frame(explorer, error))
         return false;
     glFinish();
-    const Error *refusal = &explorer->canvas->status.sampler.refusal;
+    const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
     if (refusal->kind != ERROR_NONE)
         *error = *refusal;
     else if (explorer->quitting)
@@ -53,7 +53,7 @@ static bool settle(Dive *dive, Error *error)
         if (!run_frame(dive, error))
             return false;
         sleep_until(dive->explorer->frame_started_ms + FRAME_MS);
-    } while (!dive->explorer->canvas->status.complete || shots_are_under_way(dive->explorer));
+    } while (!dive->explorer->canvas->status.complete || screenshots_are_under_way(dive->explorer));
     return true;
 }
 
@@ -75,14 +75,16 @@ static bool record_frame(Dive *dive, Error *error)
 static bool fly(Dive *dive, const View *destination, Error *error)
 {
     Explorer *explorer = dive->explorer;
-    Journey *journey = &explorer->journey;
+    Transition *transition = &explorer->transition;
     const View *view = &explorer->location.view;
     double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
-    journey_start(journey, view, explorer->shell.height, destination, doublings / dive->speed, false);
+    transition_start(transition, view, explorer->gl_window.height, destination, doublings / dive->speed,
+                     false);
     int captured = 0;
     double due = clock_ms();
     do {
-        if (dive->captures && journey->elapsed * CAPTURES_EACH_WAY > (captured + 0.5) * journey->seconds) {
+        if (dive->captures &&
+            transition->elapsed * CAPTURES_EACH_WAY > (captured + 0.5) * transition->seconds) {
             explorer_act(explorer, ACTION_SCREENSHOT);
             captured++;
         }
@@ -90,8 +92,8 @@ static bool fly(Dive *dive, const View *destination, Error *error)
             return false;
         due = fmax(due + FRAME_MS, clock_ms());
         sleep_until(due);
-    } while (journey->active);
-    dive->seconds += journey->seconds;
+    } while (transition->active);
+    dive->seconds += transition->seconds;
     return true;
 }
 
@@ -122,7 +124,7 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     SDL_GL_SetSwapInterval(0);
     if (!settle(dive, error))
         return false;
-    dive->before = explorer->canvas->status.sampler;
+    dive->before = explorer->canvas->status.scheduler_thread;
     if (!fly(dive, bottom, error))
         return false;
     dive->host_bytes_before = platform_peak_memory();
@@ -131,7 +133,7 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     start->view.zoom = top;
     if (options->dive_back && !fly(dive, &start->view, error))
         return false;
-    dive->after = explorer->canvas->status.sampler;
+    dive->after = explorer->canvas->status.scheduler_thread;
     dive->host_bytes_after = platform_peak_memory();
     return true;
 }
@@ -152,10 +154,10 @@ static void print_figures(const Dive *dive, const char *name, const Figure *figu
         json_print_string(name);
         printf(", \"devices\": ");
         json_print_string(explorer->status.devices);
-        printf(", \"route\": \"%s\", \"width\": %d, \"height\": %d", route, explorer->shell.width,
-               explorer->shell.height);
+        printf(", \"route\": \"%s\", \"width\": %d, \"height\": %d", route, explorer->gl_window.width,
+               explorer->gl_window.height);
     } else {
-        printf("%s at %dx%d on %s (%s)\n", name, explorer->shell.width, explorer->shell.height,
+        printf("%s at %dx%d on %s (%s)\n", name, explorer->gl_window.width, explorer->gl_window.height,
                explorer->status.devices, route);
     }
     for (size_t i = 0; i < count; i++)
@@ -173,9 +175,9 @@ static void report(Dive *dive, const char *name, bool json)
     sort_times(dive->frame_ms, count);
     while (on_time < count && times[on_time] < FRAME_MS)
         on_time++;
-    const Shell *shell = &dive->explorer->shell;
-    double redrawing = dive->seconds * FRAMES_A_SECOND * shell->width * shell->height;
-    const SamplerStatus *before = &dive->before, *after = &dive->after;
+    const GlWindow *gl_window = &dive->explorer->gl_window;
+    double redrawing = dive->seconds * FRAMES_A_SECOND * gl_window->width * gl_window->height;
+    const SchedulerStatus *before = &dive->before, *after = &dive->after;
     const Figure figures[] = {
         {"seconds", "seconds", dive->seconds, 1},
         {"frames", "frames", (double)count, 0},

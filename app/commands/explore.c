@@ -28,11 +28,11 @@ bool command_window(const Options *options, Error *error)
         explorer_wait(explorer);
     // A screenshot that was asked for just before quitting may still be waiting for its picture.
     double deadline = clock_ms() + LAST_SCREENSHOT_MS;
-    while (ok && explorer->shots_wanted > 0 && clock_ms() < deadline) {
+    while (ok && explorer->screenshots_wanted > 0 && clock_ms() < deadline) {
         explorer_wait(explorer);
         ok = explorer_frame(explorer, error);
     }
-    if (explorer->shots_wanted > 0)
+    if (explorer->screenshots_wanted > 0)
         log_error("the last screenshot was not saved, because its picture was not finished");
     explorer_close(explorer);
     return ok;

@@ -9,9 +9,9 @@ static bool check_output(const char *path, Error *error)
 {
     if (!path_has_extension(path, ".kfr") && !path_has_extension(path, ".toml"))
         return error_set(error, ERROR_BAD_INPUT, "%s: find writes a .kfr or a .f3.toml", path);
-    Output probe;
-    bool ok = output_open(&probe, path, error);
-    output_discard(&probe);
+    Output overview;
+    bool ok = output_open(&overview, path, error);
+    output_discard(&overview);
     return ok;
 }
 

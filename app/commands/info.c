@@ -19,7 +19,7 @@ static void print_members(const Location *location, const ViewText *text)
     printf("  \"escape_radius\": %s,\n", decimal_of_double(location->escape_radius).text);
 
     Matrix m = view->matrix;
-    Transform transform = transform_of_matrix(m);
+    MatrixParts transform = matrix_to_parts(m);
     printf("  \"rotate\": %s,\n", decimal_of_double(transform.rotation).text);
     printf("  \"mirrored\": %s,\n", transform.mirrored ? "true" : "false");
     printf("  \"matrix\": [[%s, %s], [%s, %s]],\n", decimal_of_double(m.xx).text,

@@ -11,13 +11,13 @@ enum { REACH = 2, MARGIN = REACH + 1 };
 void autopilot_init(Autopilot *pilot)
 {
     view_init(&pilot->target);
-    view_init(&pilot->probe_view);
+    view_init(&pilot->overview_view);
 }
 
 void autopilot_clear(Autopilot *pilot)
 {
     view_clear(&pilot->target);
-    view_clear(&pilot->probe_view);
+    view_clear(&pilot->overview_view);
 }
 
 void autopilot_start(Autopilot *pilot, const View *view, int height, double x, double y)
@@ -40,16 +40,16 @@ static double random_share(Autopilot *pilot)
 
 // How far a sample's count stands above its neighbours'. Away from the set counts vary smoothly, so a ridge
 // means that a filament passes close by. The interior nearby makes it slow to compute, and counts against it.
-static double detail_at(const Sample *probe, int column, int row)
+static double detail_at(const Sample *overview, int column, int row)
 {
-    const Sample *middle = &probe[row * PROBE_SIZE + column];
+    const Sample *middle = &overview[row * OVERVIEW_SIZE + column];
     if (!sample_escaped(*middle))
         return 0;
     double ridge = 0;
     int escaped = 0, inside = 0;
     for (int dy = -REACH; dy <= REACH; dy++)
         for (int dx = -REACH; dx <= REACH; dx++) {
-            Sample other = middle[dy * PROBE_SIZE + dx];
+            Sample other = middle[dy * OVERVIEW_SIZE + dx];
             inside += !sample_escaped(other);
             if (sample_escaped(other) && dx * dx + dy * dy <= 2) {
                 ridge += (double)(int64_t)(middle->count - other.count) + middle->fraction - other.fraction;
@@ -63,13 +63,13 @@ static double detail_at(const Sample *probe, int column, int row)
 static void choose_target(Autopilot *pilot, const Picture *picture)
 {
     double target_x, target_y, best = 0, best_x = 0, best_y = 0, most_detail = 0;
-    view_locate(&pilot->probe_view, picture->height, pilot->target.re, pilot->target.im, &target_x,
+    view_locate(&pilot->overview_view, picture->height, pilot->target.re, pilot->target.im, &target_x,
                 &target_y);
-    for (int row = MARGIN; row < PROBE_SIZE - MARGIN; row++)
-        for (int column = MARGIN; column < PROBE_SIZE - MARGIN; column++) {
-            double x = ((column + 0.5) / PROBE_SIZE - 0.5) * picture->width;
-            double y = ((row + 0.5) / PROBE_SIZE - 0.5) * picture->height;
-            double detail = detail_at(pilot->probe, column, row);
+    for (int row = MARGIN; row < OVERVIEW_SIZE - MARGIN; row++)
+        for (int column = MARGIN; column < OVERVIEW_SIZE - MARGIN; column++) {
+            double x = ((column + 0.5) / OVERVIEW_SIZE - 0.5) * picture->width;
+            double y = ((row + 0.5) / OVERVIEW_SIZE - 0.5) * picture->height;
+            double detail = detail_at(pilot->overview, column, row);
             double away = hypot(x - target_x, y - target_y) / picture->height;
             double score = detail * (1 + 0.3 * random_share(pilot)) / (1 + 100 * fmin(away * away, 1));
             most_detail = fmax(most_detail, detail);
@@ -80,7 +80,7 @@ static void choose_target(Autopilot *pilot, const Picture *picture)
             }
         }
     pilot->is_lost = most_detail < LEAST_DETAIL;
-    view_copy(&pilot->target, &pilot->probe_view);
+    view_copy(&pilot->target, &pilot->overview_view);
     view_pan(&pilot->target, picture->height, best_x, best_y);
 }
 
@@ -89,12 +89,12 @@ static double approach(double value, double goal, double seconds, double ease_se
     return goal + (value - goal) * exp(-seconds / ease_seconds);
 }
 
-void autopilot_step(Autopilot *pilot, Sampler *sampler, double flight_speed, double seconds, View *view,
-                    const Picture *picture, Course *course)
+void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double flight_speed, double seconds,
+                    View *view, const Picture *picture, ViewVelocity *velocity)
 {
     pilot->since_choice += seconds;
     if (pilot->since_choice >= CHOICE_SECONDS &&
-        sampler_probe(sampler, pilot->probe, &pilot->probe_view) > 0) {
+        scheduler_thread_overview(scheduler_thread, pilot->overview, &pilot->overview_view) > 0) {
         choose_target(pilot, picture);
         pilot->since_choice = 0;
     }
@@ -105,15 +105,16 @@ void autopilot_step(Autopilot *pilot, Sampler *sampler, double flight_speed, dou
     pilot->focus_x = approach(pilot->focus_x, x, seconds, STEERING_SECONDS);
     pilot->focus_y = approach(pilot->focus_y, y, seconds, STEERING_SECONDS);
 
-    double blur = fmax(1, sampler_status(sampler).blur / SHARP_ENOUGH);
+    double blur = fmax(1, scheduler_thread_status(scheduler_thread).blur / SHARP_ENOUGH);
     // The home view shows all there is, so backing out further would find nothing.
     bool backs_out = pilot->is_lost && view->zoom.exponent > 0;
     pilot->speed = approach(pilot->speed, backs_out ? -1 : 1 / (blur * blur), seconds, STEERING_SECONDS);
-    *course = (Course){.focus_x = pilot->focus_x,
-                       .focus_y = pilot->focus_y,
-                       .zoom_rate = pilot->speed * flight_speed,
-                       .zoom_left = INFINITY};
-    double drift = 1 - exp(-seconds * fabs(course->zoom_rate) / CENTRING_SECONDS);
-    view_zoom_about(view, picture->height, pilot->focus_x, pilot->focus_y, exp2(course->zoom_rate * seconds));
+    *velocity = (ViewVelocity){.focus_x = pilot->focus_x,
+                               .focus_y = pilot->focus_y,
+                               .zoom_rate = pilot->speed * flight_speed,
+                               .zoom_left = INFINITY};
+    double drift = 1 - exp(-seconds * fabs(velocity->zoom_rate) / CENTRING_SECONDS);
+    view_zoom_about(view, picture->height, pilot->focus_x, pilot->focus_y,
+                    exp2(velocity->zoom_rate * seconds));
     view_pan(view, picture->height, pilot->focus_x * drift, pilot->focus_y * drift);
 }

@@ -11,8 +11,8 @@ typedef struct Autopilot {
     double focus_x, focus_y;
     double since_choice; // seconds
     uint64_t seed;
-    Sample probe[PROBE_SAMPLES];
-    View probe_view;
+    Sample overview[OVERVIEW_SAMPLES];
+    View overview_view;
 } Autopilot;
 
 void autopilot_init(Autopilot *pilot);
@@ -21,6 +21,6 @@ void autopilot_clear(Autopilot *pilot);
 // Starts toward a screen offset.
 void autopilot_start(Autopilot *pilot, const View *view, int height, double x, double y);
 
-// Moves the view and describes its course. It slows down while the picture lags behind.
-void autopilot_step(Autopilot *pilot, Sampler *sampler, double flight_speed, double seconds, View *view,
-                    const Picture *picture, Course *course);
+// Moves the view and describes its velocity. It slows down while the picture lags behind.
+void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double flight_speed, double seconds,
+                    View *view, const Picture *picture, ViewVelocity *velocity);

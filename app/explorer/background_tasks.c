@@ -9,7 +9,7 @@
 
 #define SEARCH_REACH 0.06 // picture heights around the pointer
 
-void errands_init(Explorer *explorer)
+void background_tasks_init(Explorer *explorer)
 {
     view_init(&explorer->finder.view);
     location_init(&explorer->loader.location);
@@ -22,7 +22,7 @@ static void drop_minibrot(Finder *finder)
     finder->found = false;
 }
 
-void errands_destroy(Explorer *explorer)
+void background_tasks_destroy(Explorer *explorer)
 {
     task_abandon(&explorer->finder.task);
     task_abandon(&explorer->loader.task);
@@ -31,7 +31,7 @@ void errands_destroy(Explorer *explorer)
     location_clear(&explorer->loader.location);
 }
 
-void errands_cancel(Explorer *explorer)
+void background_tasks_cancel(Explorer *explorer)
 {
     task_cancel(&explorer->finder.task);
     task_cancel(&explorer->loader.task);
@@ -52,17 +52,17 @@ static bool search(void *context, const Progress *progress, Error *error)
     return finder->found;
 }
 
-void errand_find(Explorer *explorer, bool half_way)
+void explorer_find(Explorer *explorer, bool half_way)
 {
     Finder *finder = &explorer->finder;
     if (finder->task.active) {
         explorer_say(explorer, false, "Still searching; Esc stops it.");
         return;
     }
-    double reach = SEARCH_REACH * explorer->shell.height;
+    double reach = SEARCH_REACH * explorer->gl_window.height;
     view_copy(&finder->view, &explorer->location.view);
     finder->request = (FindRequest){.view = &finder->view,
-                                    .height = explorer->shell.height,
+                                    .height = explorer->gl_window.height,
                                     .x = explorer->input.x,
                                     .y = explorer->input.y,
                                     .half_width = reach,
@@ -83,8 +83,8 @@ static void fly_to_minibrot(Explorer *explorer)
     // The user may have wandered off meanwhile; the flight then starts from where the search did.
     Location *location = &explorer->location;
     double x, y;
-    view_locate(&location->view, explorer->shell.height, minibrot->view.re, minibrot->view.im, &x, &y);
-    if (!(fabs(x) < explorer->shell.width && fabs(y) < explorer->shell.height)) {
+    view_locate(&location->view, explorer->gl_window.height, minibrot->view.re, minibrot->view.im, &x, &y);
+    if (!(fabs(x) < explorer->gl_window.width && fabs(y) < explorer->gl_window.height)) {
         history_leave(&explorer->history, location);
         view_copy(&location->view, &finder->view);
         explorer_jump(explorer, location);
@@ -128,7 +128,7 @@ static void show_loaded(Explorer *explorer)
         explorer_go_to(explorer, &loader->location);
 }
 
-void errands_tend(Explorer *explorer)
+void background_tasks_poll(Explorer *explorer)
 {
     Error error;
     if (task_is_done(&explorer->finder.task)) {
@@ -148,7 +148,7 @@ void errands_tend(Explorer *explorer)
 
 // The clipboard
 
-void errand_copy(Explorer *explorer)
+void explorer_copy(Explorer *explorer)
 {
     Error error;
     char *text = location_to_text(&explorer->location, &error);
@@ -161,7 +161,7 @@ void errand_copy(Explorer *explorer)
     free(text);
 }
 
-void errand_paste(Explorer *explorer, const char *text)
+void explorer_paste(Explorer *explorer, const char *text)
 {
     Location pasted;
     Error error;

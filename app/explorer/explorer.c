@@ -72,7 +72,7 @@ void explorer_set_limit(Explorer *explorer, uint64_t limit)
 static void stop_moving(Explorer *explorer)
 {
     motion_stop(&explorer->motion);
-    explorer->journey.active = explorer->autopilot.active = false;
+    explorer->transition.active = explorer->autopilot.active = false;
     explorer->input.gesture = GESTURE_NONE;
     explorer->is_a_place = false;
 }
@@ -80,7 +80,7 @@ static void stop_moving(Explorer *explorer)
 void explorer_jump(Explorer *explorer, const Location *location)
 {
     stop_moving(explorer);
-    errands_cancel(explorer);
+    background_tasks_cancel(explorer);
     if (location != &explorer->location)
         location_copy(&explorer->location, location);
     view_copy(&explorer->last_view, &location->view);
@@ -99,7 +99,7 @@ void explorer_go_to(Explorer *explorer, const Location *location)
 
 void explorer_take_control(Explorer *explorer)
 {
-    explorer->journey.active = explorer->autopilot.active = false;
+    explorer->transition.active = explorer->autopilot.active = false;
     explorer->is_a_place |= clock_ms() - explorer->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
 }
 
@@ -109,15 +109,16 @@ void explorer_travel(Explorer *explorer, const View *destination)
     double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
     history_leave(&explorer->history, &explorer->location);
     stop_moving(explorer);
-    journey_start(&explorer->journey, view, explorer->shell.height, destination,
-                  fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
+    transition_start(&explorer->transition, view, explorer->gl_window.height, destination,
+                     fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
     explorer->arrival_period = 0;
 }
 
-Throttle explorer_throttle(const Explorer *explorer)
+MotionControls explorer_motion_controls(const Explorer *explorer)
 {
     const Input *input = &explorer->input;
-    return (Throttle){explorer->preferences.flight_speed, input->modifiers & KMOD_SHIFT, input->x, input->y};
+    return (MotionControls){explorer->preferences.flight_speed, input->modifiers & KMOD_SHIFT, input->x,
+                            input->y};
 }
 
 void view_show_whole_set(View *view)
@@ -156,8 +157,8 @@ static void toggle_autopilot(Explorer *explorer)
     if (was_active)
         return;
     explorer_take_control(explorer);
-    autopilot_start(&explorer->autopilot, &explorer->location.view, explorer->shell.height, explorer->input.x,
-                    explorer->input.y);
+    autopilot_start(&explorer->autopilot, &explorer->location.view, explorer->gl_window.height,
+                    explorer->input.x, explorer->input.y);
 }
 
 static void scale_limit(Explorer *explorer, bool up)
@@ -170,29 +171,30 @@ static void scale_limit(Explorer *explorer, bool up)
 // Stops one thing: what moves or searches, or else what the panels show, or else the computing.
 static void cancel(Explorer *explorer)
 {
-    bool is_busy = explorer->journey.active || explorer->autopilot.active || explorer->finder.task.active ||
-                   explorer->loader.task.active || explorer->input.gesture == GESTURE_BOX;
+    bool is_busy = explorer->transition.active || explorer->autopilot.active ||
+                   explorer->finder.task.active || explorer->loader.task.active ||
+                   explorer->input.gesture == GESTURE_BOX;
     stop_moving(explorer);
-    errands_cancel(explorer);
+    background_tasks_cancel(explorer);
     if (is_busy || panels_act(explorer->panels, ACTION_CANCEL) || explorer->canvas->status.idle)
         return;
     explorer->paused = true;
-    explorer->shots_wanted = 0;
+    explorer->screenshots_wanted = 0;
     if (!explorer->canvas->status.complete)
         explorer_say(explorer, false, "Stopped. Move the view to carry on.");
 }
 
 static void tap(Explorer *explorer, Action action)
 {
-    Throttle throttle = explorer_throttle(explorer);
+    MotionControls controls = explorer_motion_controls(explorer);
     explorer_take_control(explorer);
     motion_press(&explorer->motion, action);
-    motion_release(&explorer->motion, action, &throttle);
+    motion_release(&explorer->motion, action, &controls);
 }
 
 static void ask_for_screenshot(Explorer *explorer)
 {
-    explorer->shots_wanted++;
+    explorer->screenshots_wanted++;
     explorer->paused = false;
     if (!explorer->canvas->status.complete && !explorer->in_flight)
         explorer_say(explorer, false, "The screenshot will be saved once the picture is finished.");
@@ -201,7 +203,7 @@ static void ask_for_screenshot(Explorer *explorer)
 static void paste(Explorer *explorer)
 {
     char *text = SDL_GetClipboardText();
-    errand_paste(explorer, text ? text : "");
+    explorer_paste(explorer, text ? text : "");
     SDL_free(text);
 }
 
@@ -222,7 +224,7 @@ void explorer_act(Explorer *explorer, Action action)
         break;
     case ACTION_FIND:
     case ACTION_FIND_HALF_WAY:
-        errand_find(explorer, action == ACTION_FIND_HALF_WAY);
+        explorer_find(explorer, action == ACTION_FIND_HALF_WAY);
         break;
     case ACTION_AUTOPILOT:
         toggle_autopilot(explorer);
@@ -244,7 +246,7 @@ void explorer_act(Explorer *explorer, Action action)
         cancel(explorer);
         break;
     case ACTION_COPY:
-        errand_copy(explorer);
+        explorer_copy(explorer);
         break;
     case ACTION_PASTE:
         paste(explorer);
@@ -253,7 +255,7 @@ void explorer_act(Explorer *explorer, Action action)
         ask_for_screenshot(explorer);
         break;
     case ACTION_FULL_SCREEN:
-        if (!shell_toggle_full_screen(&explorer->shell, &error))
+        if (!gl_window_toggle_full_screen(&explorer->gl_window, &error))
             explorer_say(explorer, true, "%s", error.text);
         break;
     case ACTION_QUIT:

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "app/commands/options.h"
-#include "app/panels/panels.h"
 #include "app/explorer/autopilot.h"
-#include "app/explorer/history.h"
-#include "app/explorer/transition.h"
-#include "app/explorer/motion.h"
 #include "app/explorer/gl_window.h"
+#include "app/explorer/history.h"
+#include "app/explorer/motion.h"
+#include "app/explorer/transition.h"
+#include "app/panels/panels.h"
 #include "render/display/capture.h"
 #include "render/export/screenshot.h"
 #include "render/find/minibrot.h"
@@ -48,17 +48,17 @@ typedef struct Inset {
 } Inset;
 
 // A screenshot on its way: from the card, then to the disk.
-typedef struct Shot {
+typedef struct PendingScreenshot {
     bool active;
     Capture capture;
     Location location;
     Screenshot *writer;
-} Shot;
+} PendingScreenshot;
 
-enum { MOST_SHOTS = 4 };
+enum { MOST_SCREENSHOTS = 4 };
 
 struct Explorer {
-    Shell shell;
+    GlWindow gl_window;
     Canvas *canvas;
     Panels *panels;
     DeviceList devices; // as the user gave them
@@ -83,20 +83,20 @@ struct Explorer {
 
     Input input;
     Motion motion;
-    Journey journey;
-    uint64_t arrival_period; // of the minibrot that the journey ends at; 0 if none
+    Transition transition;
+    uint64_t arrival_period; // of the minibrot that the transition ends at; 0 if none
     Autopilot autopilot;
-    Course course;
+    ViewVelocity velocity;
     bool in_flight; // moving by more than the tail of an eased step
     View last_view; // of the previous frame
     double moved_ms, frame_started_ms, frame_cost_ms;
-    int frames_owed; // to the panels, which take a few to settle after an event
+    int frames_due; // to the panels, which take a few to settle after an event
 
     Finder finder;
     Loader loader;
     Inset inset;
-    Shot shots[MOST_SHOTS];
-    int shots_wanted;
+    PendingScreenshot screenshots[MOST_SCREENSHOTS];
+    int screenshots_wanted;
 };
 
 // loop.c
@@ -118,7 +118,7 @@ void explorer_wait(const Explorer *explorer);
 void explorer_jump(Explorer *explorer, const Location *location); // explorer_go_to, leaving no history
 void explorer_take_control(Explorer *explorer);                   // call before the user moves the view
 void explorer_travel(Explorer *explorer, const View *destination);
-Throttle explorer_throttle(const Explorer *explorer);
+MotionControls explorer_motion_controls(const Explorer *explorer);
 
 // status.c
 
@@ -130,15 +130,15 @@ void status_listen_to_log(void); // from now on, notices also become the status'
 void input_event(Explorer *explorer, SDL_Event *event);
 void input_draw(const Explorer *explorer); // the box that is being dragged
 
-// errands.c: finding, loading and the clipboard
+// background_tasks.c: finding, loading and the clipboard
 
-void errands_init(Explorer *explorer);
-void errands_destroy(Explorer *explorer);
-void errands_tend(Explorer *explorer);
-void errands_cancel(Explorer *explorer);
-void errand_find(Explorer *explorer, bool half_way);
-void errand_copy(Explorer *explorer);
-void errand_paste(Explorer *explorer, const char *text);
+void background_tasks_init(Explorer *explorer);
+void background_tasks_destroy(Explorer *explorer);
+void background_tasks_poll(Explorer *explorer);
+void background_tasks_cancel(Explorer *explorer);
+void explorer_find(Explorer *explorer, bool half_way);
+void explorer_copy(Explorer *explorer);
+void explorer_paste(Explorer *explorer, const char *text);
 
 // julia.c
 
@@ -149,8 +149,8 @@ bool julia_inset_is_shown(const Explorer *explorer);
 void julia_update_inset(Explorer *explorer);
 bool julia_draw_inset(const Explorer *explorer, Error *error);
 
-// shots.c
+// screenshots.c
 
-void shots_tend(Explorer *explorer);
-bool shots_are_under_way(const Explorer *explorer);
-void shots_destroy(Explorer *explorer);
+void screenshots_tend(Explorer *explorer);
+bool screenshots_are_under_way(const Explorer *explorer);
+void screenshots_destroy(Explorer *explorer);

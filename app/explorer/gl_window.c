@@ -30,7 +30,7 @@ static bool start_video(Error *error)
     return true;
 }
 
-bool shell_open(Shell *shell, int width, int height, bool debug, Error *error)
+bool gl_window_open(GlWindow *gl_window, int width, int height, bool debug, Error *error)
 {
     if (width > LARGEST_SIDE || height > LARGEST_SIDE)
         return error_set(error, ERROR_BAD_INPUT,
@@ -52,51 +52,51 @@ bool shell_open(Shell *shell, int width, int height, bool debug, Error *error)
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    shell->window =
+    gl_window->window =
         SDL_CreateWindow("Mandelscope", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!shell->window)
+    if (!gl_window->window)
         return fail("open a window", error);
-    shell->context = SDL_GL_CreateContext(shell->window);
-    if (!shell->context)
+    gl_window->context = SDL_GL_CreateContext(gl_window->window);
+    if (!gl_window->context)
         return fail("start OpenGL 3.3", error);
     SDL_GL_SetSwapInterval(1); // where this fails, the loop paces itself
-    shell_measure(shell);
+    gl_window_measure(gl_window);
     return gl_start(error);
 }
 
-void shell_close(Shell *shell)
+void gl_window_close(GlWindow *gl_window)
 {
-    if (shell->context)
-        SDL_GL_DeleteContext(shell->context);
-    if (shell->window)
-        SDL_DestroyWindow(shell->window);
+    if (gl_window->context)
+        SDL_GL_DeleteContext(gl_window->context);
+    if (gl_window->window)
+        SDL_DestroyWindow(gl_window->window);
     SDL_Quit();
-    *shell = (Shell){0};
+    *gl_window = (GlWindow){0};
 }
 
-void shell_measure(Shell *shell)
+void gl_window_measure(GlWindow *gl_window)
 {
     int width, height;
-    SDL_GetWindowSize(shell->window, &width, &height);
-    SDL_GL_GetDrawableSize(shell->window, &shell->width, &shell->height);
-    shell->width = SDL_max(shell->width, 1);
-    shell->height = SDL_max(shell->height, 1);
-    shell->scale_x = (double)shell->width / SDL_max(width, 1);
-    shell->scale_y = (double)shell->height / SDL_max(height, 1);
+    SDL_GetWindowSize(gl_window->window, &width, &height);
+    SDL_GL_GetDrawableSize(gl_window->window, &gl_window->width, &gl_window->height);
+    gl_window->width = SDL_max(gl_window->width, 1);
+    gl_window->height = SDL_max(gl_window->height, 1);
+    gl_window->scale_x = (double)gl_window->width / SDL_max(width, 1);
+    gl_window->scale_y = (double)gl_window->height / SDL_max(height, 1);
     SDL_DisplayMode mode;
-    int display = SDL_GetWindowDisplayIndex(shell->window);
+    int display = SDL_GetWindowDisplayIndex(gl_window->window);
     bool is_known = display >= 0 && SDL_GetDesktopDisplayMode(display, &mode) == 0 && mode.refresh_rate > 0;
-    shell->frame_ms = 1e3 / (is_known ? mode.refresh_rate : USUAL_REFRESH_RATE);
+    gl_window->frame_ms = 1e3 / (is_known ? mode.refresh_rate : USUAL_REFRESH_RATE);
 }
 
-bool shell_is_full_screen(const Shell *shell)
+bool gl_window_is_full_screen(const GlWindow *gl_window)
 {
-    return SDL_GetWindowFlags(shell->window) & SDL_WINDOW_FULLSCREEN;
+    return SDL_GetWindowFlags(gl_window->window) & SDL_WINDOW_FULLSCREEN;
 }
 
-bool shell_toggle_full_screen(Shell *shell, Error *error)
+bool gl_window_toggle_full_screen(GlWindow *gl_window, Error *error)
 {
-    Uint32 flags = shell_is_full_screen(shell) ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP;
-    return SDL_SetWindowFullscreen(shell->window, flags) == 0 || fail("change the screen mode", error);
+    Uint32 flags = gl_window_is_full_screen(gl_window) ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP;
+    return SDL_SetWindowFullscreen(gl_window->window, flags) == 0 || fail("change the screen mode", error);
 }

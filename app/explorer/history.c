@@ -8,32 +8,32 @@ static void discard(Location *place)
     free(place);
 }
 
-static void empty(Trail *trail)
+static void empty(LocationStack *stack)
 {
-    while (trail->count > 0)
-        discard(trail->places[--trail->count]);
+    while (stack->count > 0)
+        discard(stack->places[--stack->count]);
 }
 
 // With no memory for it, the place is simply not remembered.
-static void push(Trail *trail, const Location *here)
+static void push(LocationStack *stack, const Location *here)
 {
     Location *place = malloc(sizeof *place);
     if (!place)
         return;
     location_init(place);
     location_copy(place, here);
-    if (trail->count == HISTORY_DEPTH) {
-        discard(trail->places[0]);
-        trail->count--;
-        for (int i = 0; i < trail->count; i++)
-            trail->places[i] = trail->places[i + 1];
+    if (stack->count == HISTORY_DEPTH) {
+        discard(stack->places[0]);
+        stack->count--;
+        for (int i = 0; i < stack->count; i++)
+            stack->places[i] = stack->places[i + 1];
     }
-    trail->places[trail->count++] = place;
+    stack->places[stack->count++] = place;
 }
 
-static bool ends_at(const Trail *trail, const Location *here)
+static bool ends_at(const LocationStack *stack, const Location *here)
 {
-    return trail->count > 0 && view_equal(&trail->places[trail->count - 1]->view, &here->view);
+    return stack->count > 0 && view_equal(&stack->places[stack->count - 1]->view, &here->view);
 }
 
 void history_clear(History *history)
@@ -51,7 +51,7 @@ void history_leave(History *history, const Location *here)
 
 bool history_go(History *history, bool forward, Location *here)
 {
-    Trail *from = forward ? &history->forward : &history->back;
+    LocationStack *from = forward ? &history->forward : &history->back;
     if (ends_at(from, here))
         discard(from->places[--from->count]);
     if (from->count == 0)

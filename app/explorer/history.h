@@ -5,14 +5,14 @@
 
 enum { HISTORY_DEPTH = 100 };
 
-typedef struct Trail {
+typedef struct LocationStack {
     Location *places[HISTORY_DEPTH]; // the nearest last
     int count;
-} Trail;
+} LocationStack;
 
 // Zero it before its first use.
 typedef struct History {
-    Trail back, forward;
+    LocationStack back, forward;
 } History;
 
 void history_clear(History *history);

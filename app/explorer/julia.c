@@ -35,7 +35,7 @@ static double radius_for(const View *julia, double radius)
 static void frame_pointer(const Explorer *explorer, View *view)
 {
     view_copy(view, &explorer->location.view);
-    view_pan(view, explorer->shell.height, explorer->input.x, explorer->input.y);
+    view_pan(view, explorer->gl_window.height, explorer->input.x, explorer->input.y);
     view_keep_within_bounds(view);
     julia_frame(view, view->re, view->im);
 }
@@ -90,11 +90,11 @@ bool julia_inset_is_shown(const Explorer *explorer)
     return explorer->inset.canvas && !explorer->location.view.is_julia;
 }
 
-static Viewport inset_area(const Shell *shell)
+static Viewport inset_area(const GlWindow *gl_window)
 {
-    int height = SDL_max(1, (int)(INSET_SHARE * SDL_min(shell->height, shell->width)));
+    int height = SDL_max(1, (int)(INSET_SHARE * SDL_min(gl_window->height, gl_window->width)));
     int width = height * 4 / 3, margin = height / 16;
-    return (Viewport){margin, shell->height - margin - height, width, height};
+    return (Viewport){margin, gl_window->height - margin - height, width, height};
 }
 
 // Takes up a new constant only once the last one has been seen, or a moving pointer would never show any.
@@ -121,7 +121,7 @@ void julia_update_inset(Explorer *explorer)
     if (!julia_inset_is_shown(explorer))
         return;
     follow_pointer(explorer);
-    Viewport area = inset_area(&explorer->shell);
+    Viewport area = inset_area(&explorer->gl_window);
     Subject subject = {.view = &inset->view,
                        .colouring = &explorer->location.colouring,
                        .width = area.width,
@@ -129,7 +129,7 @@ void julia_update_inset(Explorer *explorer)
                        .limit = INSET_LIMIT,
                        .escape_radius = radius_for(&inset->view, explorer->location.escape_radius),
                        .samples = INSET_SAMPLES,
-                       .course = {.at_rest = true, .zoom_left = INFINITY},
+                       .velocity = {.at_rest = true, .zoom_left = INFINITY},
                        .jump = inset->jump};
     Error error;
     if (!canvas_update(inset->canvas, &subject, &error)) {
@@ -142,7 +142,7 @@ bool julia_draw_inset(const Explorer *explorer, Error *error)
 {
     if (!julia_inset_is_shown(explorer))
         return true;
-    Viewport area = inset_area(&explorer->shell);
-    gl_frame(area, 1 + explorer->shell.height / 1400);
+    Viewport area = inset_area(&explorer->gl_window);
+    gl_frame(area, 1 + explorer->gl_window.height / 1400);
     return canvas_draw(explorer->inset.canvas, area, error);
 }

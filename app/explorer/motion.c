@@ -14,8 +14,8 @@ typedef struct Drive {
     double speed; // a second; 0 for the flight speed
 } Drive;
 
-// Returns the debt that a held action adds to.
-static Debt *drive_of(Motion *motion, Action action, Drive *drive)
+// Returns the value that a held action adds to.
+static EasedValue *drive_of(Motion *motion, Action action, Drive *drive)
 {
     switch (action) {
     case ACTION_PAN_LEFT:
@@ -36,12 +36,12 @@ static Debt *drive_of(Motion *motion, Action action, Drive *drive)
     }
 }
 
-static void aim_zoom(Motion *motion, Action action, const Throttle *throttle)
+static void request_zoom(Motion *motion, Action action, const MotionControls *controls)
 {
     bool at_pointer = action == ACTION_FLY_IN || action == ACTION_FLY_OUT;
     if (at_pointer || action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
-        motion->focus_x = at_pointer ? throttle->pointer_x : 0;
-        motion->focus_y = at_pointer ? throttle->pointer_y : 0;
+        motion->focus_x = at_pointer ? controls->pointer_x : 0;
+        motion->focus_y = at_pointer ? controls->pointer_y : 0;
     }
 }
 
@@ -53,29 +53,29 @@ void motion_press(Motion *motion, Action action)
     motion->held[index] = true;
 }
 
-void motion_release(Motion *motion, Action action, const Throttle *throttle)
+void motion_release(Motion *motion, Action action, const MotionControls *controls)
 {
     int index = (int)action - ACTION_PAN_LEFT;
     if (!motion->held[index])
         return;
     motion->held[index] = false;
     Drive drive;
-    Debt *debt = drive_of(motion, action, &drive);
-    debt->owed += drive.direction * fmax(0, drive.step - motion->given[index]);
-    aim_zoom(motion, action, throttle);
+    EasedValue *value = drive_of(motion, action, &drive);
+    value->remaining += drive.direction * fmax(0, drive.step - motion->given[index]);
+    request_zoom(motion, action, controls);
 }
 
 void motion_zoom(Motion *motion, double doublings, double x, double y)
 {
-    motion->zoom.owed += doublings;
+    motion->zoom.remaining += doublings;
     motion->focus_x = x;
     motion->focus_y = y;
 }
 
 void motion_fling(Motion *motion, double speed_x, double speed_y)
 {
-    motion->fling_x.owed = speed_x * FLING_SECONDS;
-    motion->fling_y.owed = speed_y * FLING_SECONDS;
+    motion->fling_x.remaining = speed_x * FLING_SECONDS;
+    motion->fling_y.remaining = speed_y * FLING_SECONDS;
 }
 
 void motion_pan_now(Motion *motion, View *view, int height, double x, double y)
@@ -115,20 +115,20 @@ void view_keep_within_bounds(View *view)
     mpfr_div_d(view->im, view->im, excess * (1 + 1e-12), MPFR_RNDN);
 }
 
-// Returns the distance moved. A debt below `crumb` is paid at once.
-static double pay(Debt *debt, double seconds, double ease_seconds, double crumb)
+// Returns the distance moved. A remainder below `least` is covered at once.
+static double pay(EasedValue *value, double seconds, double ease_seconds, double least)
 {
-    double steady = debt->rate * ease_seconds;
-    double left = steady + (debt->owed - steady) * exp(-seconds / ease_seconds);
-    if (debt->rate == 0 && fabs(left) < crumb)
+    double steady = value->rate * ease_seconds;
+    double left = steady + (value->remaining - steady) * exp(-seconds / ease_seconds);
+    if (value->rate == 0 && fabs(left) < least)
         left = 0;
-    double moved = debt->owed + debt->rate * seconds - left;
-    debt->owed = left;
+    double moved = value->remaining + value->rate * seconds - left;
+    value->remaining = left;
     return moved;
 }
 
 // Sets the debts' rates, and returns whether there is any motion.
-static bool apply_held(Motion *motion, const Throttle *throttle, double seconds)
+static bool apply_held(Motion *motion, const MotionControls *controls, double seconds)
 {
     motion->zoom.rate = motion->pan_x.rate = motion->pan_y.rate = motion->turn.rate = 0;
     for (int i = 0; i < HELD_ACTIONS; i++) {
@@ -136,37 +136,37 @@ static bool apply_held(Motion *motion, const Throttle *throttle, double seconds)
             continue;
         Action action = (Action)(ACTION_PAN_LEFT + i);
         Drive drive;
-        Debt *debt = drive_of(motion, action, &drive);
+        EasedValue *value = drive_of(motion, action, &drive);
         // On many keyboards + needs Shift, so Shift does not speed it up.
-        bool fast = throttle->fast && action != ACTION_ZOOM_IN && action != ACTION_ZOOM_OUT;
-        double speed = (drive.speed > 0 ? drive.speed : throttle->flight_speed) * (fast ? FAST : 1);
-        debt->rate += drive.direction * speed;
+        bool fast = controls->fast && action != ACTION_ZOOM_IN && action != ACTION_ZOOM_OUT;
+        double speed = (drive.speed > 0 ? drive.speed : controls->flight_speed) * (fast ? FAST : 1);
+        value->rate += drive.direction * speed;
         motion->given[i] += speed * seconds;
-        aim_zoom(motion, action, throttle);
+        request_zoom(motion, action, controls);
     }
-    return motion_is_held(motion) || motion->zoom.owed != 0 || motion->pan_x.owed != 0 ||
-           motion->pan_y.owed != 0 || motion->fling_x.owed != 0 || motion->fling_y.owed != 0 ||
-           motion->turn.owed != 0;
+    return motion_is_held(motion) || motion->zoom.remaining != 0 || motion->pan_x.remaining != 0 ||
+           motion->pan_y.remaining != 0 || motion->fling_x.remaining != 0 || motion->fling_y.remaining != 0 ||
+           motion->turn.remaining != 0;
 }
 
 // Returns the doublings moved. Zooming out slows to a halt at the widest view, beyond which is only
 // emptiness.
-static double pay_zoom(Debt *zoom, const View *view, double seconds)
+static double pay_zoom(EasedValue *zoom, const View *view, double seconds)
 {
     double room = fmax(0, magnitude_log2(view->zoom) - log2(WIDEST_ZOOM));
-    zoom->owed = fmax(zoom->owed, -room);
+    zoom->remaining = fmax(zoom->remaining, -room);
     zoom->rate = fmax(zoom->rate, -room / (4 * EASE_SECONDS));
     return fmax(pay(zoom, seconds, EASE_SECONDS, 0.002), -room);
 }
 
-bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View *view, int height,
-                 Course *course)
+bool motion_step(Motion *motion, const MotionControls *controls, double seconds, View *view, int height,
+                 ViewVelocity *velocity)
 {
-    if (!apply_held(motion, throttle, seconds))
+    if (!apply_held(motion, controls, seconds))
         return false;
-    double crumb = 0.5 / height;
-    double x = pay(&motion->pan_x, seconds, EASE_SECONDS, crumb) * height;
-    double y = pay(&motion->pan_y, seconds, EASE_SECONDS, crumb) * height;
+    double least = 0.5 / height;
+    double x = pay(&motion->pan_x, seconds, EASE_SECONDS, least) * height;
+    double y = pay(&motion->pan_y, seconds, EASE_SECONDS, least) * height;
     motion_pan_now(motion, view, height, x + pay(&motion->fling_x, seconds, FLING_SECONDS, 3),
                    y + pay(&motion->fling_y, seconds, FLING_SECONDS, 3));
     view_turn(view, pay(&motion->turn, seconds, EASE_SECONDS, 0.05));
@@ -176,11 +176,11 @@ bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View 
                         exp2(fmax(-500, fmin(doublings, 500))));
 
     // The rate that, over the prefetch horizon, also covers what is owed.
-    const Debt *zoom = &motion->zoom;
-    course->zoom_rate = zoom->rate + (zoom->owed - zoom->rate * EASE_SECONDS) / PREFETCH_SECONDS;
-    if (course->zoom_rate != 0) {
-        course->focus_x = motion->focus_x;
-        course->focus_y = motion->focus_y;
+    const EasedValue *zoom = &motion->zoom;
+    velocity->zoom_rate = zoom->rate + (zoom->remaining - zoom->rate * EASE_SECONDS) / PREFETCH_SECONDS;
+    if (velocity->zoom_rate != 0) {
+        velocity->focus_x = motion->focus_x;
+        velocity->focus_y = motion->focus_y;
     }
     return true;
 }

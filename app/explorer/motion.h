@@ -1,41 +1,42 @@
 // Eased motion under the user's hand.
 //
-// Every input is a debt of distance, which is paid off exponentially; a held key adds to it at a steady rate.
-// The equation is solved exactly for each frame, so neither speed nor distance depends on the frame rate.
+// Every input adds to a remaining distance, which decays exponentially; a held key adds to it at a steady
+// rate. The equation is solved exactly for each frame, so neither speed nor distance depends on the frame
+// rate.
 #pragma once
 
 #include "app/explorer/actions.h"
 #include "render/store/render_request.h"
 
-typedef struct Debt {
-    double owed;
+typedef struct EasedValue {
+    double remaining;
     double rate; // at which it grows, a second
-} Debt;
+} EasedValue;
 
 enum { HELD_ACTIONS = ACTION_TURN_RIGHT - ACTION_PAN_LEFT + 1 };
 
 typedef struct Motion {
-    Debt zoom;               // doublings
-    Debt pan_x, pan_y;       // picture heights
-    Debt fling_x, fling_y;   // pixels
-    Debt turn;               // degrees
-    double focus_x, focus_y; // the screen offset that the zoom keeps still
-    double spare_x, spare_y; // pans are in whole pixels, which keeps the exact samples; this is the rest
+    EasedValue zoom;             // doublings
+    EasedValue pan_x, pan_y;     // picture heights
+    EasedValue fling_x, fling_y; // pixels
+    EasedValue turn;             // degrees
+    double focus_x, focus_y;     // the screen offset that the zoom keeps still
+    double spare_x, spare_y;     // pans are in whole pixels, which keeps the exact samples; this is the rest
 
     bool held[HELD_ACTIONS];
     double given[HELD_ACTIONS]; // so far in this press
 } Motion;
 
 // What the held keys mean in this frame.
-typedef struct Throttle {
+typedef struct MotionControls {
     double flight_speed; // doublings a second
     bool fast;
     double pointer_x, pointer_y;
-} Throttle;
+} MotionControls;
 
 // Even the shortest press moves one whole step.
 void motion_press(Motion *motion, Action action);
-void motion_release(Motion *motion, Action action, const Throttle *throttle);
+void motion_release(Motion *motion, Action action, const MotionControls *controls);
 
 void motion_zoom(Motion *motion, double doublings, double x, double y);
 void motion_fling(Motion *motion, double speed_x, double speed_y); // of the view, in pixels a second
@@ -43,9 +44,9 @@ void motion_pan_now(Motion *motion, View *view, int height, double x, double y);
 void motion_stop(Motion *motion);
 bool motion_is_held(const Motion *motion);
 
-// Moves the view and describes its course. False, and nothing is changed, if there is no motion.
-bool motion_step(Motion *motion, const Throttle *throttle, double seconds, View *view, int height,
-                 Course *course);
+// Moves the view and describes its velocity. False, and nothing is changed, if there is no motion.
+bool motion_step(Motion *motion, const MotionControls *controls, double seconds, View *view, int height,
+                 ViewVelocity *velocity);
 
 void view_turn(View *view, double degrees); // counter-clockwise, about the centre
 

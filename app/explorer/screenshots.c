@@ -3,92 +3,93 @@
 
 #include "render/base/log.h"
 
-static void fail(Explorer *explorer, Shot *shot, const Error *error)
+static void fail(Explorer *explorer, PendingScreenshot *screenshot, const Error *error)
 {
     log_error("%s", error->text);
     explorer_say(explorer, true, "%s", error->text);
-    capture_destroy(&shot->capture);
-    shot->active = false;
+    capture_destroy(&screenshot->capture);
+    screenshot->active = false;
 }
 
-static void take(Explorer *explorer, Shot *shot)
+static void take(Explorer *explorer, PendingScreenshot *screenshot)
 {
     const PixelBuffers *pixels = &explorer->canvas->pixels;
     Error error;
-    location_copy(&shot->location, &explorer->location);
-    shot->active = true;
-    if (!capture_start(&shot->capture, explorer->canvas, pixels->width, pixels->height, &error))
-        fail(explorer, shot, &error);
+    location_copy(&screenshot->location, &explorer->location);
+    screenshot->active = true;
+    if (!capture_start(&screenshot->capture, explorer->canvas, pixels->width, pixels->height, &error))
+        fail(explorer, screenshot, &error);
 }
 
-static void start_writing(Explorer *explorer, Shot *shot)
+static void start_writing(Explorer *explorer, PendingScreenshot *screenshot)
 {
     Error error;
-    ScreenshotPixels pixels = {capture_map(&shot->capture, &error), shot->capture.width, shot->capture.height,
-                               4, true};
+    ScreenshotPixels pixels = {capture_map(&screenshot->capture, &error), screenshot->capture.width,
+                               screenshot->capture.height, 4, true};
     if (pixels.bytes)
-        shot->writer = screenshot_start(&pixels, &shot->location, explorer->capture_folder, &error);
-    if (!shot->writer)
-        fail(explorer, shot, &error);
+        screenshot->writer =
+            screenshot_start(&pixels, &screenshot->location, explorer->capture_folder, &error);
+    if (!screenshot->writer)
+        fail(explorer, screenshot, &error);
 }
 
-static void finish_writing(Explorer *explorer, Shot *shot)
+static void finish_writing(Explorer *explorer, PendingScreenshot *screenshot)
 {
     char path[PATH_CAPACITY];
     Error error;
-    bool saved = screenshot_finish(shot->writer, path, &error);
-    shot->writer = NULL;
-    shot->active = false;
-    capture_unmap(&shot->capture);
+    bool saved = screenshot_finish(screenshot->writer, path, &error);
+    screenshot->writer = NULL;
+    screenshot->active = false;
+    capture_unmap(&screenshot->capture);
     if (saved)
         explorer_say(explorer, false, "Saved %s", path);
     else
-        fail(explorer, shot, &error);
+        fail(explorer, screenshot, &error);
 }
 
-static void advance(Explorer *explorer, Shot *shot, bool wait)
+static void advance(Explorer *explorer, PendingScreenshot *screenshot, bool wait)
 {
-    if (shot->active && !shot->writer && (wait || capture_has_arrived(&shot->capture)))
-        start_writing(explorer, shot);
-    if (shot->writer && (wait || screenshot_is_done(shot->writer)))
-        finish_writing(explorer, shot);
+    if (screenshot->active && !screenshot->writer && (wait || capture_has_arrived(&screenshot->capture)))
+        start_writing(explorer, screenshot);
+    if (screenshot->writer && (wait || screenshot_is_done(screenshot->writer)))
+        finish_writing(explorer, screenshot);
 }
 
-void shots_tend(Explorer *explorer)
+void screenshots_tend(Explorer *explorer)
 {
     // At rest it waits for the whole picture. In flight there will be none, so it takes what is there.
     const CanvasStatus *status = &explorer->canvas->status;
-    bool is_worth_saving =
-        status->complete || (status->is_current && explorer->in_flight && status->sampler.blur < TILE_SIZE);
-    for (int i = 0; i < MOST_SHOTS; i++) {
-        Shot *shot = &explorer->shots[i];
-        advance(explorer, shot, false);
-        if (!shot->active && explorer->shots_wanted > 0 && is_worth_saving) {
-            explorer->shots_wanted--;
-            take(explorer, shot);
+    bool is_worth_saving = status->complete || (status->is_current && explorer->in_flight &&
+                                                status->scheduler_thread.blur < TILE_SIZE);
+    for (int i = 0; i < MOST_SCREENSHOTS; i++) {
+        PendingScreenshot *screenshot = &explorer->screenshots[i];
+        advance(explorer, screenshot, false);
+        if (!screenshot->active && explorer->screenshots_wanted > 0 && is_worth_saving) {
+            explorer->screenshots_wanted--;
+            take(explorer, screenshot);
             is_worth_saving = false; // one a frame
-            advance(explorer, shot, explorer->synchronous);
+            advance(explorer, screenshot, explorer->synchronous);
         }
     }
-    if (status->sampler.refusal.kind != ERROR_NONE)
-        explorer->shots_wanted = 0;
+    if (status->scheduler_thread.refusal.kind != ERROR_NONE)
+        explorer->screenshots_wanted = 0;
 }
 
-bool shots_are_under_way(const Explorer *explorer)
+bool screenshots_are_under_way(const Explorer *explorer)
 {
-    bool any = explorer->shots_wanted > 0;
-    for (int i = 0; i < MOST_SHOTS; i++)
-        any |= explorer->shots[i].active;
+    bool any = explorer->screenshots_wanted > 0;
+    for (int i = 0; i < MOST_SCREENSHOTS; i++)
+        any |= explorer->screenshots[i].active;
     return any;
 }
 
-void shots_destroy(Explorer *explorer)
+void screenshots_destroy(Explorer *explorer)
 {
-    for (int i = 0; i < MOST_SHOTS; i++) {
-        Shot *shot = &explorer->shots[i];
-        advance(explorer, shot, true);
-        if (shot->capture.target)
-            capture_destroy(&shot->capture);
-        location_clear(&shot->location);
+    for (int i = 0; i < MOST_SCREENSHOTS; i++) {
+        PendingScreenshot *screenshot = &explorer->screenshots[i];
+        advance(explorer, screenshot, true);
+        if (screenshot->capture.target)
+            capture_destroy(&screenshot->capture);
+        location_clear(&screenshot->location);
     }
 }

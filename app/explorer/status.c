@@ -14,7 +14,7 @@ void explorer_say(Explorer *explorer, bool is_error, const char *format, ...)
     va_end(arguments);
     status->message_is_error = is_error;
     status->message_serial++;
-    explorer->frames_owed = SDL_max(explorer->frames_owed, 2);
+    explorer->frames_due = SDL_max(explorer->frames_due, 2);
 }
 
 // Notices that any thread may log, on their way to the status.
@@ -48,7 +48,7 @@ static void pass_on_notices(Explorer *explorer)
         explorer_say(explorer, false, "%s", text);
     SDL_AtomicUnlock(&mailbox.lock);
 
-    const Error *refusal = &explorer->canvas->status.sampler.refusal;
+    const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
     if (refusal->kind != ERROR_NONE && SDL_strcmp(refusal->text, explorer->status.message) != 0)
         explorer_say(explorer, true, "%s", refusal->text);
 }
@@ -79,7 +79,7 @@ static void name_devices(Explorer *explorer, const DeviceList *devices)
 static void describe_activity(Explorer *explorer)
 {
     ExplorerStatus *status = &explorer->status;
-    const Journey *journey = &explorer->journey;
+    const Transition *transition = &explorer->transition;
     status->activity = explorer->canvas->status.activity;
     status->progress = explorer->canvas->status.progress;
     if (explorer->finder.task.active) {
@@ -88,31 +88,32 @@ static void describe_activity(Explorer *explorer)
     } else if (explorer->loader.task.active) {
         status->activity = "Opening";
         status->progress = 0;
-    } else if (journey->active) {
+    } else if (transition->active) {
         status->activity = "Flying";
-        status->progress = journey->elapsed / journey->seconds;
+        status->progress = transition->elapsed / transition->seconds;
     }
 }
 
 void status_update(Explorer *explorer)
 {
     ExplorerStatus *status = &explorer->status;
-    const SamplerStatus *sampler = &explorer->canvas->status.sampler;
-    status->width = explorer->shell.width;
-    status->height = explorer->shell.height;
+    const SchedulerStatus *scheduler_thread = &explorer->canvas->status.scheduler_thread;
+    status->width = explorer->gl_window.width;
+    status->height = explorer->gl_window.height;
     status->automatic_limit = !explorer->limit_by_hand;
-    status->method = sampler->method ? sampler->method : "";
+    status->method = scheduler_thread->method ? scheduler_thread->method : "";
     SDL_snprintf(status->arithmetic, sizeof status->arithmetic, "%s%s%s",
-                 sampler->arithmetic ? sampler->arithmetic : "", sampler->step_up ? " + " : "",
-                 sampler->step_up ? sampler->step_up : "");
+                 scheduler_thread->arithmetic ? scheduler_thread->arithmetic : "",
+                 scheduler_thread->step_up ? " + " : "",
+                 scheduler_thread->step_up ? scheduler_thread->step_up : "");
     status->frame_ms += (explorer->frame_cost_ms - status->frame_ms) * 0.1;
     status->complete = explorer->canvas->status.complete;
     status->autopilot = explorer->autopilot.active;
     status->julia_inset = explorer->inset.canvas != NULL;
-    status->full_screen = shell_is_full_screen(&explorer->shell);
+    status->full_screen = gl_window_is_full_screen(&explorer->gl_window);
     status->can_go_back = explorer->history.back.count > 0;
     status->can_go_forward = explorer->history.forward.count > 0;
-    name_devices(explorer, &sampler->devices);
+    name_devices(explorer, &scheduler_thread->devices);
     describe_activity(explorer);
     pass_on_notices(explorer);
 }

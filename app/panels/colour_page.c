@@ -16,13 +16,13 @@ static const char *const mapping_labels[MAPPING_COUNT] = {
 // Our own palettes, then the user's.
 static int palette_count(const Panels *panels)
 {
-    return palette_builtin_count() + panels->keeper.shelves[SHELF_PALETTES].count;
+    return palette_builtin_count() + panels->persistence.libraries[LIBRARY_PALETTES].count;
 }
 
-static const ShelfItem *saved_palette(const Panels *panels, int index)
+static const LibraryItem *saved_palette(const Panels *panels, int index)
 {
     int saved = index - palette_builtin_count();
-    return saved < 0 ? NULL : &panels->keeper.shelves[SHELF_PALETTES].items[saved];
+    return saved < 0 ? NULL : &panels->persistence.libraries[LIBRARY_PALETTES].items[saved];
 }
 
 static void get_palette(const Panels *panels, int index, Palette *palette)
@@ -153,8 +153,8 @@ void colour_page_draw(Panels *panels)
     const Colouring *shown = &explorer_location(panels->explorer)->colouring;
     Colouring colouring = *shown;
     if (panels->page_is_new)
-        keeper_load_shelf(panels, SHELF_PALETTES);
-    const ShelfItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.palette));
+        persistence_load_library(panels, LIBRARY_PALETTES);
+    const LibraryItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.palette));
     gui_gap();
     draw_mapping(&panels->colour, &colouring);
     if (gui_section("Outline and lighting", false))
@@ -162,7 +162,7 @@ void colour_page_draw(Panels *panels)
     if (gui_section("Edit the gradient", false))
         gradient_editor_draw(panels, &colouring.palette);
     if (saved && gui_button("Remove this palette", GUI_PLAIN, gui_share_of_width(1)))
-        keeper_remove(panels, SHELF_PALETTES, saved->file);
+        persistence_remove(panels, LIBRARY_PALETTES, saved->file);
     if (gui_button("Reset the colours", GUI_PLAIN, gui_share_of_width(1))) {
         colouring_init(&colouring);
         colouring.fit = shown->fit;

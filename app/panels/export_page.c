@@ -5,18 +5,18 @@
 
 #define POLL_MS 100.0
 
-typedef struct Format {
+typedef struct OutputFormat {
     const char *extension;
     int bits;
-} Format;
+} OutputFormat;
 
 // In the order of SETTING_PICTURE_FORMAT and SETTING_VIDEO_FORMAT, which are stored.
-static const Format picture_formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}, {".npy", 0}};
+static const OutputFormat picture_formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}, {".npy", 0}};
 static const char *const picture_labels[] = {"PNG", "PNG, 16 bits", "EXR with raw data", "NumPy counts"};
-static const Format video_formats[] = {{".mp4", 0}, {".png", 0}};
+static const OutputFormat video_formats[] = {{".mp4", 0}, {".png", 0}};
 static const char *const video_labels[] = {"MP4 (H.264)", "Numbered PNG frames"};
 
-static Format chosen_format(const Panels *panels)
+static OutputFormat chosen_format(const Panels *panels)
 {
     const int *values = panels->settings.values;
     return panels->exports.kind == EXPORT_VIDEO ? video_formats[values[SETTING_VIDEO_FORMAT]]
@@ -90,7 +90,7 @@ void export_progress_draw(Panels *panels)
     ExportStatus status = export_job_status(panels->exports.job);
     char text[128];
     int length =
-        SDL_snprintf(text, sizeof text, "Export: %.40s %d%%", status.stage, (int)(100 * status.share));
+        SDL_snprintf(text, sizeof text, "Export: %.40s %d%%", status.activity, (int)(100 * status.share));
     int left = (int)ceil(fmin(status.seconds_left, 1e8));
     if (left >= 3600)
         SDL_snprintf(text + length, 64, ", %d h %d min left", left / 3600, left / 60 % 60);

@@ -49,7 +49,7 @@ static void save_location_as(Panels *panels, char path[PATH_CAPACITY])
             return;
         }
     }
-    keeper_save_location(panels, path);
+    persistence_save_location(panels, path);
 }
 
 void file_dialog_tick(Panels *panels)

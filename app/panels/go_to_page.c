@@ -57,8 +57,7 @@ static void fill_fields(Panels *panels)
     fill_points(page->fields, view);
     gui_text_set(&page->fields[GO_ZOOM], decimal_of_magnitude(view->zoom).text);
     gui_text_set(&page->fields[GO_LIMIT], limit);
-    gui_text_set(&page->fields[GO_ROTATION],
-                 decimal_rounded(transform_of_matrix(view->matrix).rotation, 6).text);
+    gui_text_set(&page->fields[GO_ROTATION], decimal_rounded(matrix_to_parts(view->matrix).rotation, 6).text);
     for (int i = 0; i < GO_FIELDS; i++)
         page->edited[i] = false;
     page->problem.kind = ERROR_NONE;

@@ -129,5 +129,6 @@ void gradient_editor_draw(Panels *panels, Palette *palette)
         palette->blend = (PaletteBlend)blend;
     bool entered = gui_field("Name", &page->title, "My palette") == GUI_ENTERED;
     if (gui_button("Save the palette", GUI_PRIMARY, gui_share_of_width(1)) || entered)
-        keeper_add_palette(panels, page->title.data && page->title.data[0] ? page->title.data : "My palette");
+        persistence_add_palette(panels,
+                                page->title.data && page->title.data[0] ? page->title.data : "My palette");
 }

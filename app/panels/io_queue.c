@@ -4,11 +4,11 @@
 #include <SDL_thread.h>
 #include <stdlib.h>
 
-struct Errands {
+struct IoQueue {
     SDL_Thread *thread;
     SDL_mutex *lock;
     SDL_cond *changed;
-    Errand *oldest, *waiting, *newest; // one list; those before `waiting` have run
+    IoTask *oldest, *waiting, *newest; // one list; those before `waiting` have run
     bool closing;
 };
 
@@ -18,93 +18,93 @@ void wake_window(void)
     SDL_PushEvent(&event);
 }
 
-static int run_errands(void *context)
+static int run_io_queue(void *context)
 {
-    Errands *errands = context;
-    SDL_LockMutex(errands->lock);
-    while (errands->waiting || !errands->closing) {
-        Errand *errand = errands->waiting;
-        if (!errand) {
-            SDL_CondWait(errands->changed, errands->lock);
+    IoQueue *io_queue = context;
+    SDL_LockMutex(io_queue->lock);
+    while (io_queue->waiting || !io_queue->closing) {
+        IoTask *task = io_queue->waiting;
+        if (!task) {
+            SDL_CondWait(io_queue->changed, io_queue->lock);
             continue;
         }
-        SDL_UnlockMutex(errands->lock);
-        if (errand->run(errand, &errand->error))
-            errand->error.kind = ERROR_NONE;
-        SDL_LockMutex(errands->lock);
-        errands->waiting = errand->next;
-        if (errand->finish)
+        SDL_UnlockMutex(io_queue->lock);
+        if (task->run(task, &task->error))
+            task->error.kind = ERROR_NONE;
+        SDL_LockMutex(io_queue->lock);
+        io_queue->waiting = task->next;
+        if (task->finish)
             wake_window();
     }
-    SDL_UnlockMutex(errands->lock);
+    SDL_UnlockMutex(io_queue->lock);
     return 0;
 }
 
-Errands *errands_open(Error *error)
+IoQueue *io_queue_open(Error *error)
 {
-    Errands *errands = calloc(1, sizeof *errands);
-    if (!errands) {
+    IoQueue *io_queue = calloc(1, sizeof *io_queue);
+    if (!io_queue) {
         error_no_memory(error, "the panels");
         return NULL;
     }
-    errands->lock = SDL_CreateMutex();
-    errands->changed = SDL_CreateCond();
-    if (errands->lock && errands->changed)
-        errands->thread = SDL_CreateThread(run_errands, "panel files", errands);
-    if (errands->thread)
-        return errands;
+    io_queue->lock = SDL_CreateMutex();
+    io_queue->changed = SDL_CreateCond();
+    if (io_queue->lock && io_queue->changed)
+        io_queue->thread = SDL_CreateThread(run_io_queue, "panel files", io_queue);
+    if (io_queue->thread)
+        return io_queue;
     error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
-    errands_close(errands, NULL);
+    io_queue_close(io_queue, NULL);
     return NULL;
 }
 
-void errands_close(Errands *errands, void *context)
+void io_queue_close(IoQueue *io_queue, void *context)
 {
-    if (!errands)
+    if (!io_queue)
         return;
-    if (errands->thread) {
-        SDL_LockMutex(errands->lock);
-        errands->closing = true;
-        SDL_CondSignal(errands->changed);
-        SDL_UnlockMutex(errands->lock);
-        SDL_WaitThread(errands->thread, NULL);
-        errands_collect(errands, context);
+    if (io_queue->thread) {
+        SDL_LockMutex(io_queue->lock);
+        io_queue->closing = true;
+        SDL_CondSignal(io_queue->changed);
+        SDL_UnlockMutex(io_queue->lock);
+        SDL_WaitThread(io_queue->thread, NULL);
+        io_queue_collect(io_queue, context);
     }
-    SDL_DestroyCond(errands->changed);
-    SDL_DestroyMutex(errands->lock);
-    free(errands);
+    SDL_DestroyCond(io_queue->changed);
+    SDL_DestroyMutex(io_queue->lock);
+    free(io_queue);
 }
 
-void errands_post(Errands *errands, Errand *errand)
+void io_queue_post(IoQueue *io_queue, IoTask *task)
 {
-    errand->next = NULL;
-    SDL_LockMutex(errands->lock);
-    if (errands->oldest)
-        errands->newest->next = errand;
+    task->next = NULL;
+    SDL_LockMutex(io_queue->lock);
+    if (io_queue->oldest)
+        io_queue->newest->next = task;
     else
-        errands->oldest = errand;
-    errands->newest = errand;
-    if (!errands->waiting)
-        errands->waiting = errand;
-    SDL_CondSignal(errands->changed);
-    SDL_UnlockMutex(errands->lock);
+        io_queue->oldest = task;
+    io_queue->newest = task;
+    if (!io_queue->waiting)
+        io_queue->waiting = task;
+    SDL_CondSignal(io_queue->changed);
+    SDL_UnlockMutex(io_queue->lock);
 }
 
-static Errand *take_done(Errands *errands)
+static IoTask *take_done(IoQueue *io_queue)
 {
-    SDL_LockMutex(errands->lock);
-    Errand *errand = errands->oldest == errands->waiting ? NULL : errands->oldest;
-    if (errand)
-        errands->oldest = errand->next;
-    SDL_UnlockMutex(errands->lock);
-    return errand;
+    SDL_LockMutex(io_queue->lock);
+    IoTask *task = io_queue->oldest == io_queue->waiting ? NULL : io_queue->oldest;
+    if (task)
+        io_queue->oldest = task->next;
+    SDL_UnlockMutex(io_queue->lock);
+    return task;
 }
 
-void errands_collect(Errands *errands, void *context)
+void io_queue_collect(IoQueue *io_queue, void *context)
 {
-    for (Errand *errand = take_done(errands); errand; errand = take_done(errands)) {
-        if (errand->finish)
-            errand->finish(errand, context);
-        free(errand);
+    for (IoTask *task = take_done(io_queue); task; task = take_done(io_queue)) {
+        if (task->finish)
+            task->finish(task, context);
+        free(task);
     }
 }

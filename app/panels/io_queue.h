@@ -3,25 +3,25 @@
 
 #include "render/base/error.h"
 
-typedef struct Errands Errands;
+typedef struct IoQueue IoQueue;
 
-// The first member of a block from malloc that holds the errand's data.
-typedef struct Errand {
-    bool (*run)(struct Errand *errand, Error *error);     // on the errands' thread
-    void (*finish)(struct Errand *errand, void *context); // afterwards, in errands_collect; may be NULL
-    Error error;                                          // of kind ERROR_NONE unless `run` failed
-    struct Errand *next;
-} Errand;
+// The first member of a block from malloc that holds the task's data.
+typedef struct IoTask {
+    bool (*run)(struct IoTask *task, Error *error);     // on the I/O queue's thread
+    void (*finish)(struct IoTask *task, void *context); // afterwards, in io_queue_collect; may be NULL
+    Error error;                                        // of kind ERROR_NONE unless `run` failed
+    struct IoTask *next;
+} IoTask;
 
-Errands *errands_open(Error *error);
+IoQueue *io_queue_open(Error *error);
 
 // Runs and finishes those that are left. Accepts NULL.
-void errands_close(Errands *errands, void *context);
+void io_queue_close(IoQueue *io_queue, void *context);
 
-void errands_post(Errands *errands, Errand *errand);
+void io_queue_post(IoQueue *io_queue, IoTask *task);
 
-// Finishes and frees the errands that have run.
-void errands_collect(Errands *errands, void *context);
+// Finishes and frees the tasks that have run.
+void io_queue_collect(IoQueue *io_queue, void *context);
 
 // Makes the event loop draw a frame. Any thread may call it.
 void wake_window(void);

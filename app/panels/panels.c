@@ -59,7 +59,7 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     panels->now_ms = clock_ms();
     panels->colour.usual_density = 1;
     location_init(&panels->go_to.shown);
-    if (!keeper_open(panels, error)) {
+    if (!persistence_open(panels, error)) {
         panels_close(panels);
         return NULL;
     }
@@ -82,7 +82,7 @@ void panels_close(Panels *panels)
     dialog_close(panels->dialog);
     if (panels->exports.job)
         export_job_cancel(panels->exports.job);
-    keeper_close(panels);
+    persistence_close(panels);
     export_finish(panels);
     for (int i = 0; i < GALLERY_MAX_PLACES; i++) {
         thumbnail_drop_texture(&panels->places.thumbnails[i]);
@@ -162,7 +162,7 @@ bool panels_act(Panels *panels, Action action)
         toggle_focus(panels);
         return true;
     case ACTION_BOOKMARK:
-        keeper_add_bookmark(panels);
+        persistence_add_bookmark(panels);
         return true;
     case ACTION_NEXT_PALETTE:
     case ACTION_PREVIOUS_PALETTE:
@@ -297,7 +297,7 @@ bool panels_draw(Panels *panels)
     panels->width = (float)screen.width / screen.scale;
     panels->height = (float)screen.height / screen.scale;
     gui_begin_frame(&screen);
-    keeper_tick(panels);
+    persistence_tick(panels);
     draw_windows(panels);
     if (gui_end_frame())
         panels_wake_in(panels, 0);

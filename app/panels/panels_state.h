@@ -1,13 +1,13 @@
 // The panels' shared state, and what each of their files offers the others.
 #pragma once
 
-#include "app/panels/io_queue.h"
+#include "app/panels/event_routing.h"
 #include "app/panels/gallery.h"
 #include "app/panels/gui.h"
-#include "app/panels/event_routing.h"
+#include "app/panels/io_queue.h"
 #include "app/panels/panels.h"
-#include "app/panels/user_library.h"
 #include "app/panels/settings_files.h"
+#include "app/panels/user_library.h"
 #include "render/export/background_export.h"
 
 #include <SDL_timer.h>
@@ -41,7 +41,7 @@ typedef struct Toasts {
 typedef struct PlacesPage {
     bool shows_bookmarks;
     Image thumbnails[GALLERY_MAX_PLACES];
-    char chosen[SHELF_NAME_SIZE]; // the file of the bookmark last visited
+    char chosen[LIBRARY_NAME_SIZE]; // the file of the bookmark last visited
     GuiText title;
 } PlacesPage;
 
@@ -70,13 +70,13 @@ typedef struct ExportPage {
 typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING } DialogPurpose;
 
 // What is on the disk, or on its way there.
-typedef struct Keeper {
-    Errands *errands;
+typedef struct Persistence {
+    IoQueue *io_queue;
     Settings settings;
     Location view;
     double saved_ms;
-    Shelf shelves[SHELF_KINDS];
-} Keeper;
+    UserLibrary libraries[LIBRARY_KINDS];
+} Persistence;
 
 struct Panels {
     SDL_Window *window;
@@ -95,7 +95,7 @@ struct Panels {
     double timer_ms; // when it fires
 
     Settings settings;
-    Keeper keeper;
+    Persistence persistence;
     Dialog *dialog;
     DialogPurpose dialog_purpose;
 
@@ -121,16 +121,16 @@ void toasts_add(Panels *panels, const char *text, bool is_error);
 void toasts_draw(Panels *panels, float bottom, float width);
 void zoom_describe(Magnitude zoom, char *text, size_t capacity);
 
-// keeper.c
-bool keeper_open(Panels *panels, Error *error);
-void keeper_close(Panels *panels);
-void keeper_tick(Panels *panels); // stores what has changed, now and then
-void keeper_load_shelf(Panels *panels, ShelfKind kind);
-void keeper_add_bookmark(Panels *panels);
-void keeper_add_palette(Panels *panels, const char *title);
-void keeper_rename(Panels *panels, ShelfKind kind, const char *file, const char *title);
-void keeper_remove(Panels *panels, ShelfKind kind, const char *file);
-void keeper_save_location(Panels *panels, const char *path);
+// persistence.c
+bool persistence_open(Panels *panels, Error *error);
+void persistence_close(Panels *panels);
+void persistence_tick(Panels *panels); // stores what has changed, now and then
+void persistence_load_library(Panels *panels, LibraryKind kind);
+void persistence_add_bookmark(Panels *panels);
+void persistence_add_palette(Panels *panels, const char *title);
+void persistence_rename(Panels *panels, LibraryKind kind, const char *file, const char *title);
+void persistence_remove(Panels *panels, LibraryKind kind, const char *file);
+void persistence_save_location(Panels *panels, const char *path);
 
 // file_dialogs.c
 void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension); // none for opening

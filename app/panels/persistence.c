@@ -1,4 +1,4 @@
-// Hands the panels' disk work to the errands' thread, and takes the results.
+// Hands the panels' disk work to the I/O queue's thread, and takes the results.
 #include "app/panels/panels_state.h"
 
 #include "render/base/log.h"
@@ -9,103 +9,103 @@
 #define SAVE_AT_REST_MS 1000.0
 #define SAVE_IN_MOTION_MS 10000.0
 
-typedef struct FileErrand {
-    Errand errand;
+typedef struct FileTask {
+    IoTask task;
     Location location;
     Settings before, after;
-    ShelfKind kind;
-    Shelf shelf;
+    LibraryKind kind;
+    UserLibrary library;
     char path[PATH_CAPACITY];
-    char title[SHELF_NAME_SIZE];
+    char title[LIBRARY_NAME_SIZE];
     char news[PATH_CAPACITY]; // said on success
     uint8_t thumbnail[THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT * 3];
-    bool (*work)(struct FileErrand *errand, Error *error);
-    bool reloads_shelf;
-} FileErrand;
+    bool (*work)(struct FileTask *task, Error *error);
+    bool reloads_library;
+} FileTask;
 
-static bool run_errand(Errand *errand, Error *error)
+static bool run_task(IoTask *task, Error *error)
 {
-    FileErrand *self = (FileErrand *)errand;
+    FileTask *self = (FileTask *)task;
     bool ok = !self->work || self->work(self, error);
     location_clear(&self->location);
     Error listing;
-    if (self->reloads_shelf && !shelf_load(self->kind, &self->shelf, &listing))
+    if (self->reloads_library && !library_load(self->kind, &self->library, &listing))
         log_notice("%s", listing.text);
     return ok;
 }
 
-static void drop_shelf(Shelf *shelf)
+static void drop_library(UserLibrary *library)
 {
-    for (int i = 0; i < shelf->count; i++)
-        thumbnail_drop_texture(&shelf->items[i].thumbnail);
-    shelf_clear(shelf);
+    for (int i = 0; i < library->count; i++)
+        thumbnail_drop_texture(&library->items[i].thumbnail);
+    library_clear(library);
 }
 
-static void finish_errand(Errand *errand, void *context)
+static void finish_task(IoTask *task, void *context)
 {
-    FileErrand *self = (FileErrand *)errand;
+    FileTask *self = (FileTask *)task;
     Panels *panels = context;
-    if (self->reloads_shelf) {
-        drop_shelf(&panels->keeper.shelves[self->kind]);
-        panels->keeper.shelves[self->kind] = self->shelf;
+    if (self->reloads_library) {
+        drop_library(&panels->persistence.libraries[self->kind]);
+        panels->persistence.libraries[self->kind] = self->library;
     }
-    if (errand->error.kind != ERROR_NONE)
-        explorer_say(panels->explorer, true, "%s", errand->error.text);
+    if (task->error.kind != ERROR_NONE)
+        explorer_say(panels->explorer, true, "%s", task->error.text);
     else if (self->news[0])
         explorer_say(panels->explorer, false, "%s", self->news);
 }
 
 // NULL, once the user has been told, if memory has run out.
-static FileErrand *new_errand(Panels *panels, bool (*work)(FileErrand *errand, Error *error))
+static FileTask *new_task(Panels *panels, bool (*work)(FileTask *task, Error *error))
 {
-    FileErrand *errand = calloc(1, sizeof *errand);
-    if (!errand) {
+    FileTask *task = calloc(1, sizeof *task);
+    if (!task) {
         explorer_say(panels->explorer, true, "there is not enough memory to save");
         return NULL;
     }
-    errand->errand = (Errand){.run = run_errand, .finish = finish_errand};
-    errand->work = work;
-    location_init(&errand->location);
-    return errand;
+    task->task = (IoTask){.run = run_task, .finish = finish_task};
+    task->work = work;
+    location_init(&task->location);
+    return task;
 }
 
-static void post_for_shelf(Panels *panels, FileErrand *errand, ShelfKind kind)
+static void post_for_library(Panels *panels, FileTask *task, LibraryKind kind)
 {
-    errand->kind = kind;
-    errand->reloads_shelf = true;
-    errands_post(panels->keeper.errands, &errand->errand);
+    task->kind = kind;
+    task->reloads_library = true;
+    io_queue_post(panels->persistence.io_queue, &task->task);
 }
 
 // These two happen unasked, so a failure is a notice, which is said once.
-static bool save_settings(FileErrand *errand, Error *error)
+static bool save_settings(FileTask *task, Error *error)
 {
-    if (!settings_save(&errand->before, &errand->after, error))
+    if (!settings_save(&task->before, &task->after, error))
         log_notice("%s", error->text);
     return true;
 }
 
-static bool save_view(FileErrand *errand, Error *error)
+static bool save_view(FileTask *task, Error *error)
 {
-    if (!last_view_save(&errand->location, error))
+    if (!last_view_save(&task->location, error))
         log_notice("the view will not be restored: %s", error->text);
     return true;
 }
 
-static void post_unasked(Panels *panels, FileErrand *errand)
+static void post_unasked(Panels *panels, FileTask *task)
 {
-    errand->errand.finish = NULL;
-    errands_post(panels->keeper.errands, &errand->errand);
+    task->task.finish = NULL;
+    io_queue_post(panels->persistence.io_queue, &task->task);
 }
 
 static bool settings_changed(const Panels *panels)
 {
-    return memcmp(&panels->settings, &panels->keeper.settings, sizeof panels->settings) != 0;
+    return memcmp(&panels->settings, &panels->persistence.settings, sizeof panels->settings) != 0;
 }
 
 static bool view_changed(const Panels *panels)
 {
     const Location *now = explorer_location(panels->explorer);
-    const Location *kept = &panels->keeper.view;
+    const Location *kept = &panels->persistence.view;
     return panels->settings.values[SETTING_RESTORE_VIEW] &&
            !(now->limit == kept->limit && view_equal(&now->view, &kept->view) &&
              colouring_equal(&now->colouring, &kept->colouring));
@@ -113,150 +113,151 @@ static bool view_changed(const Panels *panels)
 
 static void save_changes(Panels *panels)
 {
-    Keeper *keeper = &panels->keeper;
-    FileErrand *errand = settings_changed(panels) ? new_errand(panels, save_settings) : NULL;
-    if (errand) {
-        errand->before = keeper->settings;
-        errand->after = keeper->settings = panels->settings;
-        post_unasked(panels, errand);
+    Persistence *persistence = &panels->persistence;
+    FileTask *task = settings_changed(panels) ? new_task(panels, save_settings) : NULL;
+    if (task) {
+        task->before = persistence->settings;
+        task->after = persistence->settings = panels->settings;
+        post_unasked(panels, task);
     }
-    errand = view_changed(panels) ? new_errand(panels, save_view) : NULL;
-    if (errand) {
-        location_copy(&keeper->view, explorer_location(panels->explorer));
-        location_copy(&errand->location, &keeper->view);
-        post_unasked(panels, errand);
+    task = view_changed(panels) ? new_task(panels, save_view) : NULL;
+    if (task) {
+        location_copy(&persistence->view, explorer_location(panels->explorer));
+        location_copy(&task->location, &persistence->view);
+        post_unasked(panels, task);
     }
-    keeper->saved_ms = panels->now_ms;
+    persistence->saved_ms = panels->now_ms;
 }
 
-bool keeper_open(Panels *panels, Error *error)
+bool persistence_open(Panels *panels, Error *error)
 {
-    Keeper *keeper = &panels->keeper;
-    keeper->errands = errands_open(error);
-    if (!keeper->errands)
+    Persistence *persistence = &panels->persistence;
+    persistence->io_queue = io_queue_open(error);
+    if (!persistence->io_queue)
         return false;
-    location_init(&keeper->view);
-    keeper->settings = panels->settings = settings_load();
-    keeper->saved_ms = panels->now_ms;
-    keeper_load_shelf(panels, SHELF_PALETTES);
+    location_init(&persistence->view);
+    persistence->settings = panels->settings = settings_load();
+    persistence->saved_ms = panels->now_ms;
+    persistence_load_library(panels, LIBRARY_PALETTES);
     return true;
 }
 
-void keeper_close(Panels *panels)
+void persistence_close(Panels *panels)
 {
-    Keeper *keeper = &panels->keeper;
-    if (!keeper->errands)
+    Persistence *persistence = &panels->persistence;
+    if (!persistence->io_queue)
         return;
     save_changes(panels);
-    errands_close(keeper->errands, panels);
-    location_clear(&keeper->view);
-    for (int kind = 0; kind < SHELF_KINDS; kind++)
-        drop_shelf(&keeper->shelves[kind]);
+    io_queue_close(persistence->io_queue, panels);
+    location_clear(&persistence->view);
+    for (int kind = 0; kind < LIBRARY_KINDS; kind++)
+        drop_library(&persistence->libraries[kind]);
 }
 
-void keeper_tick(Panels *panels)
+void persistence_tick(Panels *panels)
 {
-    errands_collect(panels->keeper.errands, panels);
+    io_queue_collect(panels->persistence.io_queue, panels);
     if (!settings_changed(panels) && !view_changed(panels))
         return;
     bool at_rest = explorer_status(panels->explorer)->complete &&
                    explorer_location(panels->explorer)->colouring.cycle_speed == 0;
-    double wait = panels->keeper.saved_ms + (at_rest ? SAVE_AT_REST_MS : SAVE_IN_MOTION_MS) - panels->now_ms;
+    double wait =
+        panels->persistence.saved_ms + (at_rest ? SAVE_AT_REST_MS : SAVE_IN_MOTION_MS) - panels->now_ms;
     if (wait > 0)
         panels_wake_in(panels, wait);
     else
         save_changes(panels);
 }
 
-void keeper_load_shelf(Panels *panels, ShelfKind kind)
+void persistence_load_library(Panels *panels, LibraryKind kind)
 {
-    FileErrand *errand = new_errand(panels, NULL);
-    if (errand)
-        post_for_shelf(panels, errand, kind);
+    FileTask *task = new_task(panels, NULL);
+    if (task)
+        post_for_library(panels, task, kind);
 }
 
-static bool add_bookmark(FileErrand *errand, Error *error)
+static bool add_bookmark(FileTask *task, Error *error)
 {
-    return shelf_add_bookmark(&errand->location, errand->thumbnail, errand->title, error);
+    return library_add_bookmark(&task->location, task->thumbnail, task->title, error);
 }
 
-void keeper_add_bookmark(Panels *panels)
+void persistence_add_bookmark(Panels *panels)
 {
-    FileErrand *errand = new_errand(panels, add_bookmark);
-    if (!errand)
+    FileTask *task = new_task(panels, add_bookmark);
+    if (!task)
         return;
-    location_copy(&errand->location, explorer_location(panels->explorer));
+    location_copy(&task->location, explorer_location(panels->explorer));
     // With no picture yet, the thumbnail stays black.
-    explorer_thumbnail(panels->explorer, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, errand->thumbnail);
+    explorer_thumbnail(panels->explorer, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, task->thumbnail);
     char zoom[32];
-    zoom_describe(errand->location.view.zoom, zoom, sizeof zoom);
+    zoom_describe(task->location.view.zoom, zoom, sizeof zoom);
     // The brackets keep the "-2" of a second one from reading as part of the number.
-    SDL_snprintf(errand->title, sizeof errand->title, "%s (%s)",
-                 errand->location.view.is_julia ? "Julia set" : "View", zoom);
-    SDL_snprintf(errand->news, sizeof errand->news, "Bookmarked: %s", errand->title);
-    post_for_shelf(panels, errand, SHELF_BOOKMARKS);
+    SDL_snprintf(task->title, sizeof task->title, "%s (%s)",
+                 task->location.view.is_julia ? "Julia set" : "View", zoom);
+    SDL_snprintf(task->news, sizeof task->news, "Bookmarked: %s", task->title);
+    post_for_library(panels, task, LIBRARY_BOOKMARKS);
 }
 
-static bool add_palette(FileErrand *errand, Error *error)
+static bool add_palette(FileTask *task, Error *error)
 {
-    return shelf_add_palette(&errand->location.colouring, errand->title, error);
+    return library_add_palette(&task->location.colouring, task->title, error);
 }
 
-void keeper_add_palette(Panels *panels, const char *title)
+void persistence_add_palette(Panels *panels, const char *title)
 {
-    FileErrand *errand = new_errand(panels, add_palette);
-    if (!errand)
+    FileTask *task = new_task(panels, add_palette);
+    if (!task)
         return;
-    errand->location.colouring = explorer_location(panels->explorer)->colouring;
-    errand->location.colouring.fit = (ColourFit){0};
-    SDL_utf8strlcpy(errand->location.colouring.palette.name, title, PALETTE_NAME_SIZE);
-    SDL_utf8strlcpy(errand->title, title, sizeof errand->title);
-    SDL_snprintf(errand->news, sizeof errand->news, "Saved the palette %s", errand->title);
-    post_for_shelf(panels, errand, SHELF_PALETTES);
+    task->location.colouring = explorer_location(panels->explorer)->colouring;
+    task->location.colouring.fit = (ColourFit){0};
+    SDL_utf8strlcpy(task->location.colouring.palette.name, title, PALETTE_NAME_SIZE);
+    SDL_utf8strlcpy(task->title, title, sizeof task->title);
+    SDL_snprintf(task->news, sizeof task->news, "Saved the palette %s", task->title);
+    post_for_library(panels, task, LIBRARY_PALETTES);
 }
 
-static bool rename_item(FileErrand *errand, Error *error)
+static bool rename_item(FileTask *task, Error *error)
 {
-    return shelf_rename(errand->kind, errand->path, errand->title, error);
+    return library_rename(task->kind, task->path, task->title, error);
 }
 
-void keeper_rename(Panels *panels, ShelfKind kind, const char *file, const char *title)
+void persistence_rename(Panels *panels, LibraryKind kind, const char *file, const char *title)
 {
-    FileErrand *errand = new_errand(panels, rename_item);
-    if (!errand)
+    FileTask *task = new_task(panels, rename_item);
+    if (!task)
         return;
-    SDL_strlcpy(errand->path, file, sizeof errand->path);
-    SDL_utf8strlcpy(errand->title, title, sizeof errand->title);
-    post_for_shelf(panels, errand, kind);
+    SDL_strlcpy(task->path, file, sizeof task->path);
+    SDL_utf8strlcpy(task->title, title, sizeof task->title);
+    post_for_library(panels, task, kind);
 }
 
-static bool remove_item(FileErrand *errand, Error *error)
+static bool remove_item(FileTask *task, Error *error)
 {
-    return shelf_remove(errand->kind, errand->path, error);
+    return library_remove(task->kind, task->path, error);
 }
 
-void keeper_remove(Panels *panels, ShelfKind kind, const char *file)
+void persistence_remove(Panels *panels, LibraryKind kind, const char *file)
 {
-    FileErrand *errand = new_errand(panels, remove_item);
-    if (!errand)
+    FileTask *task = new_task(panels, remove_item);
+    if (!task)
         return;
-    SDL_strlcpy(errand->path, file, sizeof errand->path);
-    SDL_snprintf(errand->news, sizeof errand->news, "Moved %s to the folder \"removed\"", file);
-    post_for_shelf(panels, errand, kind);
+    SDL_strlcpy(task->path, file, sizeof task->path);
+    SDL_snprintf(task->news, sizeof task->news, "Moved %s to the folder \"removed\"", file);
+    post_for_library(panels, task, kind);
 }
 
-static bool save_location(FileErrand *errand, Error *error)
+static bool save_location(FileTask *task, Error *error)
 {
-    return location_save(&errand->location, errand->path, error);
+    return location_save(&task->location, task->path, error);
 }
 
-void keeper_save_location(Panels *panels, const char *path)
+void persistence_save_location(Panels *panels, const char *path)
 {
-    FileErrand *errand = new_errand(panels, save_location);
-    if (!errand)
+    FileTask *task = new_task(panels, save_location);
+    if (!task)
         return;
-    location_copy(&errand->location, explorer_location(panels->explorer));
-    SDL_strlcpy(errand->path, path, sizeof errand->path);
-    SDL_snprintf(errand->news, sizeof errand->news, "Saved %s", path);
-    errands_post(panels->keeper.errands, &errand->errand);
+    location_copy(&task->location, explorer_location(panels->explorer));
+    SDL_strlcpy(task->path, path, sizeof task->path);
+    SDL_snprintf(task->news, sizeof task->news, "Saved %s", path);
+    io_queue_post(panels->persistence.io_queue, &task->task);
 }

@@ -90,13 +90,13 @@ static void draw_gallery(Panels *panels)
     }
 }
 
-static void visit_bookmark(Panels *panels, const ShelfItem *item)
+static void visit_bookmark(Panels *panels, const LibraryItem *item)
 {
     char path[PATH_CAPACITY];
     Error error;
     SDL_strlcpy(panels->places.chosen, item->file, sizeof panels->places.chosen);
     gui_text_set(&panels->places.title, item->title);
-    if (shelf_path(SHELF_BOOKMARKS, item->file, path, &error))
+    if (library_path(LIBRARY_BOOKMARKS, item->file, path, &error))
         explorer_open_file(panels->explorer, path);
     else
         explorer_say(panels->explorer, true, "%s", error.text);
@@ -107,12 +107,12 @@ static void draw_chosen_bookmark(Panels *panels)
     PlacesPage *page = &panels->places;
     bool entered = gui_field("Name", &page->title, "") == GUI_ENTERED;
     if ((gui_button("Rename", GUI_PLAIN, gui_share_of_width(2)) || entered) && page->title.data) {
-        keeper_rename(panels, SHELF_BOOKMARKS, page->chosen, page->title.data);
+        persistence_rename(panels, LIBRARY_BOOKMARKS, page->chosen, page->title.data);
         page->chosen[0] = '\0';
     }
     gui_same_line();
     if (gui_button("Remove", GUI_PLAIN, gui_share_of_width(2))) {
-        keeper_remove(panels, SHELF_BOOKMARKS, page->chosen);
+        persistence_remove(panels, LIBRARY_BOOKMARKS, page->chosen);
         page->chosen[0] = '\0';
     }
     gui_gap();
@@ -120,13 +120,13 @@ static void draw_chosen_bookmark(Panels *panels)
 
 static void draw_bookmarks(Panels *panels)
 {
-    Shelf *shelf = &panels->keeper.shelves[SHELF_BOOKMARKS];
+    UserLibrary *library = &panels->persistence.libraries[LIBRARY_BOOKMARKS];
     action_button(panels, "Bookmark this view", ACTION_BOOKMARK, GUI_PRIMARY, gui_share_of_width(1));
-    if (shelf->count == 0)
+    if (library->count == 0)
         gui_paragraph(GUI_DIM, "The views that you bookmark appear here.");
     bool row_has_chosen = false;
-    for (int i = 0; i < shelf->count; i++) {
-        ShelfItem *item = &shelf->items[i];
+    for (int i = 0; i < library->count; i++) {
+        LibraryItem *item = &library->items[i];
         bool is_chosen = strcmp(item->file, panels->places.chosen) == 0;
         GuiArea area = tile_area(i);
         if (area.visible)
@@ -134,7 +134,7 @@ static void draw_bookmarks(Panels *panels)
         if (area.activated)
             visit_bookmark(panels, item);
         row_has_chosen |= is_chosen;
-        if (row_has_chosen && (i % 2 || i + 1 == shelf->count)) {
+        if (row_has_chosen && (i % 2 || i + 1 == library->count)) {
             draw_chosen_bookmark(panels);
             row_has_chosen = false;
         }
@@ -145,7 +145,7 @@ void places_page_draw(Panels *panels)
 {
     PlacesPage *page = &panels->places;
     if (panels->page_is_new)
-        keeper_load_shelf(panels, SHELF_BOOKMARKS);
+        persistence_load_library(panels, LIBRARY_BOOKMARKS);
     if (gui_button("Gallery", page->shows_bookmarks ? GUI_TAB : GUI_CHOSEN_TAB, gui_share_of_width(2)))
         page->shows_bookmarks = false;
     gui_same_line();

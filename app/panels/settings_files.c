@@ -30,7 +30,7 @@ const SettingFacts setting_facts[SETTING_COUNT] = {
     [SETTING_VIDEO_FORMAT] = {"VideoFormat", 0, 0, 1},
 };
 
-bool stored_set_aside(const char *path, const char *reason)
+bool settings_set_aside(const char *path, const char *reason)
 {
     char aside[PATH_CAPACITY];
     Error error;
@@ -118,7 +118,7 @@ static bool read_settings(SettingsFile *file, Error *error)
         return true;
     *file = standard_settings();
     error_prefix(error, SETTINGS_NAME " is damaged");
-    return error->kind == ERROR_BAD_INPUT && stored_set_aside(path, error->text);
+    return error->kind == ERROR_BAD_INPUT && settings_set_aside(path, error->text);
 }
 
 Settings settings_load(void)
@@ -157,7 +157,7 @@ bool last_view_load(Location *location)
     if (location_load(location, path, NULL, &error))
         return true;
     error_prefix(&error, "the last view cannot be restored");
-    stored_set_aside(path, error.text);
+    settings_set_aside(path, error.text);
     return false;
 }
 

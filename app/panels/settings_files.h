@@ -48,4 +48,4 @@ bool last_view_load(Location *location);
 bool last_view_save(const Location *location, Error *error);
 
 // Renames a file that cannot be understood to NAME.damaged, and tells the user.
-bool stored_set_aside(const char *path, const char *reason);
+bool settings_set_aside(const char *path, const char *reason);

@@ -13,22 +13,22 @@
 
 enum { TITLE_MAX_BYTES = 120, BOOKMARK_MAX_BYTES = 64 << 20 };
 
-static const char *const folder_names[SHELF_KINDS] = {"bookmarks", "palettes"};
+static const char *const folder_names[LIBRARY_KINDS] = {"bookmarks", "palettes"};
 
-bool shelf_path(ShelfKind kind, const char *file, char path[PATH_CAPACITY], Error *error)
+bool library_path(LibraryKind kind, const char *file, char path[PATH_CAPACITY], Error *error)
 {
     if (!platform_user_folder(FOLDER_SETTINGS, path))
         return error_set(error, ERROR_RUNNING, "there is no folder for settings");
     return path_join(path, path, folder_names[kind], error) && path_join(path, path, file, error);
 }
 
-static bool make_shelf(ShelfKind kind, Error *error)
+static bool make_library(LibraryKind kind, Error *error)
 {
     char path[PATH_CAPACITY];
-    return shelf_path(kind, "", path, error) && folder_make(path, error);
+    return library_path(kind, "", path, error) && folder_make(path, error);
 }
 
-static bool load_thumbnail(const char *path, ShelfItem *item, Error *error)
+static bool load_thumbnail(const char *path, LibraryItem *item, Error *error)
 {
     size_t size = 0;
     char *bytes = file_read(path, BOOKMARK_MAX_BYTES, &size, error);
@@ -39,12 +39,12 @@ static bool load_thumbnail(const char *path, ShelfItem *item, Error *error)
     if (!ok && error->kind == ERROR_BAD_INPUT) {
         char reason[sizeof error->text];
         SDL_snprintf(reason, sizeof reason, "the bookmark %s is damaged", item->title);
-        stored_set_aside(path, reason);
+        settings_set_aside(path, reason);
     }
     return ok;
 }
 
-static bool load_palette(const char *path, ShelfItem *item, Error *error)
+static bool load_palette(const char *path, LibraryItem *item, Error *error)
 {
     Colouring colouring;
     colouring_init(&colouring);
@@ -59,8 +59,8 @@ static bool load_palette(const char *path, ShelfItem *item, Error *error)
 }
 
 typedef struct Listing {
-    ShelfKind kind;
-    Shelf *shelf;
+    LibraryKind kind;
+    UserLibrary *library;
     int capacity;
     Error *error;
     bool failed;
@@ -68,13 +68,13 @@ typedef struct Listing {
 
 static bool make_room(Listing *listing)
 {
-    if (listing->shelf->count < listing->capacity)
+    if (listing->library->count < listing->capacity)
         return true;
     int capacity = 2 * listing->capacity + 16;
-    ShelfItem *items = realloc(listing->shelf->items, (size_t)capacity * sizeof *items);
+    LibraryItem *items = realloc(listing->library->items, (size_t)capacity * sizeof *items);
     if (!items)
         return error_no_memory(listing->error, folder_names[listing->kind]);
-    listing->shelf->items = items;
+    listing->library->items = items;
     listing->capacity = capacity;
     return true;
 }
@@ -82,12 +82,12 @@ static bool make_room(Listing *listing)
 static bool list_file(void *context, const char *file)
 {
     Listing *listing = context;
-    bool is_bookmark = listing->kind == SHELF_BOOKMARKS;
+    bool is_bookmark = listing->kind == LIBRARY_BOOKMARKS;
     char path[PATH_CAPACITY];
     Error error;
     if (!(is_bookmark ? path_has_extension(file, ".png") : palette_file_has_extension(file)) ||
-        span_starts_with(span_of(file), UNFINISHED_PREFIX) || strlen(file) >= SHELF_NAME_SIZE ||
-        !shelf_path(listing->kind, file, path, &error))
+        span_starts_with(span_of(file), UNFINISHED_PREFIX) || strlen(file) >= LIBRARY_NAME_SIZE ||
+        !library_path(listing->kind, file, path, &error))
         return true;
     PathFacts facts = platform_path_facts(path);
     if (facts.kind != PATH_FILE || facts.size == 0) // an empty file reserves a name
@@ -95,11 +95,11 @@ static bool list_file(void *context, const char *file)
     listing->failed = !make_room(listing);
     if (listing->failed)
         return false;
-    ShelfItem item = {.modified = facts.modified};
+    LibraryItem item = {.modified = facts.modified};
     SDL_strlcpy(item.file, file, sizeof item.file);
     memcpy(item.title, file, (size_t)(path_extension(file) - file));
     if (is_bookmark ? load_thumbnail(path, &item, &error) : load_palette(path, &item, &error))
-        listing->shelf->items[listing->shelf->count++] = item;
+        listing->library->items[listing->library->count++] = item;
     else if (platform_path_facts(path).kind != PATH_MISSING)
         log_notice("%s", error.text);
     return true;
@@ -107,35 +107,35 @@ static bool list_file(void *context, const char *file)
 
 static int newest_first(const void *a, const void *b)
 {
-    const ShelfItem *x = a;
-    const ShelfItem *y = b;
+    const LibraryItem *x = a;
+    const LibraryItem *y = b;
     return x->modified == y->modified ? strcmp(y->title, x->title) : x->modified > y->modified ? -1 : 1;
 }
 
-bool shelf_load(ShelfKind kind, Shelf *shelf, Error *error)
+bool library_load(LibraryKind kind, UserLibrary *library, Error *error)
 {
     char folder[PATH_CAPACITY];
-    Listing listing = {.kind = kind, .shelf = shelf, .error = error};
-    *shelf = (Shelf){0};
-    if (!shelf_path(kind, "", folder, error))
+    Listing listing = {.kind = kind, .library = library, .error = error};
+    *library = (UserLibrary){0};
+    if (!library_path(kind, "", folder, error))
         return false;
     if (platform_path_facts(folder).kind == PATH_MISSING)
         return true;
     if (!platform_list_folder(folder, list_file, &listing) && !listing.failed)
         return error_set(error, ERROR_RUNNING, "cannot list %s", folder);
-    if (shelf->count > 0)
-        qsort(shelf->items, (size_t)shelf->count, sizeof *shelf->items, newest_first);
+    if (library->count > 0)
+        qsort(library->items, (size_t)library->count, sizeof *library->items, newest_first);
     return !listing.failed;
 }
 
-void shelf_clear(Shelf *shelf)
+void library_clear(UserLibrary *library)
 {
-    for (int i = 0; i < shelf->count; i++) {
-        free(shelf->items[i].thumbnail.rgba);
-        free(shelf->items[i].palette);
+    for (int i = 0; i < library->count; i++) {
+        free(library->items[i].thumbnail.rgba);
+        free(library->items[i].palette);
     }
-    free(shelf->items);
-    *shelf = (Shelf){0};
+    free(library->items);
+    *library = (UserLibrary){0};
 }
 
 // Windows reads these names as devices, whatever their extension.
@@ -148,8 +148,8 @@ static bool is_reserved(Span name)
            span_is(stem, "AUX") || span_is(stem, "NUL");
 }
 
-static bool path_for_title(ShelfKind kind, const char *title, const char *extension, char path[PATH_CAPACITY],
-                           Error *error)
+static bool path_for_title(LibraryKind kind, const char *title, const char *extension,
+                           char path[PATH_CAPACITY], Error *error)
 {
     char stem[TITLE_MAX_BYTES];
     SDL_utf8strlcpy(stem, title, sizeof stem);
@@ -157,47 +157,47 @@ static bool path_for_title(ShelfKind kind, const char *title, const char *extens
         if ((unsigned char)*c < ' ' || strchr("/\\:*?\"<>|", *c))
             *c = '_';
     Span name = span_trim(span_of(stem));
-    char file[SHELF_NAME_SIZE];
+    char file[LIBRARY_NAME_SIZE];
     SDL_snprintf(file, sizeof file, "%s%.*s%s",
                  is_reserved(name) || span_starts_with(name, UNFINISHED_PREFIX) ? "_" : "", (int)name.size,
                  name.at, extension);
-    return shelf_path(kind, file, path, error);
+    return library_path(kind, file, path, error);
 }
 
-bool shelf_add_bookmark(const Location *location, const uint8_t *thumbnail_rgb, const char *title,
-                        Error *error)
+bool library_add_bookmark(const Location *location, const uint8_t *thumbnail_rgb, const char *title,
+                          Error *error)
 {
     char path[PATH_CAPACITY];
     ScreenshotPixels pixels = {thumbnail_rgb, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, 3, false};
-    if (!shelf_path(SHELF_BOOKMARKS, "", path, error))
+    if (!library_path(LIBRARY_BOOKMARKS, "", path, error))
         return false;
     Screenshot *screenshot = screenshot_start(&pixels, location, path, error);
     return screenshot && screenshot_finish(screenshot, path, error) &&
-           shelf_rename(SHELF_BOOKMARKS, path_name(path), title, error);
+           library_rename(LIBRARY_BOOKMARKS, path_name(path), title, error);
 }
 
-bool shelf_add_palette(const Colouring *colouring, const char *title, Error *error)
+bool library_add_palette(const Colouring *colouring, const char *title, Error *error)
 {
     char name[64];
     char path[PATH_CAPACITY];
     SDL_snprintf(name, sizeof name, UNFINISHED_PREFIX "%u.kfp", (unsigned)platform_process_id());
-    return make_shelf(SHELF_PALETTES, error) && shelf_path(SHELF_PALETTES, name, path, error) &&
-           palette_file_save(colouring, path, error) && shelf_rename(SHELF_PALETTES, name, title, error);
+    return make_library(LIBRARY_PALETTES, error) && library_path(LIBRARY_PALETTES, name, path, error) &&
+           palette_file_save(colouring, path, error) && library_rename(LIBRARY_PALETTES, name, title, error);
 }
 
-bool shelf_rename(ShelfKind kind, const char *file, const char *title, Error *error)
+bool library_rename(LibraryKind kind, const char *file, const char *title, Error *error)
 {
     char from[PATH_CAPACITY];
     char to[PATH_CAPACITY];
-    return shelf_path(kind, file, from, error) &&
+    return library_path(kind, file, from, error) &&
            path_for_title(kind, title, path_extension(file), to, error) &&
            (strcmp(from, to) == 0 || file_move_new(from, to, error));
 }
 
-bool shelf_remove(ShelfKind kind, const char *file, Error *error)
+bool library_remove(LibraryKind kind, const char *file, Error *error)
 {
     char from[PATH_CAPACITY];
     char to[PATH_CAPACITY];
-    return shelf_path(kind, file, from, error) && shelf_path(kind, "removed", to, error) &&
+    return library_path(kind, file, from, error) && library_path(kind, "removed", to, error) &&
            folder_make(to, error) && path_join(to, to, file, error) && file_move_new(from, to, error);
 }

@@ -8,34 +8,34 @@
 #include "render/base/file.h"
 #include "render/formats/location.h"
 
-enum { SHELF_NAME_SIZE = 256 };
+enum { LIBRARY_NAME_SIZE = 256 };
 
-typedef enum ShelfKind { SHELF_BOOKMARKS, SHELF_PALETTES, SHELF_KINDS } ShelfKind;
+typedef enum LibraryKind { LIBRARY_BOOKMARKS, LIBRARY_PALETTES, LIBRARY_KINDS } LibraryKind;
 
-typedef struct ShelfItem {
-    char file[SHELF_NAME_SIZE]; // its name in the folder
-    char title[SHELF_NAME_SIZE];
+typedef struct LibraryItem {
+    char file[LIBRARY_NAME_SIZE]; // its name in the folder
+    char title[LIBRARY_NAME_SIZE];
     int64_t modified;
     Image thumbnail;  // of a bookmark
     Palette *palette; // of a palette
-} ShelfItem;
+} LibraryItem;
 
-typedef struct Shelf {
-    ShelfItem *items; // the newest first
+typedef struct UserLibrary {
+    LibraryItem *items; // the newest first
     int count;
-} Shelf;
+} UserLibrary;
 
-// Lists a shelf. A damaged bookmark is set aside; a palette that cannot be read is left where it is.
-bool shelf_load(ShelfKind kind, Shelf *shelf, Error *error);
-void shelf_clear(Shelf *shelf);
+// Lists a library. A damaged bookmark is set aside; a palette that cannot be read is left where it is.
+bool library_load(LibraryKind kind, UserLibrary *library, Error *error);
+void library_clear(UserLibrary *library);
 
-bool shelf_path(ShelfKind kind, const char *file, char path[PATH_CAPACITY], Error *error);
+bool library_path(LibraryKind kind, const char *file, char path[PATH_CAPACITY], Error *error);
 
 // A title that is taken gets a number, and characters that a file's name cannot hold become '_'.
-bool shelf_add_bookmark(const Location *location, const uint8_t *thumbnail_rgb, const char *title,
-                        Error *error);
-bool shelf_add_palette(const Colouring *colouring, const char *title, Error *error);
-bool shelf_rename(ShelfKind kind, const char *file, const char *title, Error *error);
+bool library_add_bookmark(const Location *location, const uint8_t *thumbnail_rgb, const char *title,
+                          Error *error);
+bool library_add_palette(const Colouring *colouring, const char *title, Error *error);
+bool library_rename(LibraryKind kind, const char *file, const char *title, Error *error);
 
-// Moves the file to the shelf's subfolder "removed".
-bool shelf_remove(ShelfKind kind, const char *file, Error *error);
+// Moves the file to the library's subfolder "removed".
+bool library_remove(LibraryKind kind, const char *file, Error *error);

@@ -11,9 +11,9 @@
 
 static void track_pointer(Explorer *explorer, int x, int y)
 {
-    const Shell *shell = &explorer->shell;
-    explorer->input.x = (x + 0.5) * shell->scale_x - shell->width / 2.0;
-    explorer->input.y = (y + 0.5) * shell->scale_y - shell->height / 2.0;
+    const GlWindow *gl_window = &explorer->gl_window;
+    explorer->input.x = (x + 0.5) * gl_window->scale_x - gl_window->width / 2.0;
+    explorer->input.y = (y + 0.5) * gl_window->scale_y - gl_window->height / 2.0;
 }
 
 static void hold(Explorer *explorer, Action action)
@@ -24,8 +24,8 @@ static void hold(Explorer *explorer, Action action)
 
 static void let_go(Explorer *explorer, Action action)
 {
-    Throttle throttle = explorer_throttle(explorer);
-    motion_release(&explorer->motion, action, &throttle);
+    MotionControls controls = explorer_motion_controls(explorer);
+    motion_release(&explorer->motion, action, &controls);
 }
 
 static void press_key(Explorer *explorer, const SDL_KeyboardEvent *key)
@@ -68,16 +68,17 @@ static void start_gesture(Explorer *explorer, Uint32 time)
 static void zoom_into_box(Explorer *explorer)
 {
     const Input *input = &explorer->input;
-    const Shell *shell = &explorer->shell;
+    const GlWindow *gl_window = &explorer->gl_window;
     double width = fabs(input->x - input->start_x), height = fabs(input->y - input->start_y);
     if (fmax(width, height) < LEAST_BOX)
         return;
     View destination;
     view_init(&destination);
     view_copy(&destination, &explorer->location.view);
-    view_pan(&destination, shell->height, (input->x + input->start_x) / 2, (input->y + input->start_y) / 2);
-    view_zoom_about(&destination, shell->height, 0, 0,
-                    1 / fmax(width / shell->width, height / shell->height));
+    view_pan(&destination, gl_window->height, (input->x + input->start_x) / 2,
+             (input->y + input->start_y) / 2);
+    view_zoom_about(&destination, gl_window->height, 0, 0,
+                    1 / fmax(width / gl_window->width, height / gl_window->height));
     explorer_travel(explorer, &destination);
     view_clear(&destination);
 }
@@ -89,7 +90,7 @@ static void end_gesture(Explorer *explorer, Uint32 time)
         zoom_into_box(explorer);
     else if (input->gesture == GESTURE_PAN && time - input->dragged_at <= FLING_WITHIN_MS &&
              input->dragged_at - input->pressed_at >= LEAST_FLING_MS && input->moves > 2 &&
-             hypot(input->speed_x, input->speed_y) > LEAST_FLING_SPEED * explorer->shell.height)
+             hypot(input->speed_x, input->speed_y) > LEAST_FLING_SPEED * explorer->gl_window.height)
         motion_fling(&explorer->motion, -input->speed_x, -input->speed_y);
     input->gesture = GESTURE_NONE;
     input->moves = 0;
@@ -117,7 +118,7 @@ static void release_button(Explorer *explorer, const SDL_MouseButtonEvent *butto
 static void drag(Explorer *explorer, double dx, double dy, Uint32 time)
 {
     Input *input = &explorer->input;
-    motion_pan_now(&explorer->motion, &explorer->location.view, explorer->shell.height, -dx, -dy);
+    motion_pan_now(&explorer->motion, &explorer->location.view, explorer->gl_window.height, -dx, -dy);
     // A leaky sum of distance gives the recent speed, however the events are bunched in time.
     double kept = exp(-(double)(time - input->dragged_at) / DRAG_MEMORY_MS);
     input->speed_x = input->speed_x * kept + dx * 1e3 / DRAG_MEMORY_MS;
@@ -145,7 +146,7 @@ static void scroll(Explorer *explorer, const SDL_MouseWheelEvent *wheel)
         motion_zoom(&explorer->motion, wheel->preciseY * WHEEL_DOUBLINGS, explorer->input.x,
                     explorer->input.y);
     else
-        explorer->motion.pan_x.owed += wheel->preciseX * SIDEWAYS_SCROLL;
+        explorer->motion.pan_x.remaining += wheel->preciseX * SIDEWAYS_SCROLL;
 }
 
 static void take_drop(Explorer *explorer, const SDL_DropEvent *drop)
@@ -153,7 +154,7 @@ static void take_drop(Explorer *explorer, const SDL_DropEvent *drop)
     if (drop->type == SDL_DROPFILE)
         explorer_open_file(explorer, drop->file);
     else
-        errand_paste(explorer, drop->file);
+        explorer_paste(explorer, drop->file);
     SDL_free(drop->file);
 }
 
@@ -210,11 +211,11 @@ void input_event(Explorer *explorer, SDL_Event *event)
 void input_draw(const Explorer *explorer)
 {
     const Input *input = &explorer->input;
-    const Shell *shell = &explorer->shell;
+    const GlWindow *gl_window = &explorer->gl_window;
     if (input->gesture != GESTURE_BOX)
         return;
-    Viewport box = {(int)(shell->width / 2.0 + fmin(input->x, input->start_x)),
-                    (int)(shell->height / 2.0 - fmax(input->y, input->start_y)),
+    Viewport box = {(int)(gl_window->width / 2.0 + fmin(input->x, input->start_x)),
+                    (int)(gl_window->height / 2.0 - fmax(input->y, input->start_y)),
                     (int)fabs(input->x - input->start_x), (int)fabs(input->y - input->start_y)};
-    gl_frame(box, 1 + shell->height / 1400);
+    gl_frame(box, 1 + gl_window->height / 1400);
 }

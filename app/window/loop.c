@@ -23,18 +23,18 @@ static void init_parts(Explorer *explorer, const Options *options)
     explorer->synchronous = options->synchronous;
     explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES};
     explorer->status.method = "";
-    explorer->frames_owed = FRAMES_AFTER_EVENT;
+    explorer->frames_due = FRAMES_AFTER_EVENT;
     location_init(&explorer->location);
     location_init(&explorer->outer);
     view_init(&explorer->entered);
     view_init(&explorer->last_view);
     view_init(&explorer->inset.view);
-    journey_init(&explorer->journey);
+    transition_init(&explorer->transition);
     autopilot_init(&explorer->autopilot);
     explorer->autopilot.seed = SDL_GetPerformanceCounter();
-    errands_init(explorer);
-    for (int i = 0; i < MOST_SHOTS; i++)
-        location_init(&explorer->shots[i].location);
+    background_tasks_init(explorer);
+    for (int i = 0; i < MOST_SCREENSHOTS; i++)
+        location_init(&explorer->screenshots[i].location);
 }
 
 static bool open_parts(Explorer *explorer, const Options *options, Error *error)
@@ -42,14 +42,14 @@ static bool open_parts(Explorer *explorer, const Options *options, Error *error)
     if (options->synchronous)
         SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
     SchedulerOptions scheduler = {options->devices, options->fp64, options->via_host, options->synchronous};
-    if (!shell_open(&explorer->shell, options->size.width, options->size.height,
-                    DEBUG_CONTEXT || options->verbose, error) ||
+    if (!gl_window_open(&explorer->gl_window, options->size.width, options->size.height,
+                        DEBUG_CONTEXT || options->verbose, error) ||
         !canvas_choose_devices(&scheduler, error))
         return false;
     explorer->canvas = canvas_open(&scheduler, error);
     if (!explorer->canvas)
         return false;
-    explorer->panels = panels_open(explorer->shell.window, explorer, error);
+    explorer->panels = panels_open(explorer->gl_window.window, explorer, error);
     explorer->given_samples = options->samples;
     return explorer->panels != NULL;
 }
@@ -74,15 +74,15 @@ void explorer_close(Explorer *explorer)
 {
     if (!explorer)
         return;
-    shots_destroy(explorer);
+    screenshots_destroy(explorer);
     panels_close(explorer->panels);
-    errands_destroy(explorer);
+    background_tasks_destroy(explorer);
     canvas_close(explorer->inset.canvas);
     canvas_close(explorer->canvas);
-    shell_close(&explorer->shell);
+    gl_window_close(&explorer->gl_window);
     history_clear(&explorer->history);
     autopilot_clear(&explorer->autopilot);
-    journey_clear(&explorer->journey);
+    transition_clear(&explorer->transition);
     view_clear(&explorer->inset.view);
     view_clear(&explorer->last_view);
     view_clear(&explorer->entered);
@@ -103,7 +103,7 @@ static void remember_last_view(Explorer *explorer)
 }
 
 // Lets go of what belonged to the view that has just been left.
-static void note_motion(Explorer *explorer, bool on_journey)
+static void note_motion(Explorer *explorer, bool on_transition)
 {
     View *view = &explorer->location.view;
     if (view_equal(view, &explorer->last_view))
@@ -111,7 +111,7 @@ static void note_motion(Explorer *explorer, bool on_journey)
     if (explorer->is_a_place)
         remember_last_view(explorer);
     bool zoomed = magnitude_log2(magnitude_divide(view->zoom, explorer->last_view.zoom)) != 0;
-    bool to_minibrot = on_journey && explorer->arrival_period != 0;
+    bool to_minibrot = on_transition && explorer->arrival_period != 0;
     if (zoomed && !explorer->limit_by_hand && !to_minibrot)
         explorer->limit = LOCATION_AUTOMATIC_LIMIT;
     explorer->location.period = to_minibrot ? explorer->arrival_period : 0;
@@ -123,49 +123,51 @@ static void note_motion(Explorer *explorer, bool on_journey)
 static void move_view(Explorer *explorer, double seconds)
 {
     View *view = &explorer->location.view;
-    Course *course = &explorer->course;
-    int height = explorer->shell.height;
-    Throttle throttle = explorer_throttle(explorer);
-    *course = (Course){.focus_x = explorer->input.x, .focus_y = explorer->input.y, .zoom_left = INFINITY};
-    bool on_journey = explorer->journey.active, moving = true;
-    if (on_journey)
-        journey_step(&explorer->journey, seconds, view, height, course);
+    ViewVelocity *velocity = &explorer->velocity;
+    int height = explorer->gl_window.height;
+    MotionControls controls = explorer_motion_controls(explorer);
+    *velocity =
+        (ViewVelocity){.focus_x = explorer->input.x, .focus_y = explorer->input.y, .zoom_left = INFINITY};
+    bool on_transition = explorer->transition.active, moving = true;
+    if (on_transition)
+        transition_step(&explorer->transition, seconds, view, height, velocity);
     else if (explorer->autopilot.active)
-        autopilot_step(&explorer->autopilot, explorer->canvas->sampler, throttle.flight_speed, seconds, view,
-                       &(Picture){.width = explorer->shell.width, .height = height}, course);
+        autopilot_step(&explorer->autopilot, explorer->canvas->scheduler_thread, controls.flight_speed,
+                       seconds, view, &(Picture){.width = explorer->gl_window.width, .height = height},
+                       velocity);
     else
-        moving = motion_step(&explorer->motion, &throttle, seconds, view, height, course);
-    explorer->in_flight = on_journey || explorer->autopilot.active || motion_is_held(&explorer->motion);
+        moving = motion_step(&explorer->motion, &controls, seconds, view, height, velocity);
+    explorer->in_flight = on_transition || explorer->autopilot.active || motion_is_held(&explorer->motion);
     view_keep_within_bounds(view);
-    note_motion(explorer, on_journey);
-    course->at_rest = !moving && explorer->frame_started_ms - explorer->moved_ms >= REST_AFTER_MS;
+    note_motion(explorer, on_transition);
+    velocity->at_rest = !moving && explorer->frame_started_ms - explorer->moved_ms >= REST_AFTER_MS;
 }
 
 static bool update_picture(Explorer *explorer, Error *error)
 {
     Location *location = &explorer->location;
     Canvas *canvas = explorer->canvas;
-    const Picture *last = &canvas->aim.picture;
-    if (last->width != explorer->shell.width || last->height != explorer->shell.height ||
+    const Picture *last = &canvas->request.picture;
+    if (last->width != explorer->gl_window.width || last->height != explorer->gl_window.height ||
         last->distance != colouring_needs_distance(&location->colouring))
         explorer->paused = false;
     Subject subject = {.view = &location->view,
                        .colouring = &location->colouring,
                        .keep_fit = explorer->keep_fit,
-                       .width = explorer->shell.width,
-                       .height = explorer->shell.height,
+                       .width = explorer->gl_window.width,
+                       .height = explorer->gl_window.height,
                        .limit = explorer->limit,
                        .escape_radius = location->escape_radius,
                        .samples = explorer_preferences(explorer).samples,
-                       .course = explorer->course,
+                       .velocity = explorer->velocity,
                        .jump = explorer->jump,
                        .paused = explorer->paused,
                        .measure_sharpness = explorer->measure_sharpness};
     if (!canvas_update(canvas, &subject, error))
         return false;
     if (canvas->status.is_current) {
-        location->limit =
-            explorer->limit != LOCATION_AUTOMATIC_LIMIT ? explorer->limit : canvas->status.sampler.limit;
+        location->limit = explorer->limit != LOCATION_AUTOMATIC_LIMIT ? explorer->limit
+                                                                      : canvas->status.scheduler_thread.limit;
         location->colouring.fit = canvas->colouring.fit;
     }
     julia_update_inset(explorer);
@@ -174,57 +176,58 @@ static bool update_picture(Explorer *explorer, Error *error)
 
 static bool draw(Explorer *explorer, Error *error)
 {
-    const Shell *shell = &explorer->shell;
-    if (!canvas_draw(explorer->canvas, (Viewport){0, 0, shell->width, shell->height}, error) ||
+    const GlWindow *gl_window = &explorer->gl_window;
+    if (!canvas_draw(explorer->canvas, (Viewport){0, 0, gl_window->width, gl_window->height}, error) ||
         !julia_draw_inset(explorer, error))
         return false;
     input_draw(explorer);
     if (panels_draw(explorer->panels))
-        explorer->frames_owed = SDL_max(explorer->frames_owed, 1);
+        explorer->frames_due = SDL_max(explorer->frames_due, 1);
     return gl_check("drawing the panels", error);
 }
 
 bool explorer_frame(Explorer *explorer, Error *error)
 {
     double now = clock_ms(), seconds = fmin((now - explorer->frame_started_ms) / 1e3, LONGEST_STEP_SECONDS);
-    if (explorer->course.at_rest || explorer->frame_started_ms == 0) // the time since was sleep, not motion
-        seconds = explorer->shell.frame_ms / 1e3;
+    if (explorer->velocity.at_rest || explorer->frame_started_ms == 0) // the time since was sleep, not motion
+        seconds = explorer->gl_window.frame_ms / 1e3;
     explorer->frame_started_ms = now;
-    explorer->frames_owed = SDL_max(explorer->frames_owed - 1, 0);
+    explorer->frames_due = SDL_max(explorer->frames_due - 1, 0);
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_WINDOWEVENT)
-            shell_measure(&explorer->shell);
+            gl_window_measure(&explorer->gl_window);
         input_event(explorer, &event);
-        explorer->frames_owed = FRAMES_AFTER_EVENT;
+        explorer->frames_due = FRAMES_AFTER_EVENT;
     }
-    errands_tend(explorer);
+    background_tasks_poll(explorer);
     move_view(explorer, seconds);
     if (!update_picture(explorer, error))
         return false;
-    shots_tend(explorer);
+    screenshots_tend(explorer);
     status_update(explorer);
     if (!draw(explorer, error))
         return false;
     explorer->frame_cost_ms = clock_ms() - now;
-    SDL_GL_SwapWindow(explorer->shell.window);
+    SDL_GL_SwapWindow(explorer->gl_window.window);
     return true;
 }
 
 static bool is_animating(const Explorer *explorer)
 {
-    return !explorer->course.at_rest || explorer->frames_owed > 0;
+    return !explorer->velocity.at_rest || explorer->frames_due > 0;
 }
 
 bool explorer_is_idle(const Explorer *explorer)
 {
     return !is_animating(explorer) && explorer->canvas->status.idle &&
            (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
-           !explorer->finder.task.active && !explorer->loader.task.active && !shots_are_under_way(explorer);
+           !explorer->finder.task.active && !explorer->loader.task.active &&
+           !screenshots_are_under_way(explorer);
 }
 
 void explorer_wait(const Explorer *explorer)
 {
-    double spent = clock_ms() - explorer->frame_started_ms, period = explorer->shell.frame_ms;
+    double spent = clock_ms() - explorer->frame_started_ms, period = explorer->gl_window.frame_ms;
     if (explorer_is_idle(explorer)) {
         SDL_WaitEvent(NULL);
     } else if (!is_animating(explorer) && !explorer->synchronous) {

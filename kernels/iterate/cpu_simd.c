@@ -7,23 +7,23 @@
 
 _Static_assert(sizeof(Lanes) == sizeof(Lane), "a Lane of vectors lies in memory as Lanes does");
 
-KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, bool with_slope)
+KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative)
 {
     Lane lane;
     memcpy(&lane, lanes, sizeof lane);
     if (direct)
-        direct_round(&lane, with_slope);
+        direct_round(&lane, with_derivative);
     else
-        perturbed_round(method, &lane, with_slope);
+        perturbed_round(method, &lane, with_derivative);
     memcpy(lanes->value, &lane.value, sizeof lane.value);
-    memcpy(lanes->slope, &lane.slope, sizeof lane.slope);
+    memcpy(lanes->derivative, &lane.derivative, sizeof lane.derivative);
     memcpy(lanes->at, &lane.at, sizeof lane.at);
     memcpy(lanes->chunks, &lane.chunks, sizeof lane.chunks);
 }
 
-void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_slope)
+void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative)
 {
-    if (with_slope)
+    if (with_derivative)
         run_round(method, lanes, direct, true);
     else
         run_round(method, lanes, direct, false);

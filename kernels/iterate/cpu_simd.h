@@ -7,7 +7,7 @@ enum { LANES = 2 * LANE_BITS / 64 };
 
 // A Lane of doubles, as arrays.
 typedef struct Lanes {
-    double value[2][LANES], constant[2][LANES], slope[2][LANES];
+    double value[2][LANES], constant[2][LANES], derivative[2][LANES];
     double unit[LANES], floor[LANES], norm[LANES];
     int64_t at[LANES], chunks[LANES];
 } Lanes;
@@ -18,4 +18,4 @@ typedef struct Lanes {
 #define lanes_round lanes_round_avx2
 #endif
 
-void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_slope);
+void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative);

@@ -2,21 +2,21 @@
 
 enum { CHAINS = 8, TEXTBOOK_BLOCK = 16 };
 
-#define DEFINE_MULTIPLY_ADDS(name, Type, multiply_add)                                  \
-    static __global__ void name(Type *sink, Type factor)                                \
-    {                                                                                   \
-        Type chains[CHAINS];                                                            \
-        for (int i = 0; i < CHAINS; i++)                                                \
-            chains[i] = (Type)(threadIdx.x + i);                                        \
-        _Pragma("unroll 32") for (int step = 0; step < YARDSTICK_FMAS / CHAINS; step++) \
-        {                                                                               \
-            for (int i = 0; i < CHAINS; i++)                                            \
-                chains[i] = multiply_add(chains[i], factor, (Type)1);                   \
-        }                                                                               \
-        for (int i = 0; i < CHAINS; i++) {                                              \
-            if (chains[i] < 0)                                                          \
-                *sink = chains[i];                                                      \
-        }                                                                               \
+#define DEFINE_MULTIPLY_ADDS(name, Type, multiply_add)                                 \
+    static __global__ void name(Type *sink, Type factor)                               \
+    {                                                                                  \
+        Type chains[CHAINS];                                                           \
+        for (int i = 0; i < CHAINS; i++)                                               \
+            chains[i] = (Type)(threadIdx.x + i);                                       \
+        _Pragma("unroll 32") for (int step = 0; step < BASELINE_FMAS / CHAINS; step++) \
+        {                                                                              \
+            for (int i = 0; i < CHAINS; i++)                                           \
+                chains[i] = multiply_add(chains[i], factor, (Type)1);                  \
+        }                                                                              \
+        for (int i = 0; i < CHAINS; i++) {                                             \
+            if (chains[i] < 0)                                                         \
+                *sink = chains[i];                                                     \
+        }                                                                              \
     }
 
 DEFINE_MULTIPLY_ADDS(multiply_add_floats, float, fmaf)
@@ -25,9 +25,9 @@ DEFINE_MULTIPLY_ADDS(multiply_add_doubles, double, fma)
 cudaError_t launch_multiply_adds(bool in_doubles, int blocks, void *sink)
 {
     if (in_doubles)
-        multiply_add_doubles<<<blocks, YARDSTICK_THREADS>>>((double *)sink, 0.5);
+        multiply_add_doubles<<<blocks, BASELINE_THREADS>>>((double *)sink, 0.5);
     else
-        multiply_add_floats<<<blocks, YARDSTICK_THREADS>>>((float *)sink, 0.5F);
+        multiply_add_floats<<<blocks, BASELINE_THREADS>>>((float *)sink, 0.5F);
     return cudaGetLastError();
 }
 

@@ -5,7 +5,7 @@
 
 #include <cuda_runtime_api.h>
 
-enum { YARDSTICK_THREADS = 256, YARDSTICK_FMAS = 1 << 16 }; // in a block, and in a thread
+enum { BASELINE_THREADS = 256, BASELINE_FMAS = 1 << 16 }; // in a block, and in a thread
 
 // Nothing but multiply-adds. `sink` has room for one double.
 C_LINKAGE cudaError_t launch_multiply_adds(bool in_doubles, int blocks, void *sink);

@@ -17,8 +17,8 @@ LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began)
 }
 
 // Runs the lanes that are in one phase together, while enough of them are. Returns the rounds taken.
-LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *point, int phase, bool with_slope,
-                             uint32_t *steps)
+LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *point, int phase,
+                             bool with_derivative, uint32_t *steps)
 {
     uint32_t rounds = 0;
     NOT_UNROLLED
@@ -29,14 +29,14 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
         if (lanes == 0 || thin > GRACE_ROUNDS)
             break;
         if (mine)
-            *steps += walk_advance(&launch->method, walk, point, phase, with_slope);
+            *steps += walk_advance(&launch->method, walk, point, phase, with_derivative);
     }
     return rounds;
 }
 
 // Returns the steps that this lane took.
 LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                bool only_direct, bool with_slope)
+                                bool only_direct, bool with_derivative)
 {
     uint32_t steps = 0;
     uint32_t rounds = 0;
@@ -44,13 +44,13 @@ LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *p
     do {
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
-            rounds += visit(launch, walk, point, phase, with_slope, &steps);
+            rounds += visit(launch, walk, point, phase, with_derivative, &steps);
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
-    } while (lanes > launch->fewest_lanes && rounds < launch->patience && !time_is_up(launch, began));
+    } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
     return steps;
 }
 
-LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_slope)
+LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_derivative)
 {
     uint32_t began = (uint32_t)clock();
     uint32_t lane = threadIdx.x % WARP;
@@ -74,9 +74,9 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_slo
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, only_direct, with_slope);
+            steps += run_warp(launch, &walk, &point, began, only_direct, with_derivative);
             if (taken)
-                launch_settle(launch, &walk, fresh, with_slope);
+                launch_put(launch, &walk, fresh, with_derivative);
         }
     } while (!time_is_up(launch, began));
 
@@ -120,16 +120,16 @@ static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) NAMED(iterate_di
     iterate(&launch, true, false);
 }
 
-static const void *kernel_for(MethodKind kind, bool with_slope)
+static const void *kernel_for(MethodKind kind, bool with_derivative)
 {
-    if (with_slope)
+    if (with_derivative)
         return (const void *)NAMED(iterate_distances);
     return kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : (const void *)NAMED(iterate_counts);
 }
 
-static cudaError_t resident_blocks(MethodKind kind, bool with_slope, int *blocks)
+static cudaError_t resident_blocks(MethodKind kind, bool with_derivative, int *blocks)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, with_slope),
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, with_derivative),
                                                          CUDA_BLOCK_THREADS, 0);
 }
 

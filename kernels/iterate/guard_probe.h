@@ -9,7 +9,7 @@
 enum {
     PROBE_BITS = 4, // 16 probes for a patch
     PEERS_NEEDED = 3,
-    DOUBTS_TO_CONDEMN = 4,
+    WARNINGS_TO_STEP_UP = 4,
 };
 
 #define TOLERATED_SHIFT (1.0F / 32) // in lattice steps
@@ -44,11 +44,11 @@ KERNEL_INLINE float probe_shift(Sample coarse, Sample fine, uint64_t limit)
     return distance * fminf(fabsf(change) * 0.6931472F, 1);
 }
 
-// A measured shift condemns a patch at once. Any rounding turns a few chaotic samples from escaped to
+// A measured shift steps a patch up at once. Any rounding turns a few chaotic samples from escaped to
 // unescaped or back, so that must happen to several.
-KERNEL_INLINE uint32_t probe_doubts(Sample coarse, Sample fine, uint64_t limit)
+KERNEL_INLINE uint32_t probe_warnings(Sample coarse, Sample fine, uint64_t limit)
 {
     if (probe_shift(coarse, fine, limit) > TOLERATED_SHIFT)
-        return DOUBTS_TO_CONDEMN;
+        return WARNINGS_TO_STEP_UP;
     return (coarse.fraction > 0) != (fine.fraction > 0);
 }

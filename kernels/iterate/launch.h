@@ -12,11 +12,11 @@ enum {
     MAX_GRAB = 128,         // fresh samples that a warp or a CPU thread takes at once
 };
 
-typedef enum Duty {
-    DUTY_FILL,
-    DUTY_PROBE, // also raises a doubt for each sample that deserves a check
-    DUTY_CHECK, // compares with what the planes hold, and writes nothing
-} Duty;
+typedef enum LaunchPurpose {
+    PURPOSE_FILL,
+    PURPOSE_PROBE, // also raises a warning for each sample that deserves a check
+    PURPOSE_CHECK, // compares with what the planes hold, and writes nothing
+} LaunchPurpose;
 
 typedef enum Keep { KEEP_NOTHING, KEEP_COMPUTED, KEEP_DECIDED } Keep;
 
@@ -39,10 +39,10 @@ typedef struct KernelPatch {
 
 // Where a patch's unfinished samples are.
 typedef struct PatchTally {
-    uint32_t waiting; // in the ring
-    uint32_t parked;  // at the limit, with their walks kept
-    uint32_t lost;    // at the limit, with no room to keep their walks
-    uint32_t doubts;  // raised by the accuracy guard
+    uint32_t waiting;  // in the ring
+    uint32_t parked;   // at the limit, with their walks kept
+    uint32_t lost;     // at the limit, with no room to keep their walks
+    uint32_t warnings; // raised by the accuracy guard
 } PatchTally;
 
 // Ring positions count up and wrap at 2^32; capacities are powers of two.
@@ -57,7 +57,7 @@ typedef struct LaunchCounters {
 
 typedef struct Launch {
     Method method;
-    Duty duty;
+    LaunchPurpose purpose;
     SamplePlanes planes;
     const KernelPatch *patches;
     PatchTally *tallies;
@@ -78,7 +78,7 @@ typedef struct Launch {
     uint32_t parked_mask, parked_head;
 
     bool fresh_before_old;
-    uint32_t patience; // rounds after which a walk makes way for others
+    uint32_t max_rounds; // rounds after which a walk makes way for others
     // CUDA only:
     uint32_t fewest_lanes;  // a warp with no more running lanes than this puts them in the ring
     uint32_t cycles;        // the launch's length

@@ -55,32 +55,32 @@ LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t few, uint32_t *mem
     return grab;
 }
 
-typedef struct Place {
+typedef struct PatchSample {
     const KernelPatch *patch;
     uint32_t column, row;
-} Place;
+} PatchSample;
 
 // Each 32 samples in a row make a block of 8 x 4, and each 128 one of 16 x 8: neighbours behave alike.
-LAUNCH_INLINE Place place_of(const Launch *launch, uint32_t id)
+LAUNCH_INLINE PatchSample patch_sample_of(const Launch *launch, uint32_t id)
 {
-    Place place = {&launch->patches[id >> PATCH_SAMPLE_BITS], (id & 7) | (id >> 2 & 8) | (id >> 3 & 48),
-                   (id >> 3 & 3) | (id >> 4 & 4) | (id >> 6 & 56)};
-    return place;
+    PatchSample where = {&launch->patches[id >> PATCH_SAMPLE_BITS], (id & 7) | (id >> 2 & 8) | (id >> 3 & 48),
+                         (id >> 3 & 3) | (id >> 4 & 4) | (id >> 6 & 56)};
+    return where;
 }
 
-LAUNCH_INLINE uint32_t place_index(Place place)
+LAUNCH_INLINE uint32_t patch_sample_index(PatchSample where)
 {
-    return place.patch->first + place.row * place.patch->pitch + place.column;
+    return where.patch->first + where.row * where.patch->pitch + where.column;
 }
 
-LAUNCH_INLINE float place_j(Place place)
+LAUNCH_INLINE float patch_sample_j(PatchSample where)
 {
-    return (float)place.column * place.patch->spacing[1] + (float)place.row * place.patch->spacing[2];
+    return (float)where.column * where.patch->spacing[1] + (float)where.row * where.patch->spacing[2];
 }
 
-LAUNCH_INLINE float place_shrinkage(Place place)
+LAUNCH_INLINE float patch_sample_shrinkage(PatchSample where)
 {
-    return expf(-place.patch->twist * place_j(place));
+    return expf(-where.patch->twist * patch_sample_j(where));
 }
 
 LAUNCH_INLINE void turn_by(float angle, float *cosine, float *sine)
@@ -93,15 +93,15 @@ LAUNCH_INLINE void turn_by(float angle, float *cosine, float *sine)
 #endif
 }
 
-LAUNCH_INLINE Wide place_offset(Place place)
+LAUNCH_INLINE Wide patch_sample_offset(PatchSample where)
 {
-    const KernelPatch *patch = place.patch;
-    float i = (float)place.column * patch->spacing[0];
-    float j = place_j(place);
+    const KernelPatch *patch = where.patch;
+    float i = (float)where.column * patch->spacing[0];
+    float j = patch_sample_j(where);
     if (patch->twist != 0) {
         turn_by(patch->twist * i, &i, &j);
-        i *= place_shrinkage(place);
-        j *= place_shrinkage(place);
+        i *= patch_sample_shrinkage(where);
+        j *= patch_sample_shrinkage(where);
     }
     Real parts[2];
     UNROLLED
@@ -114,17 +114,17 @@ LAUNCH_INLINE Wide place_offset(Place place)
     return wide_normalise(wide_make(complex_make(parts[0], parts[1]), patch->exponent));
 }
 
-LAUNCH_INLINE bool place_is_wanted(const Launch *launch, Place place)
+LAUNCH_INLINE bool patch_sample_is_wanted(const Launch *launch, PatchSample where)
 {
-    if (place.column >= place.patch->width || place.row >= place.patch->height)
+    if (where.column >= where.patch->width || where.row >= where.patch->height)
         return false;
-    if (launch->duty == DUTY_CHECK)
-        return probe_deserves_check(&launch->planes, place_index(place), place.patch);
-    if (place.patch->keep == KEEP_NOTHING)
+    if (launch->purpose == PURPOSE_CHECK)
+        return probe_deserves_check(&launch->planes, patch_sample_index(where), where.patch);
+    if (where.patch->keep == KEEP_NOTHING)
         return true;
-    float fraction = launch->planes.fraction[place_index(place)];
+    float fraction = launch->planes.fraction[patch_sample_index(where)];
     return fraction == FRACTION_PENDING ||
-           (place.patch->keep == KEEP_DECIDED && fraction == FRACTION_AT_LIMIT);
+           (where.patch->keep == KEEP_DECIDED && fraction == FRACTION_AT_LIMIT);
 }
 
 // Sets up item `item` of a grab. False if there is nothing to do for it.
@@ -137,43 +137,44 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
     } else {
         *walk = ((const Walk *)launch->ring)[(launch->head + item) & launch->ring_mask];
     }
-    Place place = place_of(launch, walk->id);
-    if (fresh ? !place_is_wanted(launch, place) : walk->generation != place.patch->generation)
+    PatchSample where = patch_sample_of(launch, walk->id);
+    if (fresh ? !patch_sample_is_wanted(launch, where) : walk->generation != where.patch->generation)
         return false;
-    Wide offset = place_offset(place);
+    Wide offset = patch_sample_offset(where);
     *point = point_make(&launch->method, offset);
     if (fresh) {
-        walk->generation = place.patch->generation;
+        walk->generation = where.patch->generation;
         walk_start(&launch->method, walk, point, offset);
     }
     return true;
 }
 
 // z ln|z| / z', along the screen's axes.
-LAUNCH_INLINE void measure_distance(Sample *sample, const Walk *walk, Place place, float log2_norm)
+LAUNCH_INLINE void measure_distance(Sample *sample, const Walk *walk, PatchSample where, float log2_norm)
 {
     float z_re = (float)real_rough(walk->value.re);
     float z_im = (float)real_rough(walk->value.im);
-    float slope_re = (float)real_rough(walk->slope.re);
-    float slope_im = (float)real_rough(walk->slope.im);
-    float slope_norm = slope_re * slope_re + slope_im * slope_im;
-    if (!(slope_norm > 0) || !(log2_norm < 128))
+    float derivative_re = (float)real_rough(walk->derivative.re);
+    float derivative_im = (float)real_rough(walk->derivative.im);
+    float derivative_norm = derivative_re * derivative_re + derivative_im * derivative_im;
+    if (!(derivative_norm > 0) || !(log2_norm < 128))
         return;
-    float scale = 0.34657359F * log2_norm / slope_norm; // ln(2) / 2
-    if (place.patch->twist != 0)
-        scale /= place_shrinkage(place);
-    float re = (z_re * slope_re + z_im * slope_im) * scale;
-    float im = (z_im * slope_re - z_re * slope_im) * scale;
+    float scale = 0.34657359F * log2_norm / derivative_norm; // ln(2) / 2
+    if (where.patch->twist != 0)
+        scale /= patch_sample_shrinkage(where);
+    float re = (z_re * derivative_re + z_im * derivative_im) * scale;
+    float im = (z_im * derivative_re - z_re * derivative_im) * scale;
     // Clamped, so that the length of the vector can be squared in a float.
     int32_t size = rough_exponent(rough_larger(re, im));
-    int32_t exponent = size - walk->slope_exponent - place.patch->exponent;
+    int32_t exponent = size - walk->derivative_exponent - where.patch->exponent;
     float power = ldexpf(1, (exponent < -50 ? -50 : exponent > 40 ? 40 : exponent) - size);
-    const float *matrix = place.patch->to_screen;
+    const float *matrix = where.patch->to_screen;
     sample->distance_x = (matrix[0] * re + matrix[1] * im) * power;
     sample->distance_y = (matrix[2] * re + matrix[3] * im) * power;
 }
 
-LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, Place place, bool with_slope)
+LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, PatchSample where,
+                                 bool with_derivative)
 {
     Sample sample = {0, walk->phase == PHASE_INSIDE ? FRACTION_INSIDE : FRACTION_AT_LIMIT, 0, 0};
     if (walk->phase == PHASE_ESCAPED) {
@@ -181,8 +182,8 @@ LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, Place p
         float fraction = 1 - quick_log2f(log2_norm * method->inverse_log2_norm);
         sample.count = walk->iterations;
         sample.fraction = fraction > 1 ? 1 : fraction > 1e-7F ? fraction : 1e-7F;
-        if (with_slope)
-            measure_distance(&sample, walk, place, log2_norm);
+        if (with_derivative)
+            measure_distance(&sample, walk, where, log2_norm);
     }
     return sample;
 }
@@ -198,12 +199,12 @@ LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, PatchTall
 }
 
 // Stores the walk's sample, or keeps the walk for a later launch.
-LAUNCH_INLINE void launch_settle(const Launch *launch, const Walk *walk, bool was_fresh, bool with_slope)
+LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_fresh, bool with_derivative)
 {
     PatchTally *tally = &launch->tallies[walk->id >> PATCH_SAMPLE_BITS];
-    Place place = place_of(launch, walk->id);
-    bool checking = with_slope && launch->duty == DUTY_CHECK;
-    bool overdue = checking && probe_is_overdue(&launch->planes, place_index(place), walk->age);
+    PatchSample where = patch_sample_of(launch, walk->id);
+    bool checking = with_derivative && launch->purpose == PURPOSE_CHECK;
+    bool overdue = checking && probe_is_overdue(&launch->planes, patch_sample_index(where), walk->age);
     bool running = walk_is_running(&launch->method, walk) && !overdue;
     if (running == was_fresh)
         counter_add(&tally->waiting, running ? 1 : UINT32_MAX);
@@ -211,17 +212,17 @@ LAUNCH_INLINE void launch_settle(const Launch *launch, const Walk *walk, bool wa
         ((Walk *)launch->ring)[counter_add(&launch->counters->tail, 1) & launch->ring_mask] = *walk;
         return;
     }
-    Sample sample = walk_sample(&launch->method, walk, place, with_slope);
+    Sample sample = walk_sample(&launch->method, walk, where, with_derivative);
     if (checking) {
-        Sample coarse = sample_load(&launch->planes, place_index(place));
-        counter_add(&tally->doubts, overdue ? 1 : probe_doubts(coarse, sample, launch->method.limit));
+        Sample coarse = sample_load(&launch->planes, patch_sample_index(where));
+        counter_add(&tally->warnings, overdue ? 1 : probe_warnings(coarse, sample, launch->method.limit));
         return;
     }
-    if (launch->duty == DUTY_PROBE) {
+    if (launch->purpose == PURPOSE_PROBE) {
         sample.count = (uint32_t)sample.count | (uint64_t)walk->age << 32;
-        counter_add(&tally->doubts, walk->age > place.patch->harmless_age);
+        counter_add(&tally->warnings, walk->age > where.patch->harmless_age);
     }
-    sample_store(&launch->planes, place_index(place), sample);
+    sample_store(&launch->planes, patch_sample_index(where), sample);
     if (launch->parked && walk->phase < PHASE_ESCAPED)
         launch_park(launch, walk, tally);
 }

@@ -46,12 +46,12 @@ typedef enum MethodKind {
 
 // The minibrot transformation: u = A z obeys u <- u^2 + k, with k = offset + scale * dc. Where k is
 // too coarse to iterate, it still shows the points that lie well inside the minibrot.
-typedef struct Transform {
+typedef struct MinibrotTransform {
     WideNumber scale, inverse_a, b;
     Number offset[2];
     int32_t skip;        // the first skip of the stage that it stands for
     int32_t dc_exponent; // the largest that it is valid for
-} Transform;
+} MinibrotTransform;
 
 typedef struct Method {
     MethodKind kind;
@@ -67,12 +67,13 @@ typedef struct Method {
     Number julia[2];
     Number direct_norm;     // direct or transformed iteration ends past this squared modulus
     uint32_t direct_length; // iterations in one of its steps
-    Transform transform;
+    MinibrotTransform transform;
 
     // The orbit of the critical point starts at index 0. A Julia view's centre has a second orbit after it.
     const void *orbit; // Complex[]
-    const float *calm; // if d and dc are smaller than this, the chunk from that point needs no rebasing
-    const void *skips; // Skip[]
+    const float
+        *no_rebase_radii; // if d and dc are smaller than this, the chunk from that point needs no rebasing
+    const void *skips;    // Skip[]
     const TinyPoint *tiny_points;
     int32_t tiny_count;
     OrbitEnd ends[2];

@@ -1,39 +1,40 @@
 // The two hot loops, written once for scalars, SIMD vectors and CUDA threads. Every form rounds alike.
 #pragma once
 
-#include "kernels/number/complex.h"
 #include "kernels/iterate/method.h"
+#include "kernels/number/complex.h"
 
 // What a round works on: one sample, or a vector of them.
 typedef struct Lane {
-    Complex value;    // z when direct, d when perturbed
-    Complex constant; // c when direct, dc when perturbed
-    Complex slope;    // the derivative's mantissa
-    Real unit;        // the 1 that each step adds to the derivative, at that mantissa's scale
-    Rough floor;      // a smaller d has lost bits to underflow
-    Rough norm;       // the largest squared modulus that z may have
-    Index at;         // the orbit point
-    Index chunks;     // counts the chunks that were kept
+    Complex value;      // z when direct, d when perturbed
+    Complex constant;   // c when direct, dc when perturbed
+    Complex derivative; // the derivative's mantissa
+    Real unit;          // the 1 that each step adds to the derivative, at that mantissa's scale
+    Rough floor;        // a smaller d has lost bits to underflow
+    Rough norm;         // the largest squared modulus that z may have
+    Index at;           // the orbit point
+    Index chunks;       // counts the chunks that were kept
 } Lane;
 
-KERNEL_INLINE void slope_step(Lane *lane, Complex z)
+KERNEL_INLINE void derivative_step(Lane *lane, Complex z)
 {
-    Complex product = complex_multiply(z, lane->slope);
-    lane->slope = complex_make(real_twice_plus(product.re, lane->unit), real_add(product.im, product.im));
+    Complex product = complex_multiply(z, lane->derivative);
+    lane->derivative =
+        complex_make(real_twice_plus(product.re, lane->unit), real_add(product.im, product.im));
 }
 
-KERNEL_INLINE void direct_step(Lane *lane, bool with_slope)
+KERNEL_INLINE void direct_step(Lane *lane, bool with_derivative)
 {
-    if (with_slope)
-        slope_step(lane, lane->value);
+    if (with_derivative)
+        derivative_step(lane, lane->value);
     lane->value = complex_square_plus(lane->value, lane->constant);
 }
 
 // d <- d (2Z + d) + dc, where the caller knows that no rebase is due.
-KERNEL_INLINE void calm_step(Lane *lane, Complex reference, bool with_slope)
+KERNEL_INLINE void perturbed_step(Lane *lane, Complex reference, bool with_derivative)
 {
-    if (with_slope)
-        slope_step(lane, complex_add(reference, lane->value));
+    if (with_derivative)
+        derivative_step(lane, complex_add(reference, lane->value));
     lane->value = complex_fma(lane->value, complex_twice_plus(reference, lane->value), lane->constant);
 }
 
@@ -53,72 +54,73 @@ KERNEL_INLINE void choose_factors(Mask rebase, Complex reference, Complex *d, Co
 #endif
 }
 
-// A calm step, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
-KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, bool with_slope)
+// A perturbed step, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
+KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, bool with_derivative)
 {
     Complex z = complex_add(reference, lane->value);
     Mask rebase = mask_or(rough_less(complex_size(z), complex_size(lane->value)), forced);
-    if (with_slope)
-        slope_step(lane, z);
+    if (with_derivative)
+        derivative_step(lane, z);
     choose_factors(rebase, reference, &lane->value, &z);
     lane->value = complex_fma(lane->value, z, lane->constant);
     lane->at = index_select(rebase, index_of(1), index_add(lane->at, 1));
 }
 
-KERNEL_INLINE void keep_chunk(Lane *lane, const Lane *trial, Mask keep, bool with_slope)
+KERNEL_INLINE void keep_chunk(Lane *lane, const Lane *trial, Mask keep, bool with_derivative)
 {
     lane->value = complex_select(keep, trial->value, lane->value);
-    if (with_slope)
-        lane->slope = complex_select(keep, trial->slope, lane->slope);
+    if (with_derivative)
+        lane->derivative = complex_select(keep, trial->derivative, lane->derivative);
     lane->at = index_select(keep, trial->at, lane->at);
     lane->chunks = index_select(keep, index_add(lane->chunks, 1), lane->chunks);
 }
 
 // Both rounds stop a lane before the first chunk that fails. Trying that chunk again fails again, so a
 // stopped lane needs no mask.
-KERNEL_INLINE void direct_round(Lane *lane, bool with_slope)
+KERNEL_INLINE void direct_round(Lane *lane, bool with_derivative)
 {
     UNROLLED
     for (int chunk = 0; chunk < ROUND_CHUNKS; chunk++) {
         Lane trial = *lane;
         UNROLLED
         for (int step = 0; step < CHUNK_STEPS; step++)
-            direct_step(&trial, with_slope);
+            direct_step(&trial, with_derivative);
         Mask keep = rough_at_most(complex_norm(trial.value), lane->norm);
         if (!mask_any(keep))
             return;
-        keep_chunk(lane, &trial, keep, with_slope);
+        keep_chunk(lane, &trial, keep, with_derivative);
     }
 }
 
-KERNEL_INLINE void perturbed_chunk(const Method *method, Lane *lane, bool with_slope)
+KERNEL_INLINE void perturbed_chunk(const Method *method, Lane *lane, bool with_derivative)
 {
     Rough largest = rough_larger(complex_size(lane->value), complex_size(lane->constant));
-    if (mask_unanimous(rough_less(largest, rough_load(method->calm, lane->at)))) {
+    if (mask_unanimous(rough_less(largest, rough_load(method->no_rebase_radii, lane->at)))) {
         UNROLLED
         for (int step = 0; step < CHUNK_STEPS; step++)
-            calm_step(lane, complex_load((const Stored *)method->orbit + step, lane->at), with_slope);
+            perturbed_step(lane, complex_load((const Stored *)method->orbit + step, lane->at),
+                           with_derivative);
         lane->at = index_add(lane->at, CHUNK_STEPS);
         return;
     }
     UNROLLED
     for (int step = 0; step < CHUNK_STEPS; step++) {
         Mask at_end = index_equal(lane->at, index_of(method->rebase_at));
-        rebasing_step(lane, complex_load((const Stored *)method->orbit, lane->at), at_end, with_slope);
+        rebasing_step(lane, complex_load((const Stored *)method->orbit, lane->at), at_end, with_derivative);
     }
 }
 
-KERNEL_INLINE void perturbed_round(const Method *method, Lane *lane, bool with_slope)
+KERNEL_INLINE void perturbed_round(const Method *method, Lane *lane, bool with_derivative)
 {
     NOT_UNROLLED
     for (int chunk = 0; chunk < ROUND_CHUNKS; chunk++) {
         Lane trial = *lane;
-        perturbed_chunk(method, &trial, with_slope);
+        perturbed_chunk(method, &trial, with_derivative);
         Complex z = complex_add(complex_load((const Stored *)method->orbit, trial.at), trial.value);
         Mask keep = mask_and(rough_at_most(complex_norm(z), lane->norm),
                              rough_at_most(lane->floor, complex_size(trial.value)));
         if (!mask_any(keep))
             return;
-        keep_chunk(lane, &trial, keep, with_slope);
+        keep_chunk(lane, &trial, keep, with_derivative);
     }
 }

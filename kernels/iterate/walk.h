@@ -23,10 +23,10 @@ typedef struct Walk {
     uint32_t id;         // the patch's slot and the sample's place in it
     uint16_t generation; // of that slot
     uint8_t phase, mark_phase;
-    Complex value; // z, u or d
-    Complex mark;  // an earlier value; meeting it again shows a cycle
-    Complex slope; // dz/dc, or dz/dz0 for a Julia set
-    int32_t exponent, mark_exponent, slope_exponent;
+    Complex value;      // z, u or d
+    Complex mark;       // an earlier value; meeting it again shows a cycle
+    Complex derivative; // dz/dc, or dz/dz0 for a Julia set
+    int32_t exponent, mark_exponent, derivative_exponent;
     int32_t at, mark_at; // the skip or orbit point
     uint32_t age;        // tests for a cycle so far
 } Walk;
@@ -63,20 +63,20 @@ KERNEL_INLINE void walk_set_value(Walk *walk, Wide value)
     walk->exponent = value.exponent;
 }
 
-KERNEL_INLINE Wide walk_slope(const Walk *walk)
+KERNEL_INLINE Wide walk_derivative(const Walk *walk)
 {
-    return wide_make(walk->slope, walk->slope_exponent);
+    return wide_make(walk->derivative, walk->derivative_exponent);
 }
 
-KERNEL_INLINE void walk_set_slope(Walk *walk, Wide slope)
+KERNEL_INLINE void walk_set_derivative(Walk *walk, Wide derivative)
 {
-    slope = wide_normalise(slope);
-    walk->slope = slope.mantissa;
-    walk->slope_exponent = slope.exponent;
+    derivative = wide_normalise(derivative);
+    walk->derivative = derivative.mantissa;
+    walk->derivative_exponent = derivative.exponent;
 }
 
 // What each step adds to the derivative.
-KERNEL_INLINE Wide slope_unit(const Method *method)
+KERNEL_INLINE Wide derivative_unit(const Method *method)
 {
     return method->is_julia ? wide_zero() : wide_one();
 }
@@ -122,7 +122,7 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
     walk->at = method->first_skip;
     walk->phase = PHASE_SKIPPING;
     walk_set_value(walk, method->is_julia ? offset : wide_zero());
-    walk_set_slope(walk, method->is_julia ? wide_one() : wide_zero());
+    walk_set_derivative(walk, method->is_julia ? wide_one() : wide_zero());
     bool has_k = point->dc.exponent <= method->transform.dc_exponent;
     bool is_real = real_rough(offset.mantissa.im) == 0;
     int32_t real_exponent =
@@ -158,7 +158,7 @@ KERNEL_INLINE void walk_test_cycle(Walk *walk)
 
 // The walk as a round sees it. `direct` says which round.
 KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *point, bool direct,
-                             bool with_slope)
+                             bool with_derivative)
 {
     Lane lane;
     lane.value = walk->value;
@@ -167,31 +167,31 @@ KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *poin
     lane.norm = real_rough(real_from_number(direct ? method->direct_norm : method->escape_norm));
     lane.at = walk->at;
     lane.chunks = 0;
-    lane.slope = complex_from_rough(0, 0);
+    lane.derivative = complex_from_rough(0, 0);
     lane.unit = real_from_rough(0);
-    if (with_slope) {
-        int32_t exponent = exponent_max(walk->slope_exponent, slope_unit(method).exponent);
-        lane.slope = wide_at(walk_slope(walk), exponent);
-        lane.unit = wide_at(slope_unit(method), exponent).re;
-        walk->slope_exponent = exponent;
+    if (with_derivative) {
+        int32_t exponent = exponent_max(walk->derivative_exponent, derivative_unit(method).exponent);
+        lane.derivative = wide_at(walk_derivative(walk), exponent);
+        lane.unit = wide_at(derivative_unit(method), exponent).re;
+        walk->derivative_exponent = exponent;
     }
     return lane;
 }
 
-KERNEL_INLINE void lane_close(Walk *walk, const Lane *lane, bool with_slope)
+KERNEL_INLINE void lane_close(Walk *walk, const Lane *lane, bool with_derivative)
 {
     walk->value = lane->value;
     walk->at = lane->at;
-    if (with_slope)
-        walk_set_slope(walk, wide_make(lane->slope, walk->slope_exponent));
+    if (with_derivative)
+        walk_set_derivative(walk, wide_make(lane->derivative, walk->derivative_exponent));
 }
 
 // Takes over the result of a round, and returns the steps that it kept.
 KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const Lane *lane, bool direct,
-                                      bool with_slope)
+                                      bool with_derivative)
 {
     uint32_t steps = (uint32_t)lane->chunks * CHUNK_STEPS;
-    lane_close(walk, lane, with_slope);
+    lane_close(walk, lane, with_derivative);
     walk->iterations += (uint64_t)steps * (direct ? method->direct_length : 1);
     if (lane->chunks < ROUND_CHUNKS)
         walk->phase = direct ? PHASE_LEAVING : PHASE_STEPPING;
@@ -201,34 +201,35 @@ KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const La
 }
 
 KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point *point, bool direct,
-                                  bool with_slope)
+                                  bool with_derivative)
 {
-    Lane lane = lane_open(method, walk, point, direct, with_slope);
+    Lane lane = lane_open(method, walk, point, direct, with_derivative);
     if (direct)
-        direct_round(&lane, with_slope);
+        direct_round(&lane, with_derivative);
     else
-        perturbed_round(method, &lane, with_slope);
-    return walk_end_round(method, walk, &lane, direct, with_slope);
+        perturbed_round(method, &lane, with_derivative);
+    return walk_end_round(method, walk, &lane, direct, with_derivative);
 }
 
-KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, bool with_slope)
+KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, bool with_derivative)
 {
-    Lane lane = lane_open(method, walk, point, true, with_slope);
+    Lane lane = lane_open(method, walk, point, true, with_derivative);
     uint32_t steps = 0;
     bool left = false;
     NOT_UNROLLED
     for (; !left && steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
-        direct_step(&lane, with_slope);
+        direct_step(&lane, with_derivative);
         walk->iterations += method->direct_length;
         left = !(complex_norm(lane.value) <= lane.norm);
     }
-    lane_close(walk, &lane, with_slope);
+    lane_close(walk, &lane, with_derivative);
     walk->phase = left ? PHASE_ESCAPED : PHASE_DIRECT;
     if (left && method->kind == METHOD_TRANSFORMED) {
         Wide u = wide_normalise(walk_value(walk));
         walk_set_value(walk, wide_multiply(u, wide_from_number(&method->transform.inverse_a)));
-        if (with_slope)
-            walk_set_slope(walk, wide_multiply(walk_slope(walk), wide_from_number(&method->transform.b)));
+        if (with_derivative)
+            walk_set_derivative(walk,
+                                wide_multiply(walk_derivative(walk), wide_from_number(&method->transform.b)));
         walk->at = method->transform.skip;
         walk->phase = PHASE_SKIPPING;
     }
@@ -236,41 +237,41 @@ KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point 
 }
 
 // The exact first step that skips and wide steps share.
-typedef struct Opening {
+typedef struct FirstStep {
     Wide z; // the sample's full value before the step
     Wide q; // d (2Z + d), normalised
     bool rebased;
-} Opening;
+} FirstStep;
 
-KERNEL_INLINE Opening walk_open_step(Walk *walk, Wide reference, bool forced)
+KERNEL_INLINE FirstStep walk_open_step(Walk *walk, Wide reference, bool forced)
 {
-    Opening opening;
+    FirstStep first_step;
     int32_t exponent = exponent_max(reference.exponent, walk->exponent);
     Complex aligned_reference = wide_at(reference, exponent);
     Complex aligned_d = wide_at(walk_value(walk), exponent);
-    opening.z = wide_make(complex_add(aligned_reference, aligned_d), exponent);
-    opening.rebased = forced || complex_size(opening.z.mantissa) < complex_size(aligned_d);
+    first_step.z = wide_make(complex_add(aligned_reference, aligned_d), exponent);
+    first_step.rebased = forced || complex_size(first_step.z.mantissa) < complex_size(aligned_d);
     Wide factor = wide_make(complex_twice_plus(aligned_reference, aligned_d), exponent);
-    if (opening.rebased) {
-        factor = wide_normalise(opening.z);
+    if (first_step.rebased) {
+        factor = wide_normalise(first_step.z);
         walk_set_value(walk, factor);
     }
-    opening.q = wide_normalise(wide_multiply(walk_value(walk), factor));
-    return opening;
+    first_step.q = wide_normalise(wide_multiply(walk_value(walk), factor));
+    return first_step;
 }
 
-// `bend` and `slope_bend` are the series' corrections to q and to its derivative.
+// `correction` and `derivative_correction` are the series' corrections to q and to its derivative.
 KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point *point,
-                                   const Opening *opening, Wide a, Wide b, Complex bend, Complex slope_bend,
-                                   bool with_slope)
+                                   const FirstStep *first_step, Wide a, Wide b, Complex correction,
+                                   Complex derivative_correction, bool with_derivative)
 {
-    Wide q = opening->q;
-    q.mantissa = complex_fma(q.mantissa, bend, q.mantissa);
+    Wide q = first_step->q;
+    q.mantissa = complex_fma(q.mantissa, correction, q.mantissa);
     walk_set_value(walk, wide_combine(a, q, b, point->dc));
-    if (with_slope) {
-        Wide grown = wide_normalise(wide_multiply(wide_twice(opening->z), walk_slope(walk)));
-        grown.mantissa = complex_fma(grown.mantissa, slope_bend, grown.mantissa);
-        walk_set_slope(walk, wide_combine(a, grown, b, slope_unit(method)));
+    if (with_derivative) {
+        Wide grown = wide_normalise(wide_multiply(wide_twice(first_step->z), walk_derivative(walk)));
+        grown.mantissa = complex_fma(grown.mantissa, derivative_correction, grown.mantissa);
+        walk_set_derivative(walk, wide_combine(a, grown, b, derivative_unit(method)));
     }
 }
 
@@ -284,7 +285,7 @@ KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index
     walk->phase = in_range ? PHASE_PERTURBED : PHASE_WIDE;
 }
 
-KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_slope)
+KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_derivative)
 {
     const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
@@ -292,14 +293,14 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
         int32_t at = walk->at;
-        Opening opening = walk_open_step(walk, skip_z(&skips[at]), skips[at].links.length == 0);
-        if (opening.rebased) {
+        FirstStep first_step = walk_open_step(walk, skip_z(&skips[at]), skips[at].links.length == 0);
+        if (first_step.rebased) {
             at = walk->at = skips[at].links.restart;
             walk_test_cycle(walk);
             if (walk->phase == PHASE_INSIDE)
                 return steps;
         }
-        while (!skip_is_usable(method, &skips[at], opening.q, point->dc)) {
+        while (!skip_is_usable(method, &skips[at], first_step.q, point->dc)) {
             at = skips[at].links.child;
             if (at < 0) {
                 walk_join_orbit(walk, point, ~at);
@@ -307,8 +308,9 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
             }
         }
         const Skip *skip = &skips[at];
-        walk_close_step(method, walk, point, &opening, skip_a(skip), skip_b(skip),
-                        skip_series(skip, opening.q, false), skip_series(skip, opening.q, true), with_slope);
+        walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
+                        skip_series(skip, first_step.q, false), skip_series(skip, first_step.q, true),
+                        with_derivative);
         walk->iterations += skip->links.length;
         walk->at = skip->links.next;
     }
@@ -345,7 +347,7 @@ KERNEL_INLINE bool walk_test_escape(const Method *method, Walk *walk, Complex d)
     return true;
 }
 
-KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, bool with_slope)
+KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, bool with_derivative)
 {
     uint32_t steps = 0;
     NOT_UNROLLED
@@ -361,15 +363,16 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
         }
         Wide reference =
             orbit_wide((const Stored *)method->orbit, method->tiny_points, method->tiny_count, walk->at);
-        Opening opening = walk_open_step(walk, reference, forced);
-        if (opening.rebased) {
+        FirstStep first_step = walk_open_step(walk, reference, forced);
+        if (first_step.rebased) {
             walk->at = method->top_skip;
             walk->phase = PHASE_SKIPPING;
             walk_test_cycle(walk);
             break;
         }
         Complex none = complex_from_rough(0, 0);
-        walk_close_step(method, walk, point, &opening, wide_one(), wide_one(), none, none, with_slope);
+        walk_close_step(method, walk, point, &first_step, wide_one(), wide_one(), none, none,
+                        with_derivative);
         walk->iterations++;
         walk_join_orbit(walk, point, walk->at + 1);
         walk_test_escape(method, walk, wide_at(walk_value(walk), 0));
@@ -377,9 +380,9 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
     return steps;
 }
 
-KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, bool with_slope)
+KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, bool with_derivative)
 {
-    Lane lane = lane_open(method, walk, point, false, with_slope);
+    Lane lane = lane_open(method, walk, point, false, with_derivative);
     uint32_t steps = 0;
     bool underflowed = false;
     NOT_UNROLLED
@@ -390,7 +393,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         }
         Lane trial = lane;
         bool forced = orbit_turn(method, &trial.at);
-        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, with_slope);
+        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, with_derivative);
         underflowed = complex_size(trial.value) < lane.floor;
         if (underflowed)
             break;
@@ -400,7 +403,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         if (!(complex_norm(z) <= lane.norm))
             break;
     }
-    lane_close(walk, &lane, with_slope);
+    lane_close(walk, &lane, with_derivative);
     if (underflowed) {
         walk_set_value(walk, wide_normalise(walk_value(walk)));
         walk->phase = PHASE_WIDE;
@@ -412,20 +415,20 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
 
 // One round of the walk's phase, which callers name so that a constant can fold. Returns the steps taken.
 KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Point *point, int phase,
-                                    bool with_slope)
+                                    bool with_derivative)
 {
     switch (phase) {
     case PHASE_DIRECT:
-        return walk_round(method, walk, point, true, with_slope);
+        return walk_round(method, walk, point, true, with_derivative);
     case PHASE_LEAVING:
-        return walk_leave(method, walk, point, with_slope);
+        return walk_leave(method, walk, point, with_derivative);
     case PHASE_SKIPPING:
-        return walk_skip(method, walk, point, with_slope);
+        return walk_skip(method, walk, point, with_derivative);
     case PHASE_WIDE:
-        return walk_wide(method, walk, point, with_slope);
+        return walk_wide(method, walk, point, with_derivative);
     case PHASE_PERTURBED:
-        return walk_round(method, walk, point, false, with_slope);
+        return walk_round(method, walk, point, false, with_derivative);
     default:
-        return walk_step(method, walk, point, with_slope);
+        return walk_step(method, walk, point, with_derivative);
     }
 }

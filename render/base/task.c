@@ -6,10 +6,10 @@
 
 #include <mpfr.h>
 
-static bool report(void *context, const char *stage, double share)
+static bool report(void *context, const char *activity, double share)
 {
     Task *task = context;
-    SDL_AtomicSetPtr(&task->stage, (void *)stage);
+    SDL_AtomicSetPtr(&task->activity, (void *)activity);
     SDL_AtomicSet(&task->millionths, (int)(share * 1e6));
     return !SDL_AtomicGet(&task->cancelled);
 }
@@ -41,7 +41,7 @@ bool task_is_done(Task *task)
 const char *task_progress(Task *task, double *share)
 {
     *share = SDL_AtomicGet(&task->millionths) / 1e6;
-    return SDL_AtomicGetPtr(&task->stage);
+    return SDL_AtomicGetPtr(&task->activity);
 }
 
 void task_cancel(Task *task)

@@ -17,7 +17,7 @@ typedef struct Task {
     void *context;
     SDL_Thread *thread;
     SDL_atomic_t cancelled, done, millionths;
-    void *stage;
+    void *activity;
     bool succeeded;
     Error error;
 } Task;
@@ -27,7 +27,7 @@ void task_start(Task *task, const char *name, TaskFunction function, void *conte
 
 bool task_is_done(Task *task); // active, and task_finish would return at once
 
-// The stage that the function last reported, or NULL, and the share of it that is done.
+// The activity that the function last reported, or NULL, and the share of it that is done.
 const char *task_progress(Task *task, double *share);
 
 void task_cancel(Task *task); // does not wait

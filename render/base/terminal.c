@@ -13,8 +13,8 @@
 
 static void describe_time_left(const TerminalProgress *state, double now, char *text, size_t capacity)
 {
-    double elapsed = now - state->stage_started_ms;
-    double done = state->share - state->stage_first_share;
+    double elapsed = now - state->activity_started_ms;
+    double done = state->share - state->activity_first_share;
     text[0] = '\0';
     if (elapsed < ESTIMATE_AFTER_MS || done < 1e-4)
         return;
@@ -35,19 +35,19 @@ static void show(const TerminalProgress *state, double now)
     char time_left[32];
     describe_time_left(state, now, time_left, sizeof time_left);
     char line[128];
-    snprintf(line, sizeof line, "%.30s [%s] %3.0f %%%s", state->stage, bar, 100 * state->share, time_left);
+    snprintf(line, sizeof line, "%.30s [%s] %3.0f %%%s", state->activity, bar, 100 * state->share, time_left);
     log_status(line);
 }
 
-static bool report(void *context, const char *stage, double share)
+static bool report(void *context, const char *activity, double share)
 {
     TerminalProgress *state = context;
     double now = clock_ms();
     share = share > 0 ? SDL_min(share, 1) : 0;
-    if (share < state->share || strcmp(stage, state->stage) != 0) {
-        state->stage = stage;
-        state->stage_started_ms = now;
-        state->stage_first_share = share;
+    if (share < state->share || strcmp(activity, state->activity) != 0) {
+        state->activity = activity;
+        state->activity_started_ms = now;
+        state->activity_first_share = share;
     }
     state->share = share;
     if (now - state->started_ms >= QUIET_MS && now - state->shown_ms >= REFRESH_MS) {
@@ -60,7 +60,7 @@ static bool report(void *context, const char *stage, double share)
 Progress terminal_progress_begin(TerminalProgress *state)
 {
     platform_catch_interrupt();
-    *state = (TerminalProgress){.stage = "", .started_ms = clock_ms()};
+    *state = (TerminalProgress){.activity = "", .started_ms = clock_ms()};
     return (Progress){.report = report, .context = state};
 }
 

@@ -4,9 +4,9 @@
 #include "render/base/progress.h"
 
 typedef struct TerminalProgress {
-    const char *stage;
+    const char *activity;
     double started_ms, shown_ms;
-    double stage_started_ms, stage_first_share, share;
+    double activity_started_ms, activity_first_share, share;
 } TerminalProgress;
 
 // Starts catching Ctrl-C. The result points at `state`, and serves one thread at a time.

@@ -149,11 +149,11 @@ static Rgb oklab_to_light(Oklab colour)
 }
 
 // The stretch of the ring from one stop to the next.
-typedef struct Segment {
+typedef struct PaletteSegment {
     int first; // -1 for the stretch before the first stop
     PaletteStop from, to;
     Oklab ends[2], slopes[2]; // for BLEND_SMOOTH; the slopes are for a segment of length 1
-} Segment;
+} PaletteSegment;
 
 // A stop of the ring unrolled, for an index from -2 on.
 static PaletteStop unrolled_stop(const Palette *palette, int index)
@@ -165,9 +165,9 @@ static PaletteStop unrolled_stop(const Palette *palette, int index)
     return stop;
 }
 
-static Segment segment_from(const Palette *palette, int first)
+static PaletteSegment segment_from(const Palette *palette, int first)
 {
-    Segment segment = {
+    PaletteSegment segment = {
         .first = first, .from = unrolled_stop(palette, first), .to = unrolled_stop(palette, first + 1)};
     double positions[4];
     Oklab colours[4];
@@ -188,7 +188,7 @@ static Segment segment_from(const Palette *palette, int first)
     return segment;
 }
 
-static Rgb segment_light(const Segment *segment, PaletteBlend blend, float position)
+static Rgb segment_light(const PaletteSegment *segment, PaletteBlend blend, float position)
 {
     float length = segment->to.position - segment->from.position;
     float t = blend == BLEND_STEPS || length <= 0 ? 0 : (position - segment->from.position) / length;
@@ -211,14 +211,14 @@ static uint8_t to_byte(float light)
 
 Srgb palette_colour(const Palette *palette, double position)
 {
-    Segment segment = segment_from(palette, stops_up_to(palette, wrap(position)) - 1);
+    PaletteSegment segment = segment_from(palette, stops_up_to(palette, wrap(position)) - 1);
     Rgb light = segment_light(&segment, palette->blend, wrap(position));
     return (Srgb){to_byte(light.r), to_byte(light.g), to_byte(light.b)};
 }
 
 void palette_bake(const Palette *palette, Rgb table[COLOUR_TABLE_SIZE])
 {
-    Segment segment = segment_from(palette, -1);
+    PaletteSegment segment = segment_from(palette, -1);
     for (int i = 0; i < COLOUR_TABLE_SIZE; i++) {
         float position = (float)i / COLOUR_TABLE_SIZE;
         int first = stops_up_to(palette, position) - 1;

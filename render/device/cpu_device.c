@@ -106,7 +106,7 @@ static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *wh
     (void)stream;
     (void)error;
     CpuDevice *cpu = (CpuDevice *)device;
-    groups = SDL_min(groups, what->most_held / (2 * MAX_GRAB)); // a thread also holds its crews
+    groups = SDL_min(groups, what->most_held / (2 * MAX_GRAB)); // a thread also holds its SIMD batches
     what->fresh_plenty = fresh_plenty(what, groups);
     SDL_LockMutex(cpu->mutex);
     cpu->running = cpu->loops[arithmetic];
@@ -122,14 +122,14 @@ static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *wh
     return true;
 }
 
-static bool describe_crowd(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
-                           Crowd *crowd, Error *error)
+static bool describe_occupancy(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_derivative,
+                               Occupancy *occupancy, Error *error)
 {
     (void)kind;
-    (void)with_slope;
+    (void)with_derivative;
     (void)error;
     const CpuDevice *cpu = (const CpuDevice *)device;
-    *crowd = (Crowd){cpu->loops[arithmetic]->walk_bytes, (uint32_t)cpu->helper_count + 1};
+    *occupancy = (Occupancy){cpu->loops[arithmetic]->walk_bytes, (uint32_t)cpu->helper_count + 1};
     return true;
 }
 
@@ -202,8 +202,8 @@ static bool start_helpers(CpuDevice *cpu, int count)
 
 Device *cpu_device_open(const WorkerOptions *options, Error *error)
 {
-    static const DeviceFunctions functions = {close_device,   allocate, release, copy,
-                                              describe_crowd, launch,   wait};
+    static const DeviceFunctions functions = {close_device,       allocate, release, copy,
+                                              describe_occupancy, launch,   wait};
     if (options->cpu_tier > best_tier()) {
         error_set(error, ERROR_RUNNING, "this processor lacks the instruction set that was asked for");
         return NULL;

@@ -149,19 +149,19 @@ static bool copy(Device *device, int stream, void *to, const void *from, size_t 
                       "copying", error);
 }
 
-static bool describe_crowd(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
-                           Crowd *crowd, Error *error)
+static bool describe_occupancy(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_derivative,
+                               Occupancy *occupancy, Error *error)
 {
     const CudaDevice *cuda = (const CudaDevice *)device;
     int blocks = 0;
     if (!select_card(device, error) ||
-        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, with_slope, &blocks), "loading the kernels",
-                    error))
+        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, with_derivative, &blocks),
+                    "loading the kernels", error))
         return false;
     if (cuda->interactive && blocks > 1)
         blocks--; // a kernel of higher priority can start only where there is room
-    *crowd =
-        (Crowd){loops_for(arithmetic)->walk_bytes, (uint32_t)(blocks * cuda->multiprocessors * BLOCK_WARPS)};
+    *occupancy = (Occupancy){loops_for(arithmetic)->walk_bytes,
+                             (uint32_t)(blocks * cuda->multiprocessors * BLOCK_WARPS)};
     return true;
 }
 
@@ -191,8 +191,8 @@ static void close_device(Device *device)
 
 Device *cuda_device_open(const WorkerOptions *options, Error *error)
 {
-    static const DeviceFunctions functions = {close_device,   allocate, release, copy,
-                                              describe_crowd, launch,   wait};
+    static const DeviceFunctions functions = {close_device,       allocate, release, copy,
+                                              describe_occupancy, launch,   wait};
     CudaDevice *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         error_no_memory(error, "a worker");
@@ -201,15 +201,15 @@ Device *cuda_device_open(const WorkerOptions *options, Error *error)
     Device *device = &cuda->device;
     *device = (Device){.functions = &functions, .ordinal = options->device};
     cuda->interactive = options->interactive;
-    Crowd crowd;
+    Occupancy occupancy;
     bool ok =
         select_card(device, error) &&
         read_attribute(device->ordinal, cudaDevAttrMultiProcessorCount, &cuda->multiprocessors, error) &&
         read_attribute(device->ordinal, cudaDevAttrClockRate, &cuda->clock_khz, error) &&
         read_attribute(device->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &device->fp64_ratio,
                        error) &&
-        describe_crowd(device, REAL_FLOAT, METHOD_DIRECT, false, &crowd,
-                       error); // fails if the card has no code
+        describe_occupancy(device, REAL_FLOAT, METHOD_DIRECT, false, &occupancy,
+                           error); // fails if the card has no code
     for (int i = 0; ok && i < STREAM_COUNT; i++)
         ok = cuda_check(cudaStreamCreateWithFlags(&cuda->streams[i], cudaStreamNonBlocking),
                         "opening a stream", error);

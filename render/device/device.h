@@ -10,10 +10,10 @@ enum { STREAM_COPIES = 4, STREAM_COUNT };
 typedef struct Device Device;
 
 // How a device runs one kind of launch.
-typedef struct Crowd {
+typedef struct Occupancy {
     uint32_t walk_bytes;
     uint32_t groups; // warps or CPU threads that can run at once
-} Crowd;
+} Occupancy;
 
 typedef struct DeviceFunctions {
     void (*close)(Device *device);
@@ -21,8 +21,8 @@ typedef struct DeviceFunctions {
     void *(*allocate)(Device *device, size_t bytes, bool on_host, Error *error);
     void (*release)(Device *device, void *memory, bool on_host); // accepts NULL
     bool (*copy)(Device *device, int stream, void *to, const void *from, size_t bytes, Error *error);
-    bool (*describe_crowd)(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_slope,
-                           Crowd *crowd, Error *error);
+    bool (*describe_occupancy)(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_derivative,
+                               Occupancy *occupancy, Error *error);
     // Fills in the rest of the launch, and starts it with at most `groups` groups.
     bool (*launch)(Device *device, int stream, Arithmetic arithmetic, Launch *launch, uint32_t groups,
                    double ms, Error *error);

@@ -51,8 +51,8 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error)
 
 static void close_devices(Canvas *canvas)
 {
-    sampler_close(canvas->sampler);
-    canvas->sampler = NULL;
+    scheduler_thread_close(canvas->scheduler_thread);
+    canvas->scheduler_thread = NULL;
     pixel_buffers_destroy(&canvas->pixels);
     canvas->painter.passes = 0;
     canvas->painted_jump = canvas->gathered_serial = 0;
@@ -83,8 +83,9 @@ static bool give_up_device(Canvas *canvas, const Error *failure)
 static bool open_devices(Canvas *canvas, Error *error)
 {
     do {
-        canvas->sampler = sampler_open(&canvas->options, error);
-        if (canvas->sampler && pixel_buffers_init(&canvas->pixels, canvas->options.devices.devices[0], error))
+        canvas->scheduler_thread = scheduler_thread_open(&canvas->options, error);
+        if (canvas->scheduler_thread &&
+            pixel_buffers_init(&canvas->pixels, canvas->options.devices.devices[0], error))
             return true;
     } while (give_up_device(canvas, error));
     return false;
@@ -99,7 +100,7 @@ Canvas *canvas_open(const SchedulerOptions *options, Error *error)
     }
     canvas->options = *options;
     view_init(&canvas->view);
-    canvas->aim.view = &canvas->view;
+    canvas->request.view = &canvas->view;
     if (painter_init(&canvas->painter, error) && open_devices(canvas, error))
         return canvas;
     canvas_close(canvas);
@@ -124,30 +125,31 @@ static bool pictures_equal(const Picture *a, const Picture *b)
            a->escape_radius == b->escape_radius && a->distance == b->distance;
 }
 
-static void take_aim(Canvas *canvas, const Subject *subject)
+static void take_request(Canvas *canvas, const Subject *subject)
 {
-    Aim *aim = &canvas->aim;
+    RenderRequest *request = &canvas->request;
     Picture picture = {subject->width, subject->height, subject->limit, subject->escape_radius,
                        colouring_needs_distance(subject->colouring)};
-    if (subject->jump != aim->jump && canvas->painted_jump == aim->jump)
+    if (subject->jump != request->jump && canvas->painted_jump == request->jump)
         canvas->jumped_ms = clock_ms();
-    if (subject->jump != aim->jump || !pictures_equal(&picture, &aim->picture) ||
+    if (subject->jump != request->jump || !pictures_equal(&picture, &request->picture) ||
         !view_equal(subject->view, &canvas->view)) {
         view_copy(&canvas->view, subject->view);
-        aim->serial = aim->serial == UINT32_MAX ? 1 : aim->serial + 1;
-        aim->pass = 0;
+        request->serial = request->serial == UINT32_MAX ? 1 : request->serial + 1;
+        request->pass = 0;
     }
-    aim->picture = picture;
-    aim->course = subject->course;
-    aim->jump = subject->jump;
-    aim->paused = subject->paused;
-    sampler_aim(canvas->sampler, aim);
+    request->picture = picture;
+    request->velocity = subject->velocity;
+    request->jump = subject->jump;
+    request->paused = subject->paused;
+    scheduler_thread_request(canvas->scheduler_thread, request);
 }
 
 // Sets the painter's colours for this frame. `steady` is false if they differ from the last frame's.
 static bool follow_colours(Canvas *canvas, const Subject *subject, double seconds, bool *steady, Error *error)
 {
-    const ColourFit *target = subject->keep_fit ? &subject->colouring->fit : &canvas->status.sampler.fit;
+    const ColourFit *target =
+        subject->keep_fit ? &subject->colouring->fit : &canvas->status.scheduler_thread.fit;
     ColourFit fit = canvas->colouring.fit;
     if (canvas->painted_jump != subject->jump || subject->keep_fit)
         fit = *target;
@@ -162,22 +164,22 @@ static bool follow_colours(Canvas *canvas, const Subject *subject, double second
 
 static bool gather(Canvas *canvas, const Subject *subject, bool jittered, Error *error)
 {
-    const SamplerStatus *status = &canvas->status.sampler;
+    const SchedulerStatus *status = &canvas->status.scheduler_thread;
     uint64_t limit = subject->limit != 0 ? subject->limit : status->limit;
     uint32_t sharp = 0;
-    GatherRequest request = {.view = &canvas->view,
-                             .width = subject->width,
-                             .height = subject->height,
-                             .columns = subject->width,
-                             .rows = subject->height,
-                             .limit = limit,
-                             .jittered = jittered,
-                             .sharp = subject->measure_sharpness ? &sharp : NULL};
-    if (!pixel_buffers_fill(&canvas->pixels, sampler_store(canvas->sampler), &request,
-                            planes_for(limit, canvas->aim.picture.distance), error))
+    GatherParams params = {.view = &canvas->view,
+                           .width = subject->width,
+                           .height = subject->height,
+                           .columns = subject->width,
+                           .rows = subject->height,
+                           .limit = limit,
+                           .jittered = jittered,
+                           .sharp = subject->measure_sharpness ? &sharp : NULL};
+    if (!pixel_buffers_fill(&canvas->pixels, scheduler_thread_store(canvas->scheduler_thread), &params,
+                            planes_for(limit, canvas->request.picture.distance), error))
         return false;
     canvas->status.sharpness = sharp / ((double)subject->width * subject->height);
-    canvas->gathered_serial = jittered ? 0 : canvas->aim.serial;
+    canvas->gathered_serial = jittered ? 0 : canvas->request.serial;
     canvas->gathered_changes = status->changes;
     return true;
 }
@@ -186,46 +188,48 @@ static bool gather(Canvas *canvas, const Subject *subject, bool jittered, Error 
 static bool antialias(Canvas *canvas, const Subject *subject, Error *error)
 {
     Painter *painter = &canvas->painter;
-    Aim *aim = &canvas->aim;
-    bool is_ready = painter->passes == 0 || (aim->pass != 0 && canvas->status.sampler.pass == aim->pass);
+    RenderRequest *request = &canvas->request;
+    bool is_ready =
+        painter->passes == 0 || (request->pass != 0 && canvas->status.scheduler_thread.pass == request->pass);
     if (!is_ready || subject->samples < 2)
         return true;
     if ((painter->passes > 0 && !gather(canvas, subject, true, error)) ||
         !painter_add_pass(painter, &canvas->pixels, error))
         return false;
-    aim->pass = painter->passes < subject->samples ? ++canvas->passes_asked : 0;
-    jitter_offset(painter->passes % subject->samples, subject->samples, &aim->jitter_x, &aim->jitter_y);
-    sampler_aim(canvas->sampler, aim);
+    request->pass = painter->passes < subject->samples ? ++canvas->passes_asked : 0;
+    jitter_offset(painter->passes % subject->samples, subject->samples, &request->jitter_x,
+                  &request->jitter_y);
+    scheduler_thread_request(canvas->scheduler_thread, request);
     return true;
 }
 
 static bool refresh(Canvas *canvas, const Subject *subject, double seconds, Error *error)
 {
     CanvasStatus *status = &canvas->status;
-    const SamplerStatus *sampler = &status->sampler;
+    const SchedulerStatus *scheduler_thread = &status->scheduler_thread;
     bool steady = false;
     if (!follow_colours(canvas, subject, seconds, &steady, error))
         return false;
     canvas->painted_jump = subject->jump;
-    bool is_final = sampler->complete && sampler->serial == canvas->aim.serial;
+    bool is_final = scheduler_thread->complete && scheduler_thread->serial == canvas->request.serial;
     bool reloaded = programs_reload(&canvas->painter.programs);
     if (!is_final || !steady || reloaded || subject->samples != canvas->samples) {
         canvas->painter.passes = 0;
-        canvas->aim.pass = 0;
+        canvas->request.pass = 0;
     }
     canvas->samples = subject->samples;
-    bool is_stale =
-        canvas->gathered_serial != canvas->aim.serial || canvas->gathered_changes != sampler->changes;
+    bool is_stale = canvas->gathered_serial != canvas->request.serial ||
+                    canvas->gathered_changes != scheduler_thread->changes;
     if (canvas->painter.passes == 0 && is_stale && !gather(canvas, subject, false, error))
         return false;
 
-    bool is_fitted = subject->keep_fit || sampler->fit.base == 0 ||
-                     colour_fit_equal(&canvas->colouring.fit, &sampler->fit);
+    bool is_fitted = subject->keep_fit || scheduler_thread->fit.base == 0 ||
+                     colour_fit_equal(&canvas->colouring.fit, &scheduler_thread->fit);
     status->complete = is_final && is_fitted;
     if (status->complete && steady && !antialias(canvas, subject, error))
         return false;
-    status->idle = sampler->idle && steady && (canvas->aim.pass == 0 || subject->paused);
-    if (canvas->aim.pass != 0 && !subject->paused) {
+    status->idle = scheduler_thread->idle && steady && (canvas->request.pass == 0 || subject->paused);
+    if (canvas->request.pass != 0 && !subject->paused) {
         status->activity = "Antialiasing";
         status->progress = (double)canvas->painter.passes / subject->samples;
     }
@@ -236,20 +240,20 @@ bool canvas_update(Canvas *canvas, const Subject *subject, Error *error)
 {
     double now = clock_ms(), seconds = fmin((now - canvas->updated_ms) / 1e3, 0.25);
     canvas->updated_ms = now;
-    take_aim(canvas, subject);
+    take_request(canvas, subject);
 
     CanvasStatus *status = &canvas->status;
-    status->sampler = sampler_status(canvas->sampler);
-    status->is_current = status->sampler.shown_jump == subject->jump;
+    status->scheduler_thread = scheduler_thread_status(canvas->scheduler_thread);
+    status->is_current = status->scheduler_thread.shown_jump == subject->jump;
     status->complete = false;
-    status->idle = status->sampler.idle;
-    status->activity = status->sampler.activity;
-    status->progress = status->sampler.progress;
-    if (status->sampler.failure.kind != ERROR_NONE)
-        *error = status->sampler.failure;
+    status->idle = status->scheduler_thread.idle;
+    status->activity = status->scheduler_thread.activity;
+    status->progress = status->scheduler_thread.progress;
+    if (status->scheduler_thread.failure.kind != ERROR_NONE)
+        *error = status->scheduler_thread.failure;
     else if (!status->is_current || refresh(canvas, subject, seconds, error))
         return true;
-    canvas->options.devices = status->sampler.devices;
+    canvas->options.devices = status->scheduler_thread.devices;
     return give_up_device(canvas, error) && open_devices(canvas, error);
 }
 

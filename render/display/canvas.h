@@ -1,4 +1,5 @@
-// A live picture: a sampler, its pixel buffers and their painter. The window has one, and its inset another.
+// A live picture: a scheduler thread, its pixel buffers and their painter. The window has one, and its inset
+// another.
 //
 // Every frame, call canvas_update with what to show and then canvas_draw. Neither waits for the engine.
 #pragma once
@@ -14,14 +15,14 @@ typedef struct Subject {
     uint64_t limit; // 0 is automatic
     double escape_radius;
     int samples; // for a pixel at rest
-    Course course;
-    uint32_t jump; // as in Aim
+    ViewVelocity velocity;
+    uint32_t jump; // as in RenderRequest
     bool paused;
     bool measure_sharpness;
 } Subject;
 
 typedef struct CanvasStatus {
-    SamplerStatus sampler;
+    SchedulerStatus scheduler_thread;
     bool is_current; // the picture is of this jump, rather than the last one held over
     bool complete;   // every pixel shows its own sample, in its final colour
     bool idle;       // and nothing more will change unless the subject does
@@ -33,13 +34,13 @@ typedef struct CanvasStatus {
 // Its fields may be read.
 typedef struct Canvas {
     SchedulerOptions options; // its devices are those that have not failed
-    Sampler *sampler;
+    SchedulerThread *scheduler_thread;
     PixelBuffers pixels;
     Painter painter;
     CanvasStatus status;
 
     View view;
-    Aim aim;
+    RenderRequest request;
     Colouring colouring; // as painted, with the fit eased toward the picture's
     int samples;
     uint32_t passes_asked;

@@ -65,11 +65,11 @@ bool painter_set_colouring(Painter *painter, const Colouring *colouring, int wid
     return gl_check("setting the colours", error);
 }
 
-// Runs a stage over the viewport. `placement` is as in the shader.
-static void run_stage(const Painter *painter, const PixelBuffers *pixels, Stage stage,
-                      const float placement[4], float gain)
+// Runs a program over the viewport. `placement` is as in the shader.
+static void run_program(const Painter *painter, const PixelBuffers *pixels, ProgramKind kind,
+                        const float placement[4], float gain)
 {
-    GLuint program = painter->programs.of_stage[stage];
+    GLuint program = painter->programs.of_kind[kind];
     PlaneLayout layout = pixels->layout;
     Rgb mean = painter->mean_light;
     glUseProgram(program);
@@ -79,7 +79,7 @@ static void run_stage(const Painter *painter, const PixelBuffers *pixels, Stage 
     glUniform4fv(glGetUniformLocation(program, "placement"), 1, placement);
     glUniform1f(glGetUniformLocation(program, "gain"), gain);
     glUniform3f(glGetUniformLocation(program, "unknown_light"), mean.r / 2, mean.g / 2, mean.b / 2);
-    bind_texture(UNIT_SUM, GL_TEXTURE_2D, stage == STAGE_RESOLVE ? painter->sum : 0);
+    bind_texture(UNIT_SUM, GL_TEXTURE_2D, kind == PROGRAM_RESOLVE ? painter->sum : 0);
     bind_texture(UNIT_TABLE, GL_TEXTURE_1D, painter->table);
     bind_texture(UNIT_WORDS, GL_TEXTURE_BUFFER, pixels->textures[pixels->front]);
     glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_RULE, painter->rule);
@@ -101,7 +101,7 @@ bool painter_add_pass(Painter *painter, const PixelBuffers *pixels, Error *error
     if (painter->passes > 0)
         glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    run_stage(painter, pixels, STAGE_ADD, (const float[]){0, 0, 1, 1}, 1);
+    run_program(painter, pixels, PROGRAM_ADD, (const float[]){0, 0, 1, 1}, 1);
     glDisable(GL_BLEND);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     painter->passes++;
@@ -117,8 +117,8 @@ bool painter_draw(const Painter *painter, const PixelBuffers *pixels, Viewport a
     const float placement[] = {width / 2 - scale * middle_x, height / 2 + scale * middle_y, scale, -scale};
     glViewport(area.x, area.y, area.width, area.height);
     if (painter->passes > 0)
-        run_stage(painter, pixels, STAGE_RESOLVE, placement, brightness / (float)painter->passes);
+        run_program(painter, pixels, PROGRAM_RESOLVE, placement, brightness / (float)painter->passes);
     else
-        run_stage(painter, pixels, STAGE_SHOW, placement, brightness);
+        run_program(painter, pixels, PROGRAM_SHOW, placement, brightness);
     return gl_check("drawing the picture", error);
 }

@@ -103,23 +103,23 @@ static bool close_buffer(PixelBuffers *pixels, int index, size_t words, Error *e
     return gl_check("filling a pixel buffer", error);
 }
 
-bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherRequest *request, PlaneOptions planes,
+bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, PlaneOptions planes,
                         Error *error)
 {
-    PlaneLayout layout = lay_out((size_t)request->columns * (size_t)request->rows, planes);
+    PlaneLayout layout = lay_out((size_t)params->columns * (size_t)params->rows, planes);
     int back = 1 - pixels->front;
     uint32_t *words =
         reserve(pixels, layout.words, error) ? open_buffer(pixels, back, layout.words, error) : NULL;
     if (!words)
         return false;
-    request->output = planes_at(words, layout);
+    params->output = planes_at(words, layout);
     Error ignored;
-    bool gathered = store_gather(store, &pixels->gatherer, request, error);
+    bool gathered = store_gather(store, &pixels->gatherer, params, error);
     if (!close_buffer(pixels, back, layout.words, gathered ? error : &ignored) || !gathered)
         return false;
     pixels->front = back;
-    pixels->width = request->columns;
-    pixels->height = request->rows;
+    pixels->width = params->columns;
+    pixels->height = params->rows;
     pixels->layout = layout;
     return true;
 }

@@ -33,5 +33,5 @@ bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error);
 void pixel_buffers_destroy(PixelBuffers *pixels); // accepts zeroed buffers, and those that failed to start
 
 // Gathers a whole picture into the back buffer, which becomes the front. Sets the request's output.
-bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherRequest *request, PlaneOptions planes,
+bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, PlaneOptions planes,
                         Error *error);

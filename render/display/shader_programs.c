@@ -31,13 +31,14 @@ static bool attach(GLuint program, GLenum kind, const char *const *parts, GLsize
     return compiled || fail_with_log(log, "compile", error);
 }
 
-static bool build_stage(GLuint program, Stage stage, const char *const sources[SOURCE_COUNT], Error *error)
+static bool build_program(GLuint program, ProgramKind kind, const char *const sources[SOURCE_COUNT],
+                          Error *error)
 {
-    static const char *const definitions[STAGE_COUNT] = {"#define STAGE_SHOW\n", "#define STAGE_ADD\n",
-                                                         "#define STAGE_RESOLVE\n"};
+    static const char *const definitions[PROGRAM_COUNT] = {"#define PROGRAM_SHOW\n", "#define PROGRAM_ADD\n",
+                                                           "#define PROGRAM_RESOLVE\n"};
     const char *version = "#version 330 core\n";
     const char *vertex[] = {version, sources[SOURCE_VERTEX]};
-    const char *fragment[] = {version, definitions[stage], sources[SOURCE_COLOUR], "#line 1\n",
+    const char *fragment[] = {version, definitions[kind], sources[SOURCE_COLOUR], "#line 1\n",
                               sources[SOURCE_FRAGMENT]};
     if (!attach(program, GL_VERTEX_SHADER, vertex, SDL_arraysize(vertex), error) ||
         !attach(program, GL_FRAGMENT_SHADER, fragment, SDL_arraysize(fragment), error))
@@ -65,9 +66,9 @@ static bool build_from(Programs *programs, const char *const sources[SOURCE_COUN
 {
     Programs built = {.sources_changed = programs->sources_changed};
     bool ok = true;
-    for (int stage = 0; ok && stage < STAGE_COUNT; stage++) {
-        built.of_stage[stage] = glCreateProgram();
-        ok = build_stage(built.of_stage[stage], (Stage)stage, sources, error);
+    for (int kind = 0; ok && kind < PROGRAM_COUNT; kind++) {
+        built.of_kind[kind] = glCreateProgram();
+        ok = build_program(built.of_kind[kind], (ProgramKind)kind, sources, error);
     }
     programs_destroy(ok ? programs : &built);
     if (ok)
@@ -85,8 +86,8 @@ bool programs_build(Programs *programs, Error *error)
 
 void programs_destroy(Programs *programs)
 {
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        glDeleteProgram(programs->of_stage[stage]);
+    for (int kind = 0; kind < PROGRAM_COUNT; kind++)
+        glDeleteProgram(programs->of_kind[kind]);
 }
 
 #if defined(MANDELSCOPE_SOURCE_DIR)

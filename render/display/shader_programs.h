@@ -5,13 +5,18 @@
 
 #include <stdint.h>
 
-typedef enum Stage { STAGE_SHOW, STAGE_ADD, STAGE_RESOLVE, STAGE_COUNT } Stage; // see shaders/picture.frag
+typedef enum ProgramKind {
+    PROGRAM_SHOW,
+    PROGRAM_ADD,
+    PROGRAM_RESOLVE,
+    PROGRAM_COUNT
+} ProgramKind; // see shaders/picture.frag
 
 enum { UNIT_WORDS, UNIT_TABLE, UNIT_SUM }; // texture units
 enum { BINDING_RULE };                     // the uniform block
 
 typedef struct Programs {
-    GLuint of_stage[STAGE_COUNT];
+    GLuint of_kind[PROGRAM_COUNT];
     int64_t sources_changed; // the sum of the files' times, when last read
 } Programs;
 

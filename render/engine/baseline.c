@@ -36,7 +36,7 @@ static bool measure_ceiling(int device, bool in_doubles, double *rate, Error *er
         double began = clock_ms();
         ok = time_launch(began, launch_multiply_adds(in_doubles, blocks, sink), &ms, error);
     }
-    *rate = ok ? 1e3 * blocks * YARDSTICK_THREADS * YARDSTICK_FMAS / ms : 0;
+    *rate = ok ? 1e3 * blocks * BASELINE_THREADS * BASELINE_FMAS / ms : 0;
     cudaError_t freed = cudaFree(sink);
     return ok && cuda_check(freed, "freeing memory", error);
 }
@@ -67,7 +67,7 @@ static bool measure_textbook(int device, const Scene *scene, const SamplePlanes 
 }
 #endif
 
-bool yardstick_ceiling(int device, bool in_doubles, double *rate, Error *error)
+bool baseline_ceiling(int device, bool in_doubles, double *rate, Error *error)
 {
     *rate = 0;
 #if MANDELSCOPE_CUDA
@@ -78,7 +78,7 @@ bool yardstick_ceiling(int device, bool in_doubles, double *rate, Error *error)
 #endif
 }
 
-bool yardstick_textbook(int device, const Scene *scene, const SamplePlanes *planes, double *ms, Error *error)
+bool baseline_textbook(int device, const Scene *scene, const SamplePlanes *planes, double *ms, Error *error)
 {
     *ms = 0;
 #if MANDELSCOPE_CUDA

@@ -4,8 +4,8 @@
 #include "render/engine/worker.h"
 
 // Multiply-adds a second.
-bool yardstick_ceiling(int device, bool in_doubles, double *rate, Error *error);
+bool baseline_ceiling(int device, bool in_doubles, double *rate, Error *error);
 
 // The milliseconds that the textbook FP64 kernel takes to fill `planes`, with no copy to the host. Applies
 // to an upright Mandelbrot scene that doubles resolve, with a limit low enough for one launch.
-bool yardstick_textbook(int device, const Scene *scene, const SamplePlanes *planes, double *ms, Error *error);
+bool baseline_textbook(int device, const Scene *scene, const SamplePlanes *planes, double *ms, Error *error);

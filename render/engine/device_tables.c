@@ -78,7 +78,7 @@ static bool upload(Device *device, char *to, const Items *items, Arithmetic arit
     return true;
 }
 
-static bool reserve(Tables *tables, Device *device, size_t bytes, Error *error)
+static bool reserve(DeviceTables *tables, Device *device, size_t bytes, Error *error)
 {
     if (bytes <= tables->capacity)
         return true;
@@ -90,15 +90,15 @@ static bool reserve(Tables *tables, Device *device, size_t bytes, Error *error)
     return tables->memory != NULL;
 }
 
-static bool upload_all(Tables *tables, Device *device, const Reference *reference, Arithmetic arithmetic,
-                       Error *error)
+static bool upload_all(DeviceTables *tables, Device *device, const Reference *reference,
+                       Arithmetic arithmetic, Error *error)
 {
     const Orbits *orbits = &reference->orbits;
     const Items items[] = {
         {orbits->points, (size_t)orbits->count, sizeof(Complex), 2 * real_bytes(arithmetic), round_points},
         {reference->table.skips, (size_t)reference->table.count, sizeof(Skip), skip_bytes(arithmetic),
          round_skips},
-        {reference->calm, (size_t)orbits->count, sizeof(float), sizeof(float), NULL},
+        {reference->no_rebase_radii, (size_t)orbits->count, sizeof(float), sizeof(float), NULL},
         {orbits->tiny_points, (size_t)orbits->tiny_count, sizeof(TinyPoint), sizeof(TinyPoint),
          round_tiny_points},
     };
@@ -110,7 +110,7 @@ static bool upload_all(Tables *tables, Device *device, const Reference *referenc
     char *memory = tables->memory;
     tables->orbit = memory + starts[0];
     tables->skips = memory + starts[1];
-    tables->calm = (const float *)(memory + starts[2]);
+    tables->no_rebase_radii = (const float *)(memory + starts[2]);
     tables->tiny_points = (const TinyPoint *)(memory + starts[3]);
 
     void *staging = calloc(STAGING_BYTES, 1);
@@ -121,7 +121,8 @@ static bool upload_all(Tables *tables, Device *device, const Reference *referenc
     return ok && device->functions->wait(device, 0, error);
 }
 
-bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmetic arithmetic, Error *error)
+bool device_tables_load(DeviceTables *tables, Device *device, Reference *reference, Arithmetic arithmetic,
+                        Error *error)
 {
     if (tables->reference == reference)
         return true;
@@ -130,7 +131,7 @@ bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmeti
     if (device->ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
         tables->orbit = reference->orbits.points;
         tables->skips = reference->table.skips;
-        tables->calm = reference->calm;
+        tables->no_rebase_radii = reference->no_rebase_radii;
         tables->tiny_points = reference->orbits.tiny_points;
     } else {
         nvtx_begin("load tables");
@@ -143,7 +144,7 @@ bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmeti
     return true;
 }
 
-void tables_free(Tables *tables, Device *device)
+void device_tables_free(DeviceTables *tables, Device *device)
 {
     reference_release(tables->reference);
     device->functions->release(device, tables->memory, false);

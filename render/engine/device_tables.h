@@ -3,15 +3,16 @@
 
 #include "render/device/device.h"
 
-typedef struct Tables {
+typedef struct DeviceTables {
     Reference *reference; // retained; NULL if none is loaded
     const void *orbit, *skips;
-    const float *calm;
+    const float *no_rebase_radii;
     const TinyPoint *tiny_points;
     void *memory; // kept for the next reference
     size_t capacity;
-} Tables;
+} DeviceTables;
 
 // Does nothing if they are loaded already.
-bool tables_load(Tables *tables, Device *device, Reference *reference, Arithmetic arithmetic, Error *error);
-void tables_free(Tables *tables, Device *device);
+bool device_tables_load(DeviceTables *tables, Device *device, Reference *reference, Arithmetic arithmetic,
+                        Error *error);
+void device_tables_free(DeviceTables *tables, Device *device);

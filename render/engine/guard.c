@@ -17,10 +17,10 @@ bool guard_rejects(const Scene *scene)
     Complex c = complex_make(mpfr_get_d(scene->view->julia_re, MPFR_RNDN),
                              mpfr_get_d(scene->view->julia_im, MPFR_RNDN));
     Complex z = c;
-    double slope_norm = 1;
+    double derivative_norm = 1;
     for (int step = 0; step < PATIENT_STEPS; step++, z = complex_square_plus(z, c)) {
-        slope_norm *= 4 * complex_norm(z);
-        if (complex_norm(z) > 4 || slope_norm < 0x1p-48)
+        derivative_norm *= 4 * complex_norm(z);
+        if (complex_norm(z) > 4 || derivative_norm < 0x1p-48)
             return false;
     }
     return true;
@@ -28,7 +28,7 @@ bool guard_rejects(const Scene *scene)
 
 // A step moves a sample by at most about 2^-24 of its distance from the reference, or from 0 when direct.
 // The way to the reference's nucleus adds to that distance.
-static uint32_t harmless_age(const Plan *plan, const KernelPatch *probes, const Patch *patch)
+static uint32_t harmless_age(const IterationPlan *plan, const KernelPatch *probes, const Patch *patch)
 {
     double distance =
         (double)fabsf(probes->origin[0].as_float) + fabsf(probes->origin[1].as_float) + plan->reach;
@@ -45,9 +45,9 @@ static uint32_t harmless_age(const Plan *plan, const KernelPatch *probes, const 
 }
 
 // The probes lie on two slanting lines, so that no two share a row.
-KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot)
+KernelPatch guard_probes(const IterationPlan *plan, const Patch *patch, uint32_t slot)
 {
-    KernelPatch probes = plan_patch(plan, patch);
+    KernelPatch probes = iteration_plan_patch(plan, patch);
     probes.first = slot << PROBE_BITS;
     probes.pitch = probes.width = PROBE_COLUMNS;
     probes.height = PROBE_ROWS;
@@ -61,7 +61,7 @@ KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot)
     return probes;
 }
 
-bool guard_condemns(PatchTally checks)
+bool guard_steps_up(PatchTally checks)
 {
-    return checks.doubts >= DOUBTS_TO_CONDEMN;
+    return checks.warnings >= WARNINGS_TO_STEP_UP;
 }

@@ -8,7 +8,7 @@
 bool guard_rejects(const Scene *scene);
 
 // The probes of the patch in a slot, which write to that slot's part of the probe planes.
-KernelPatch guard_probes(const Plan *plan, const Patch *patch, uint32_t slot);
+KernelPatch guard_probes(const IterationPlan *plan, const Patch *patch, uint32_t slot);
 
 // Whether the checks so far show that FP32 is too coarse for their patch.
-bool guard_condemns(PatchTally checks);
+bool guard_steps_up(PatchTally checks);

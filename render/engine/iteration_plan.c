@@ -12,7 +12,7 @@ enum {
 };
 
 // A skip's relative error moves a sample by at most that share of its distance from the reference.
-static void limit_errors(Plan *plan, const Scene *scene)
+static void limit_errors(IterationPlan *plan, const Scene *scene)
 {
     Method *method = &plan->method;
     method->dc_limit = plan->arithmetic == REAL_FLOAT ? -22 : -26;
@@ -32,9 +32,9 @@ static void round_complex(Arithmetic arithmetic, Number parts[2], double re, dou
     parts[1] = number_round(arithmetic, im);
 }
 
-static void set_transform(Plan *plan, Wide a, Wide b, Complex offset, int32_t dc_exponent)
+static void set_transform(IterationPlan *plan, Wide a, Wide b, Complex offset, int32_t dc_exponent)
 {
-    Transform *transform = &plan->method.transform;
+    MinibrotTransform *transform = &plan->method.transform;
     Wide scale = wide_product(a, b);
     transform->scale = round_wide(plan->arithmetic, scale);
     transform->inverse_a = round_wide(plan->arithmetic, wide_inverse(a));
@@ -44,7 +44,7 @@ static void set_transform(Plan *plan, Wide a, Wide b, Complex offset, int32_t dc
 }
 
 // Tries the first skip of a stage as a period of a minibrot. False if it is none, or none in view.
-static bool try_transform(Plan *plan, const Scene *scene, const Reference *reference, int32_t first)
+static bool try_transform(IterationPlan *plan, const Scene *scene, const Reference *reference, int32_t first)
 {
     Method *method = &plan->method;
     const Skip *skip = &reference->table.skips[first];
@@ -75,9 +75,9 @@ static bool try_transform(Plan *plan, const Scene *scene, const Reference *refer
     return true;
 }
 
-static void choose_transform(Plan *plan, const Scene *scene, const Reference *reference)
+static void choose_transform(IterationPlan *plan, const Scene *scene, const Reference *reference)
 {
-    const Stages *stages = &reference->critical_stages;
+    const SkipStages *stages = &reference->critical_stages;
     for (int stage = stages->count - 1; stage >= 0; stage--) {
         int32_t first = stages->first[stage];
         if (first + 1 < reference->table.count && try_transform(plan, scene, reference, first))
@@ -110,13 +110,13 @@ static void plan_real_axis(Method *method, const View *origin)
     method->real_exponents[1] = applies && !mpfr_zero_p(right) ? (int32_t)mpfr_get_exp(right) - 2 : INT32_MIN;
 }
 
-static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *reference,
-                              const Tables *tables)
+static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Reference *reference,
+                              const DeviceTables *tables)
 {
     Method *method = &plan->method;
     method->kind = METHOD_PERTURBED;
     method->orbit = tables->orbit;
-    method->calm = tables->calm;
+    method->no_rebase_radii = tables->no_rebase_radii;
     method->skips = tables->skips;
     method->tiny_points = tables->tiny_points;
     method->tiny_count = reference->orbits.tiny_count;
@@ -132,7 +132,7 @@ static void plan_perturbation(Plan *plan, const Scene *scene, const Reference *r
         choose_transform(plan, scene, reference);
 }
 
-static void plan_geometry(Plan *plan, const Scene *scene, const Reference *reference)
+static void plan_geometry(IterationPlan *plan, const Scene *scene, const Reference *reference)
 {
     const View *view = scene->view;
     Magnitude pixel = view_pixel_size(view, scene->height);
@@ -154,12 +154,12 @@ static void plan_geometry(Plan *plan, const Scene *scene, const Reference *refer
         plan->centre[part] = -x * plan->across[part] - y * plan->down[part];
 }
 
-bool plan_make(Plan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic, Tables *tables,
-               Device *device, Error *error)
+bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic,
+                         DeviceTables *tables, Device *device, Error *error)
 {
     const View *view = scene->view;
     double norm = scene->escape_radius * scene->escape_radius;
-    *plan = (Plan){.arithmetic = arithmetic};
+    *plan = (IterationPlan){.arithmetic = arithmetic};
     plan->method = (Method){.kind = METHOD_DIRECT,
                             .is_julia = view->is_julia,
                             .limit = scene->limit,
@@ -172,7 +172,7 @@ bool plan_make(Plan *plan, const Scene *scene, Reference *reference, Arithmetic 
     round_complex(arithmetic, plan->method.julia, mpfr_get_d(view->julia_re, MPFR_RNDN),
                   mpfr_get_d(view->julia_im, MPFR_RNDN));
     if (!scene_is_shallow(scene, arithmetic_bits(arithmetic))) {
-        if (!tables_load(tables, device, reference, arithmetic, error))
+        if (!device_tables_load(tables, device, reference, arithmetic, error))
             return false;
         plan_perturbation(plan, scene, reference, tables);
     }
@@ -181,7 +181,7 @@ bool plan_make(Plan *plan, const Scene *scene, Reference *reference, Arithmetic 
     return true;
 }
 
-KernelPatch plan_patch(const Plan *plan, const Patch *patch)
+KernelPatch iteration_plan_patch(const IterationPlan *plan, const Patch *patch)
 {
     static const uint16_t keep[] = {
         [FILL_ALL] = KEEP_NOTHING, [FILL_PENDING] = KEEP_COMPUTED, [FILL_UNDECIDED] = KEEP_DECIDED};
@@ -214,7 +214,7 @@ KernelPatch plan_patch(const Plan *plan, const Patch *patch)
     return result;
 }
 
-const char *plan_method_name(const Plan *plan)
+const char *iteration_plan_method_name(const IterationPlan *plan)
 {
     static const char *const names[] = {[METHOD_DIRECT] = "direct",
                                         [METHOD_PERTURBED] = "perturbation, LA",

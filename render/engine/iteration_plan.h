@@ -3,7 +3,7 @@
 
 #include "render/engine/device_tables.h"
 
-typedef struct Plan {
+typedef struct IterationPlan {
     Arithmetic arithmetic;
     Method method;
     // The screen offset (x, y) is the point (centre + x * across + y * down) * 2^exponent, which is relative
@@ -11,12 +11,12 @@ typedef struct Plan {
     double centre[2], across[2], down[2];
     double reach; // from the reference to its nucleus, at the same exponent
     int32_t exponent;
-} Plan;
+} IterationPlan;
 
 // Loads the tables if the method needs them.
-bool plan_make(Plan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic, Tables *tables,
-               Device *device, Error *error);
+bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic,
+                         DeviceTables *tables, Device *device, Error *error);
 
-KernelPatch plan_patch(const Plan *plan, const Patch *patch);
+KernelPatch iteration_plan_patch(const IterationPlan *plan, const Patch *patch);
 
-const char *plan_method_name(const Plan *plan);
+const char *iteration_plan_method_name(const IterationPlan *plan);

@@ -15,39 +15,39 @@ Patch picture_patch(const Scene *scene, int column, int row, int top_row, double
                    .pitch = (uint32_t)scene->width};
 }
 
-typedef struct Picture {
+typedef struct GridJob {
     Worker *worker;
     const Scene *scene;
     const SamplePlanes *planes, *host;
     int columns, rows;
     int *finished; // patches in each row; -1 once the row is copied
-} Picture;
+} GridJob;
 
-static bool add_patches(const Picture *picture, Error *error)
+static bool add_patches(const GridJob *job, Error *error)
 {
-    for (int row = 0; row < picture->rows; row++) {
-        for (int column = 0; column < picture->columns; column++) {
-            Patch patch = picture_patch(picture->scene, column, row, 0, 0, 0);
+    for (int row = 0; row < job->rows; row++) {
+        for (int column = 0; column < job->columns; column++) {
+            Patch patch = picture_patch(job->scene, column, row, 0, 0, 0);
             patch.tag = (uint32_t)row;
-            if (!worker_add(picture->worker, &patch, 1, error))
+            if (!worker_add(job->worker, &patch, 1, error))
                 return false;
         }
     }
     return true;
 }
 
-static bool copy_finished_rows(Picture *picture, Error *error)
+static bool copy_finished_rows(GridJob *job, Error *error)
 {
-    for (uint32_t row = 0; worker_take_finished(picture->worker, &row);)
-        picture->finished[row]++;
-    size_t width = (size_t)picture->scene->width;
-    for (int row = 0; picture->host && row < picture->rows; row++) {
+    for (uint32_t row = 0; worker_take_finished(job->worker, &row);)
+        job->finished[row]++;
+    size_t width = (size_t)job->scene->width;
+    for (int row = 0; job->host && row < job->rows; row++) {
         size_t top = (size_t)row * PATCH_SIZE;
-        for (; row < picture->rows && picture->finished[row] == picture->columns; row++)
-            picture->finished[row] = -1;
-        size_t bottom = (size_t)SDL_min(row * PATCH_SIZE, picture->scene->height);
-        if (bottom > top && !worker_copy_out(picture->worker, picture->planes, picture->host, top * width,
-                                             (bottom - top) * width, error))
+        for (; row < job->rows && job->finished[row] == job->columns; row++)
+            job->finished[row] = -1;
+        size_t bottom = (size_t)SDL_min(row * PATCH_SIZE, job->scene->height);
+        if (bottom > top &&
+            !worker_copy_out(job->worker, job->planes, job->host, top * width, (bottom - top) * width, error))
             return false;
     }
     return true;
@@ -56,17 +56,17 @@ static bool copy_finished_rows(Picture *picture, Error *error)
 bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
                      const SamplePlanes *host, const Progress *progress, Error *error)
 {
-    Picture picture = {
-        worker, scene, planes, host, patches_across(scene->width), patches_across(scene->height), NULL};
-    picture.finished = calloc((size_t)picture.rows, sizeof *picture.finished);
-    if (!picture.finished)
+    GridJob job = {worker, scene, planes, host, patches_across(scene->width), patches_across(scene->height),
+                   NULL};
+    job.finished = calloc((size_t)job.rows, sizeof *job.finished);
+    if (!job.finished)
         return error_no_memory(error, "a picture");
-    bool ok = worker_begin(worker, scene, reference, planes, error) && add_patches(&picture, error);
+    bool ok = worker_begin(worker, scene, reference, planes, error) && add_patches(&job, error);
     while (ok && worker_is_busy(worker)) {
-        double share = (double)worker_status(worker).patches_finished / picture.rows / picture.columns;
-        ok = worker_step(worker, error) && copy_finished_rows(&picture, error) &&
+        double share = (double)worker_status(worker).patches_finished / job.rows / job.columns;
+        ok = worker_step(worker, error) && copy_finished_rows(&job, error) &&
              progress_report(progress, "pixels", share, error);
     }
-    free(picture.finished);
+    free(job.finished);
     return ok && worker_wait_for_copies(worker, error);
 }

@@ -1,18 +1,18 @@
 #include "render/engine/timing.h"
 
 #include "render/base/clock.h"
-#include "render/engine/patch_grid.h"
 #include "render/engine/baseline.h"
+#include "render/engine/patch_grid.h"
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
-typedef enum Stage { STAGE_REFERENCE, STAGE_TABLE, STAGE_PIXELS, STAGE_COUNT } Stage;
+typedef enum TimedPart { PART_REFERENCE, PART_TABLE, PART_PIXELS, PART_COUNT } TimedPart;
 
 typedef struct Trial {
     Worker *worker;
     const Scene *scene;
     const Progress *progress;
     SamplePlanes planes, host;
-    double ms[STAGE_COUNT][MOST_RUNS];
+    double ms[PART_COUNT][MOST_RUNS];
 } Trial;
 
 static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
@@ -28,9 +28,9 @@ static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
     double loaded = clock_ms();
     ok = ok && picture_compute(trial->worker, trial->scene, reference, &trial->planes, &counts,
                                trial->progress, error);
-    trial->ms[STAGE_PIXELS][run] = clock_ms() - loaded;
-    trial->ms[STAGE_REFERENCE][run] = timing->reference.orbit_ms;
-    trial->ms[STAGE_TABLE][run] = loaded - began - timing->reference.orbit_ms;
+    trial->ms[PART_PIXELS][run] = clock_ms() - loaded;
+    trial->ms[PART_REFERENCE][run] = timing->reference.orbit_ms;
+    trial->ms[PART_TABLE][run] = loaded - began - timing->reference.orbit_ms;
     reference_release(reference);
     timing->status = worker_status(trial->worker);
     timing->status.launches -= launches;
@@ -53,13 +53,13 @@ static bool run_all(Trial *trial, size_t pixels, Timing *timing, Error *error)
         if (!run_once(trial, timing->runs++, timing, error))
             return false;
     }
-    timing->reference_ms = median(trial->ms[STAGE_REFERENCE], timing->runs);
-    timing->table_ms = median(trial->ms[STAGE_TABLE], timing->runs);
-    timing->pixels_ms = median(trial->ms[STAGE_PIXELS], timing->runs);
+    timing->reference_ms = median(trial->ms[PART_REFERENCE], timing->runs);
+    timing->table_ms = median(trial->ms[PART_TABLE], timing->runs);
+    timing->pixels_ms = median(trial->ms[PART_PIXELS], timing->runs);
     for (size_t i = 0; i < pixels; i++)
         timing->unescaped += sample_load(&trial->host, i).count == 0;
-    return yardstick_textbook(worker_device(trial->worker), trial->scene, &trial->planes,
-                              &timing->textbook_ms, error);
+    return baseline_textbook(worker_device(trial->worker), trial->scene, &trial->planes, &timing->textbook_ms,
+                             error);
 }
 
 bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Progress *progress,

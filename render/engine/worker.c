@@ -1,46 +1,46 @@
-// Follows each patch from its queue to its last sample, through up to four pools.
+// Follows each patch from its queue to its last sample, through up to four queues.
 #include "render/engine/worker.h"
 
-#include "render/base/nvtx.h"
-#include "render/engine/guard.h"
 #include "render/base/list.h"
+#include "render/base/nvtx.h"
 #include "render/device/planes.h"
-#include "render/engine/walk_queue.h"
+#include "render/engine/guard.h"
 #include "render/engine/rounding.h"
+#include "render/engine/walk_queue.h"
 
-// In the order of launching: the small pools go first, to find room on a card beside the large ones.
-typedef enum Role { ROLE_PROBE, ROLE_CHECK, ROLE_PROMOTED, ROLE_MAIN, ROLE_COUNT } Role;
+// In the order of launching: the small queues go first, to find room on a card beside the large ones.
+typedef enum QueueRole { ROLE_PROBE, ROLE_CHECK, ROLE_PROMOTED, ROLE_MAIN, ROLE_COUNT } QueueRole;
 
 typedef enum SlotState {
     SLOT_FREE,
-    SLOT_PROBING,  // the guard's probes run in FP32,
-    SLOT_CHECKING, // and then in the finer type
-    SLOT_TRUSTED,  // the arithmetic is settled
-    SLOT_AT_LIMIT, // finished, until the limit rises
-    SLOT_WORN,     // not to be used again before the next scene
+    SLOT_PROBING,   // the guard's probes run in FP32,
+    SLOT_CHECKING,  // and then in the finer type
+    SLOT_TRUSTED,   // the arithmetic is settled
+    SLOT_AT_LIMIT,  // finished, until the limit rises
+    SLOT_EXHAUSTED, // not to be used again before the next scene
 } SlotState;
 
-typedef struct Slot {
+typedef struct PatchSlot {
     Patch patch;
     SlotState state;
-    Role role;           // the pool that fills the planes
+    QueueRole role;      // the queue that fills the planes
     uint32_t next_alike; // the next slot in its bucket, plus 1
-} Slot;
+} PatchSlot;
 
 enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 21, CPU_RING = 1 << 16 };
 
 struct Worker {
     WorkerOptions options;
     Device *device;
-    Tables tables[3]; // by Arithmetic
-    Plan main_plan, fine_plan;
+    DeviceTables tables[3]; // by Arithmetic
+    IterationPlan main_plan, fine_plan;
     bool guarded;
-    PoolSetup promoted_setup; // that pool begins when it is first needed
+    WalkQueueSetup promoted_setup; // that queue begins when it is first needed
     bool has_promoted;
     SamplePlanes probes;
-    Pool pools[ROLE_COUNT];
+    WalkQueue queues[ROLE_COUNT];
 
-    Slot slots[MAX_SLOTS];
+    PatchSlot slots[MAX_SLOTS];
     uint32_t buckets[MAX_SLOTS]; // by tag: the first slot that holds a patch, plus 1
     uint32_t slots_used, lowest_free, slots_working;
     List unplaced; // Patch
@@ -64,7 +64,7 @@ Worker *worker_open(const WorkerOptions *options, Error *error)
     if (options->step_ms <= 0)
         worker->options.step_ms = 8;
     for (int role = 0; role < ROLE_COUNT; role++)
-        worker->pools[role] = (Pool){.device = worker->device, .stream = role};
+        worker->queues[role] = (WalkQueue){.device = worker->device, .stream = role};
     worker->unplaced.item_bytes = sizeof(Patch);
     worker->finished.item_bytes = sizeof(uint32_t);
     worker->status.method = worker->status.arithmetic = "";
@@ -76,9 +76,9 @@ void worker_close(Worker *worker)
     if (!worker)
         return;
     for (int role = 0; role < ROLE_COUNT; role++)
-        pool_free(&worker->pools[role]);
+        walk_queue_free(&worker->queues[role]);
     for (size_t i = 0; i < SDL_arraysize(worker->tables); i++)
-        tables_free(&worker->tables[i], worker->device);
+        device_tables_free(&worker->tables[i], worker->device);
     planes_destroy(worker->device, false, &worker->probes);
     worker->device->functions->close(worker->device);
     free(worker->unplaced.items);
@@ -157,20 +157,21 @@ static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
     return capacity;
 }
 
-static bool make_plan(Worker *worker, Plan *plan, const Scene *scene, Reference *reference,
+static bool make_plan(Worker *worker, IterationPlan *plan, const Scene *scene, Reference *reference,
                       Arithmetic arithmetic, Error *error)
 {
-    return plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic], worker->device, error);
+    return iteration_plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic],
+                               worker->device, error);
 }
 
 static bool begin_promoted(Worker *worker, Error *error)
 {
-    worker->has_promoted =
-        worker->has_promoted || pool_begin(&worker->pools[ROLE_PROMOTED], &worker->promoted_setup, error);
+    worker->has_promoted = worker->has_promoted ||
+                           walk_queue_begin(&worker->queues[ROLE_PROMOTED], &worker->promoted_setup, error);
     return worker->has_promoted;
 }
 
-static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const PoolSetup *main,
+static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const WalkQueueSetup *main,
                         Error *error)
 {
     if (!make_plan(worker, &worker->fine_plan, scene, reference, fine_arithmetic(worker), error))
@@ -178,19 +179,19 @@ static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference
     if (!worker->probes.count && !planes_create(worker->device, (size_t)MAX_SLOTS << PROBE_BITS,
                                                 (PlaneOptions){true, true}, false, &worker->probes, error))
         return false;
-    PoolSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
-                       ring_capacity(worker, 0), false,          DUTY_CHECK};
-    PoolSetup probe = check;
+    WalkQueueSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
+                            ring_capacity(worker, 0), false,          PURPOSE_CHECK};
+    WalkQueueSetup probe = check;
     probe.plan = &worker->main_plan;
     probe.planes.distance = NULL;
-    probe.duty = DUTY_PROBE;
+    probe.purpose = PURPOSE_PROBE;
     worker->promoted_setup = *main;
     worker->promoted_setup.plan = &worker->fine_plan;
     worker->promoted_setup.capacity = SDL_max(main->capacity / 4, probe.capacity);
     // A window should not have to allocate in flight.
     return (!main->interactive || begin_promoted(worker, error)) &&
-           pool_begin(&worker->pools[ROLE_PROBE], &probe, error) &&
-           pool_begin(&worker->pools[ROLE_CHECK], &check, error);
+           walk_queue_begin(&worker->queues[ROLE_PROBE], &probe, error) &&
+           walk_queue_begin(&worker->queues[ROLE_CHECK], &check, error);
 }
 
 bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
@@ -201,7 +202,7 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
     if (scene->limit > UINT32_MAX && !planes->count_high)
         return error_set(error, ERROR_RUNNING, "the sample planes cannot hold counts up to this limit");
     for (int role = 0; role < ROLE_COUNT; role++)
-        pool_empty(&worker->pools[role]);
+        walk_queue_empty(&worker->queues[role]);
     for (uint32_t index = 0; index < worker->slots_used; index++)
         *bucket_of(worker, worker->slots[index].patch.tag) = 0;
     memset(worker->slots, 0, worker->slots_used * sizeof *worker->slots);
@@ -211,16 +212,16 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 
     Arithmetic arithmetic = main_arithmetic(worker, scene);
     worker->guarded = arithmetic == REAL_FLOAT && !worker->options.unguarded;
-    PoolSetup main = {
+    WalkQueueSetup main = {
         &worker->main_plan,          *planes,
         PATCH_SAMPLE_BITS,           ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
-        worker->options.interactive, DUTY_FILL};
+        worker->options.interactive, PURPOSE_FILL};
     if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, error) ||
-        !pool_begin(&worker->pools[ROLE_MAIN], &main, error) ||
+        !walk_queue_begin(&worker->queues[ROLE_MAIN], &main, error) ||
         (worker->guarded && !begin_guard(worker, scene, reference, &main, error)))
         return false;
     worker->status =
-        (WorkerStatus){.method = plan_method_name(&worker->main_plan),
+        (WorkerStatus){.method = iteration_plan_method_name(&worker->main_plan),
                        .arithmetic = arithmetic_name(arithmetic),
                        .step_up = worker->guarded ? arithmetic_name(worker->fine_plan.arithmetic) : NULL,
                        .launches = worker->status.launches};
@@ -229,17 +230,17 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 
 static void queue_samples(Worker *worker, uint32_t index, PatchFill fill)
 {
-    const Slot *slot = &worker->slots[index];
-    Pool *pool = &worker->pools[slot->role];
+    const PatchSlot *slot = &worker->slots[index];
+    WalkQueue *queue = &worker->queues[slot->role];
     Patch patch = slot->patch;
     patch.fill = fill;
-    pool_add(pool, index, plan_patch(pool->setup.plan, &patch));
+    walk_queue_add(queue, index, iteration_plan_patch(queue->setup.plan, &patch));
 }
 
-static void queue_probes(Worker *worker, uint32_t index, Role role)
+static void queue_probes(Worker *worker, uint32_t index, QueueRole role)
 {
-    Pool *pool = &worker->pools[role];
-    pool_add(pool, index, guard_probes(pool->setup.plan, &worker->slots[index].patch, index));
+    WalkQueue *queue = &worker->queues[role];
+    walk_queue_add(queue, index, guard_probes(queue->setup.plan, &worker->slots[index].patch, index));
     worker->slots[index].state = role == ROLE_PROBE ? SLOT_PROBING : SLOT_CHECKING;
 }
 
@@ -250,14 +251,14 @@ static void start_guard(Worker *worker, uint32_t index)
         queue_probes(worker, index, ROLE_PROBE);
 }
 
-// Places patches until the main pool has `queued` to start.
+// Places patches until the main queue has `queued` to start.
 static void place_patches(Worker *worker, uint32_t queued)
 {
-    for (; worker->unplaced.count > 0 && worker->pools[ROLE_MAIN].queued < queued &&
+    for (; worker->unplaced.count > 0 && worker->queues[ROLE_MAIN].queued < queued &&
            worker->lowest_free < MAX_SLOTS;
          worker->lowest_free++) {
         uint32_t index = worker->lowest_free;
-        Slot *slot = &worker->slots[index];
+        PatchSlot *slot = &worker->slots[index];
         if (slot->state != SLOT_FREE)
             continue;
         list_take(&worker->unplaced, &slot->patch);
@@ -285,14 +286,14 @@ bool worker_add(Worker *worker, const Patch *patches, size_t count, Error *error
     return true;
 }
 
-static bool is_working(const Slot *slot)
+static bool is_working(const PatchSlot *slot)
 {
     return slot->state >= SLOT_PROBING && slot->state <= SLOT_TRUSTED;
 }
 
 static void free_slot(Worker *worker, uint32_t index)
 {
-    Slot *slot = &worker->slots[index];
+    PatchSlot *slot = &worker->slots[index];
     uint32_t *link = bucket_of(worker, slot->patch.tag);
     while (*link != index + 1)
         link = &worker->slots[*link - 1].next_alike;
@@ -300,9 +301,9 @@ static void free_slot(Worker *worker, uint32_t index)
     worker->slots_working -= is_working(slot);
     slot->state = SLOT_FREE;
     for (int role = 0; role < ROLE_COUNT; role++) {
-        pool_drop(&worker->pools[role], index);
-        if (pool_slot_is_worn(&worker->pools[role], index))
-            slot->state = SLOT_WORN;
+        walk_queue_drop(&worker->queues[role], index);
+        if (walk_queue_slot_is_exhausted(&worker->queues[role], index))
+            slot->state = SLOT_EXHAUSTED;
     }
     worker->lowest_free = SDL_min(worker->lowest_free, index);
 }
@@ -326,25 +327,25 @@ void worker_drop(Worker *worker, uint32_t tag)
 // A patch that could not keep all its walks starts them again, and the guard looks at the longer orbits.
 static void resume_slot(Worker *worker, uint32_t index)
 {
-    Slot *slot = &worker->slots[index];
-    Pool *pool = &worker->pools[slot->role];
-    if (pool_tally(pool, index).lost > 0) {
+    PatchSlot *slot = &worker->slots[index];
+    WalkQueue *queue = &worker->queues[slot->role];
+    if (walk_queue_tally(queue, index).lost > 0) {
         bool replaces = slot->role == ROLE_PROMOTED || slot->patch.fill == FILL_ALL;
-        pool_drop(pool, index);
+        walk_queue_drop(queue, index);
         queue_samples(worker, index, replaces && is_working(slot) ? FILL_ALL : FILL_UNDECIDED);
     }
     if (slot->state == SLOT_AT_LIMIT) {
         worker->slots_working++;
         worker->status.patches_finished--;
     }
-    pool_drop(&worker->pools[ROLE_PROBE], index);
-    pool_drop(&worker->pools[ROLE_CHECK], index);
+    walk_queue_drop(&worker->queues[ROLE_PROBE], index);
+    walk_queue_drop(&worker->queues[ROLE_CHECK], index);
     start_guard(worker, index);
 }
 
 bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
 {
-    const PoolSetup *setup = &worker->pools[ROLE_MAIN].setup;
+    const WalkQueueSetup *setup = &worker->queues[ROLE_MAIN].setup;
     if (!setup->interactive || (limit > UINT32_MAX && !setup->planes.count_high))
         return error_set(error, ERROR_RUNNING, "the iteration limit cannot rise without starting again");
     if (limit <= worker->main_plan.method.limit)
@@ -354,8 +355,8 @@ bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
         if (is_working(&worker->slots[index]) || worker->slots[index].state == SLOT_AT_LIMIT)
             resume_slot(worker, index);
     }
-    pool_resume(&worker->pools[ROLE_MAIN]);
-    pool_resume(&worker->pools[ROLE_PROMOTED]);
+    walk_queue_resume(&worker->queues[ROLE_MAIN]);
+    walk_queue_resume(&worker->queues[ROLE_PROMOTED]);
     return true;
 }
 
@@ -366,14 +367,14 @@ bool worker_is_busy(const Worker *worker)
 
 size_t worker_backlog(const Worker *worker)
 {
-    return worker->unplaced.count + worker->pools[ROLE_MAIN].queued + worker->pools[ROLE_PROMOTED].queued;
+    return worker->unplaced.count + worker->queues[ROLE_MAIN].queued + worker->queues[ROLE_PROMOTED].queued;
 }
 
 static bool promote(Worker *worker, uint32_t index, Error *error)
 {
     if (!begin_promoted(worker, error))
         return false;
-    pool_drop(&worker->pools[ROLE_MAIN], index);
+    walk_queue_drop(&worker->queues[ROLE_MAIN], index);
     worker->slots[index].role = ROLE_PROMOTED;
     queue_samples(worker, index, FILL_ALL);
     worker->status.patches_promoted++;
@@ -383,24 +384,24 @@ static bool promote(Worker *worker, uint32_t index, Error *error)
 // Moves a patch on to its next state, if it is ready.
 static bool review_slot(Worker *worker, uint32_t index, Error *error)
 {
-    Slot *slot = &worker->slots[index];
-    if (slot->state == SLOT_PROBING && !pool_is_working_on(&worker->pools[ROLE_PROBE], index)) {
+    PatchSlot *slot = &worker->slots[index];
+    if (slot->state == SLOT_PROBING && !walk_queue_is_working_on(&worker->queues[ROLE_PROBE], index)) {
         slot->state = SLOT_TRUSTED;
-        if (pool_tally(&worker->pools[ROLE_PROBE], index).doubts > 0)
+        if (walk_queue_tally(&worker->queues[ROLE_PROBE], index).warnings > 0)
             queue_probes(worker, index, ROLE_CHECK);
     }
     if (slot->state == SLOT_CHECKING) {
-        bool condemned = guard_condemns(pool_tally(&worker->pools[ROLE_CHECK], index));
-        if (!condemned && pool_is_working_on(&worker->pools[ROLE_CHECK], index))
+        bool steps_up = guard_steps_up(walk_queue_tally(&worker->queues[ROLE_CHECK], index));
+        if (!steps_up && walk_queue_is_working_on(&worker->queues[ROLE_CHECK], index))
             return true;
         slot->state = SLOT_TRUSTED;
-        pool_drop(&worker->pools[ROLE_CHECK], index);
-        if (condemned && !promote(worker, index, error))
+        walk_queue_drop(&worker->queues[ROLE_CHECK], index);
+        if (steps_up && !promote(worker, index, error))
             return false;
     }
-    if (slot->state != SLOT_TRUSTED || pool_is_working_on(&worker->pools[slot->role], index))
+    if (slot->state != SLOT_TRUSTED || walk_queue_is_working_on(&worker->queues[slot->role], index))
         return true;
-    PatchTally tally = pool_tally(&worker->pools[slot->role], index);
+    PatchTally tally = walk_queue_tally(&worker->queues[slot->role], index);
     if (tally.parked > 0 || tally.lost > 0) {
         slot->state = SLOT_AT_LIMIT;
         worker->slots_working--;
@@ -411,31 +412,31 @@ static bool review_slot(Worker *worker, uint32_t index, Error *error)
     return list_append(&worker->finished, &slot->patch.tag, 1, error);
 }
 
-static bool run_pools(Worker *worker, Pool *const *pools, int count, Error *error)
+static bool run_queues(Worker *worker, WalkQueue *const *queues, int count, Error *error)
 {
-    // The last pool is the largest, and sets the length of the step where the others run beside it.
-    const Pool *leader = pools[count - 1];
+    // The last queue is the largest, and sets the length of the step where the others run beside it.
+    const WalkQueue *leader = queues[count - 1];
     bool in_turn = worker->device->ordinal == DEVICE_CPU ||
-                   (count > 1 && pools[count - 2] == &worker->pools[ROLE_PROMOTED]);
+                   (count > 1 && queues[count - 2] == &worker->queues[ROLE_PROMOTED]);
     double ms = worker->options.step_ms / (in_turn ? SDL_min(count, 2) : 1);
     for (int i = count - 1; i >= 0; i--) {
-        if (!pool_prepare(pools[i], error))
+        if (!walk_queue_prepare(queues[i], error))
             return false;
     }
     for (int i = 0; i < count; i++) {
-        bool follows = pools[i] != leader && pools[i]->setup.duty != DUTY_FILL;
-        if (!pool_launch(pools[i], ms, follows ? leader : NULL, error))
+        bool follows = queues[i] != leader && queues[i]->setup.purpose != PURPOSE_FILL;
+        if (!walk_queue_launch(queues[i], ms, follows ? leader : NULL, error))
             return false;
     }
     // While the device works; and far ahead, so that the guard's slow checks end before the last patches do.
     place_patches(worker, QUEUE_WINDOW);
     for (int i = 0; i < count; i++) {
         LaunchCounters counters;
-        if (!pool_collect(pools[i], &counters, error))
+        if (!walk_queue_collect(queues[i], &counters, error))
             return false;
         worker->status.launches++;
         worker->status.steps += counters.steps;
-        worker->status.samples_started += pools[i]->setup.duty == DUTY_FILL ? counters.started : 0;
+        worker->status.samples_started += queues[i]->setup.purpose == PURPOSE_FILL ? counters.started : 0;
     }
     return true;
 }
@@ -446,14 +447,14 @@ bool worker_step(Worker *worker, Error *error)
     if (worker->slots_working == 0 && worker->unplaced.count > 0)
         return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
                          MAX_SLOTS);
-    Pool *pools[ROLE_COUNT];
+    WalkQueue *queues[ROLE_COUNT];
     int count = 0;
     for (int role = 0; role < ROLE_COUNT; role++) {
-        if (pool_has_work(&worker->pools[role]))
-            pools[count++] = &worker->pools[role];
+        if (walk_queue_has_work(&worker->queues[role]))
+            queues[count++] = &worker->queues[role];
     }
     nvtx_begin("iterate");
-    bool ok = count == 0 || run_pools(worker, pools, count, error);
+    bool ok = count == 0 || run_queues(worker, queues, count, error);
     nvtx_end();
     if (!ok)
         return false;
@@ -475,6 +476,6 @@ WorkerStatus worker_status(const Worker *worker)
     WorkerStatus status = worker->status;
     status.bytes_to_host = worker->device->bytes_to_host;
     for (int role = 0; role < ROLE_COUNT; role++)
-        status.device_bytes += pool_device_bytes(&worker->pools[role]);
+        status.device_bytes += walk_queue_device_bytes(&worker->queues[role]);
     return status;
 }

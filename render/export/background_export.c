@@ -16,9 +16,9 @@ struct ExportJob {
     ExportReport report;
     Task task;
 
-    // The stage as export_job_status first saw it.
-    const char *stage;
-    double stage_started_ms, stage_first_share;
+    // The activity as export_job_status first saw it.
+    const char *activity;
+    double activity_started_ms, activity_first_share;
 };
 
 static bool run(void *context, const Progress *progress, Error *error)
@@ -74,16 +74,16 @@ ExportStatus export_job_status(ExportJob *job)
 {
     double now = clock_ms();
     double share = 0;
-    const char *stage = task_progress(&job->task, &share);
-    if (stage != job->stage || share < job->stage_first_share) {
-        job->stage = stage;
-        job->stage_started_ms = now;
-        job->stage_first_share = share;
+    const char *activity = task_progress(&job->task, &share);
+    if (activity != job->activity || share < job->activity_first_share) {
+        job->activity = activity;
+        job->activity_started_ms = now;
+        job->activity_first_share = share;
     }
-    double elapsed_ms = now - job->stage_started_ms;
-    double gained = share - job->stage_first_share;
+    double elapsed_ms = now - job->activity_started_ms;
+    double gained = share - job->activity_first_share;
     bool can_tell = elapsed_ms >= LEAST_MS_TO_ESTIMATE && gained > 0;
-    return (ExportStatus){stage ? stage : "starting", share,
+    return (ExportStatus){activity ? activity : "starting", share,
                           can_tell ? elapsed_ms / 1e3 * (1 - share) / gained : -1, task_is_done(&job->task)};
 }
 

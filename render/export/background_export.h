@@ -8,10 +8,10 @@ typedef struct ExportJob ExportJob;
 typedef enum ExportKind { EXPORT_STILL, EXPORT_VIDEO } ExportKind;
 
 typedef struct ExportStatus {
-    const char *stage;   // a string literal
-    double share;        // of the stage, from 0 to 1
-    double seconds_left; // in the stage; negative until it can be told
-    bool is_done;        // export_job_finish would return at once
+    const char *activity; // a string literal
+    double share;         // of the activity, from 0 to 1
+    double seconds_left;  // in the activity; negative until it can be told
+    bool is_done;         // export_job_finish would return at once
 } ExportStatus;
 
 // Copies the request and all that it points at. To match the window, pass the limit and the fitted colouring

@@ -1,74 +1,76 @@
 #include "render/export/band_plan.h"
 
-#include "render/engine/patch_grid.h"
 #include "render/engine/jitter.h"
+#include "render/engine/patch_grid.h"
 
 #include <string.h>
 
 _Static_assert(SHADE_TILE_ROWS == PATCH_SIZE, "antialiasing is decided on the patch grid");
 
-int sheet_width(const Sheet *sheet)
+int band_plan_width(const BandPlan *band_plan)
 {
-    return sheet->zoom ? sheet->zoom->columns : sheet->scene.width;
+    return band_plan->zoom ? band_plan->zoom->columns : band_plan->scene.width;
 }
 
-int sheet_rows(const Sheet *sheet, int band)
+int band_plan_rows(const BandPlan *band_plan, int band)
 {
-    return sheet->zoom ? sheet->band_rows
-                       : SDL_min(sheet->scene.height - band * sheet->band_rows, sheet->band_rows);
+    return band_plan->zoom
+               ? band_plan->band_rows
+               : SDL_min(band_plan->scene.height - band * band_plan->band_rows, band_plan->band_rows);
 }
 
-size_t sheet_band_samples(const Sheet *sheet)
+size_t band_plan_band_samples(const BandPlan *band_plan)
 {
-    return (size_t)sheet_width(sheet) * (size_t)sheet->band_rows;
+    return (size_t)band_plan_width(band_plan) * (size_t)band_plan->band_rows;
 }
 
-size_t sheet_item_bytes(const Sheet *sheet)
+size_t band_plan_item_bytes(const BandPlan *band_plan)
 {
-    return ((sheet_band_samples(sheet) * pixel_bytes(sheet->format) + 3) / 4 + 1) * sizeof(uint32_t);
+    return ((band_plan_band_samples(band_plan) * pixel_bytes(band_plan->format) + 3) / 4 + 1) *
+           sizeof(uint32_t);
 }
 
-bool sheet_item_is_whole(const Sheet *sheet, const uint8_t *item)
+bool band_plan_item_is_whole(const BandPlan *band_plan, const uint8_t *item)
 {
     uint32_t missing;
-    memcpy(&missing, item + sheet_item_bytes(sheet) - sizeof missing, sizeof missing);
+    memcpy(&missing, item + band_plan_item_bytes(band_plan) - sizeof missing, sizeof missing);
     return missing == 0;
 }
 
-Shading sheet_shading(const Sheet *sheet, int band, uint8_t *item)
+Shading band_plan_shading(const BandPlan *band_plan, int band, uint8_t *item)
 {
-    Shading job = {.format = sheet->format,
-                   .width = sheet_width(sheet),
-                   .rows = sheet_rows(sheet, band),
-                   .top_row = sheet->zoom ? 0 : band * sheet->band_rows,
-                   .passes = sheet->passes};
+    Shading job = {.format = band_plan->format,
+                   .width = band_plan_width(band_plan),
+                   .rows = band_plan_rows(band_plan, band),
+                   .top_row = band_plan->zoom ? 0 : band * band_plan->band_rows,
+                   .passes = band_plan->passes};
     job.pixels = item;
-    job.missing = (uint32_t *)(item + sheet_item_bytes(sheet)) - 1;
-    colouring_rule(sheet->colouring, sheet->scene.width, sheet->scene.height, &job.rule);
+    job.missing = (uint32_t *)(item + band_plan_item_bytes(band_plan)) - 1;
+    colouring_rule(band_plan->colouring, band_plan->scene.width, band_plan->scene.height, &job.rule);
     return job;
 }
 
-int sheet_patches(const Sheet *sheet, int band, int pass, Patch *patches)
+int band_plan_patches(const BandPlan *band_plan, int band, int pass, Patch *patches)
 {
     double x = 0;
     double y = 0;
-    jitter_offset(pass, sheet->passes, &x, &y);
+    jitter_offset(pass, band_plan->passes, &x, &y);
     int count = 0;
-    for (int row = 0; row < patches_across(sheet_rows(sheet, band)); row++) {
-        for (int column = 0; column < patches_across(sheet_width(sheet)); column++, count++) {
-            if (sheet->zoom) {
-                patches[count] = zoom_patch(sheet->zoom, band, column, row);
+    for (int row = 0; row < patches_across(band_plan_rows(band_plan, band)); row++) {
+        for (int column = 0; column < patches_across(band_plan_width(band_plan)); column++, count++) {
+            if (band_plan->zoom) {
+                patches[count] = zoom_patch(band_plan->zoom, band, column, row);
                 continue;
             }
-            int top = band * sheet->band_rows;
-            patches[count] = picture_patch(&sheet->scene, column, top / PATCH_SIZE + row, top, x, y);
+            int top = band * band_plan->band_rows;
+            patches[count] = picture_patch(&band_plan->scene, column, top / PATCH_SIZE + row, top, x, y);
             patches[count].fill = pass == 0 ? FILL_ALL : FILL_PENDING;
         }
     }
     return count;
 }
 
-int sheet_most_patches(const Sheet *sheet)
+int band_plan_most_patches(const BandPlan *band_plan)
 {
-    return patches_across(sheet_width(sheet)) * patches_across(sheet->band_rows);
+    return patches_across(band_plan_width(band_plan)) * patches_across(band_plan->band_rows);
 }

@@ -5,10 +5,10 @@
 // A few slow samples keep a band open long after the rest, so a card needs many others to work on meanwhile.
 enum { CARD_SAMPLES_IN_FLIGHT = 12 << 20, MAX_SLOTS = 32, CPU_SLOTS = 3 };
 
-#define FIRST_PATIENCE_MS 500.0 // with another lane's band, until this one knows its own pace
+#define FIRST_PATIENCE_MS 500.0 // with another band worker's band, until this one knows its own pace
 
 // Room for one band in the making.
-typedef struct Slot {
+typedef struct BandSlot {
     int item; // -1 when free
     Shading job;
     int patch_count, open_patches;
@@ -17,10 +17,10 @@ typedef struct Slot {
     // A finished band leaves while the slot's next is computed.
     int leaving_item;
     HostBuffer *leaving; // NULL if there is none
-} Slot;
+} BandSlot;
 
-typedef struct Lane {
-    LanePlan plan;
+typedef struct BandWorker {
+    BandWorkerSetup setup;
     Processor processor;
     SamplePlanes planes;
     Rgb *table, *sums;
@@ -31,224 +31,231 @@ typedef struct Lane {
     uint64_t samples;
     bool has_begun;
     int slot_count;
-    Slot slots[MAX_SLOTS];
-} Lane;
+    BandSlot slots[MAX_SLOTS];
+} BandWorker;
 
-static int count_slots(const LanePlan *plan)
+static int count_slots(const BandWorkerSetup *setup)
 {
-    const Sheet *sheet = plan->sheet;
-    if (sheet->zoom) // each band is a scene of its own
+    const BandPlan *band_plan = setup->band_plan;
+    if (band_plan->zoom) // each band is a scene of its own
         return 1;
-    size_t to_fill_card = CARD_SAMPLES_IN_FLIGHT / sheet_band_samples(sheet);
+    size_t to_fill_card = CARD_SAMPLES_IN_FLIGHT / band_plan_band_samples(band_plan);
     int wanted =
-        worker_device(plan->worker) == DEVICE_CPU ? CPU_SLOTS : (int)SDL_clamp(to_fill_card, 2, MAX_SLOTS);
-    return SDL_min(wanted, (sheet->band_count + plan->lane_count - 1) / plan->lane_count);
+        worker_device(setup->worker) == DEVICE_CPU ? CPU_SLOTS : (int)SDL_clamp(to_fill_card, 2, MAX_SLOTS);
+    return SDL_min(wanted, (band_plan->band_count + setup->band_worker_count - 1) / setup->band_worker_count);
 }
 
-static bool allocate(Lane *lane, Error *error)
+static bool allocate(BandWorker *band_worker, Error *error)
 {
-    const Sheet *sheet = lane->plan.sheet;
-    Processor *processor = &lane->processor;
-    size_t samples = (size_t)lane->slot_count * sheet_band_samples(sheet);
-    lane->patches = malloc((size_t)sheet_most_patches(sheet) * sizeof *lane->patches);
-    if (!lane->patches)
+    const BandPlan *band_plan = band_worker->setup.band_plan;
+    Processor *processor = &band_worker->processor;
+    size_t samples = (size_t)band_worker->slot_count * band_plan_band_samples(band_plan);
+    band_worker->patches = malloc((size_t)band_plan_most_patches(band_plan) * sizeof *band_worker->patches);
+    if (!band_worker->patches)
         return error_no_memory(error, "a band's patches");
-    if (!processor_open(processor, worker_device(lane->plan.worker), error) ||
-        !worker_create_planes(lane->plan.worker, samples,
-                              planes_for(sheet->scene.limit, sheet->format.distance), &lane->planes, error))
+    if (!processor_open(processor, worker_device(band_worker->setup.worker), error) ||
+        !worker_create_planes(band_worker->setup.worker, samples,
+                              planes_for(band_plan->scene.limit, band_plan->format.distance),
+                              &band_worker->planes, error))
         return false;
-    if (sheet->passes > 1) {
-        lane->sums = processor_allocate(processor, samples * sizeof *lane->sums, error);
-        lane->refined = lane->sums ? processor_allocate(processor, samples, error) : NULL;
-        if (!lane->refined)
+    if (band_plan->passes > 1) {
+        band_worker->sums = processor_allocate(processor, samples * sizeof *band_worker->sums, error);
+        band_worker->refined = band_worker->sums ? processor_allocate(processor, samples, error) : NULL;
+        if (!band_worker->refined)
             return false;
     }
-    lane->pixels = processor_allocate(processor, (size_t)lane->slot_count * sheet_item_bytes(sheet), error);
-    lane->table = lane->pixels ? processor_bake(processor, &sheet->colouring->palette, error) : NULL;
-    return lane->table != NULL;
+    band_worker->pixels = processor_allocate(
+        processor, (size_t)band_worker->slot_count * band_plan_item_bytes(band_plan), error);
+    band_worker->table =
+        band_worker->pixels ? processor_bake(processor, &band_plan->colouring->palette, error) : NULL;
+    return band_worker->table != NULL;
 }
 
-static void count_samples(Lane *lane)
+static void count_samples(BandWorker *band_worker)
 {
-    if (lane->has_begun)
-        lane->samples += worker_status(lane->plan.worker).samples_started;
-    lane->has_begun = false;
+    if (band_worker->has_begun)
+        band_worker->samples += worker_status(band_worker->setup.worker).samples_started;
+    band_worker->has_begun = false;
 }
 
-static bool begin_scene(Lane *lane, int band, Error *error)
+static bool begin_scene(BandWorker *band_worker, int band, Error *error)
 {
-    const Sheet *sheet = lane->plan.sheet;
-    if (lane->has_begun && !sheet->zoom)
+    const BandPlan *band_plan = band_worker->setup.band_plan;
+    if (band_worker->has_begun && !band_plan->zoom)
         return true;
-    count_samples(lane);
-    Scene scene = sheet->scene;
-    if (sheet->zoom)
-        zoom_band_scene(sheet->zoom, band, &lane->band_view, &scene);
-    lane->has_begun = worker_begin(lane->plan.worker, &scene, sheet->reference, &lane->planes, error);
-    return lane->has_begun;
+    count_samples(band_worker);
+    Scene scene = band_plan->scene;
+    if (band_plan->zoom)
+        zoom_band_scene(band_plan->zoom, band, &band_worker->band_view, &scene);
+    band_worker->has_begun =
+        worker_begin(band_worker->setup.worker, &scene, band_plan->reference, &band_worker->planes, error);
+    return band_worker->has_begun;
 }
 
-static bool begin_pass(Lane *lane, Slot *slot, Error *error)
+static bool begin_pass(BandWorker *band_worker, BandSlot *slot, Error *error)
 {
-    const Sheet *sheet = lane->plan.sheet;
-    slot->patch_count = sheet_patches(sheet, sheet->bands[slot->item], slot->job.pass, lane->patches);
+    const BandPlan *band_plan = band_worker->setup.band_plan;
+    slot->patch_count =
+        band_plan_patches(band_plan, band_plan->bands[slot->item], slot->job.pass, band_worker->patches);
     slot->open_patches = slot->patch_count;
     for (int i = 0; i < slot->patch_count; i++) {
-        lane->patches[i].first += (uint32_t)slot->job.first;
-        lane->patches[i].tag = (uint32_t)(slot - lane->slots);
+        band_worker->patches[i].first += (uint32_t)slot->job.first;
+        band_worker->patches[i].tag = (uint32_t)(slot - band_worker->slots);
     }
-    return worker_add(lane->plan.worker, lane->patches, (size_t)slot->patch_count, error);
+    return worker_add(band_worker->setup.worker, band_worker->patches, (size_t)slot->patch_count, error);
 }
 
-static bool begin_band(Lane *lane, Slot *slot, Error *error)
+static bool begin_band(BandWorker *band_worker, BandSlot *slot, Error *error)
 {
-    const Sheet *sheet = lane->plan.sheet;
-    size_t index = (size_t)(slot - lane->slots);
-    int band = sheet->bands[slot->item];
+    const BandPlan *band_plan = band_worker->setup.band_plan;
+    size_t index = (size_t)(slot - band_worker->slots);
+    int band = band_plan->bands[slot->item];
     slot->claimed_ms = clock_ms();
-    slot->pixels = lane->pixels + index * sheet_item_bytes(sheet);
-    slot->job = sheet_shading(sheet, band, slot->pixels);
-    slot->job.table = lane->table;
-    slot->job.planes = lane->planes;
-    slot->job.first = index * sheet_band_samples(sheet);
-    if (sheet->passes > 1) {
-        slot->job.sums = lane->sums + slot->job.first;
-        slot->job.refined = lane->refined + slot->job.first;
+    slot->pixels = band_worker->pixels + index * band_plan_item_bytes(band_plan);
+    slot->job = band_plan_shading(band_plan, band, slot->pixels);
+    slot->job.table = band_worker->table;
+    slot->job.planes = band_worker->planes;
+    slot->job.first = index * band_plan_band_samples(band_plan);
+    if (band_plan->passes > 1) {
+        slot->job.sums = band_worker->sums + slot->job.first;
+        slot->job.refined = band_worker->refined + slot->job.first;
     }
-    return begin_scene(lane, band, error) && begin_pass(lane, slot, error);
+    return begin_scene(band_worker, band, error) && begin_pass(band_worker, slot, error);
 }
 
-static bool claim_bands(Lane *lane, Error *error)
+static bool claim_bands(BandWorker *band_worker, Error *error)
 {
-    for (Slot *slot = lane->slots; slot < lane->slots + lane->slot_count; slot++) {
+    for (BandSlot *slot = band_worker->slots; slot < band_worker->slots + band_worker->slot_count; slot++) {
         if (slot->item >= 0)
             continue;
         // The CPU needs little in hand, and what it holds a card would finish sooner.
-        if (lane->processor.device == DEVICE_CPU && worker_backlog(lane->plan.worker) > 0)
+        if (band_worker->processor.device == DEVICE_CPU && worker_backlog(band_worker->setup.worker) > 0)
             break;
-        slot->item = conveyor_claim(lane->plan.conveyor, lane->plan.maker, lane->patience_ms);
+        slot->item = pipeline_claim(band_worker->setup.pipeline, band_worker->setup.producer,
+                                    band_worker->patience_ms);
         if (slot->item < 0)
             break;
-        if (!begin_band(lane, slot, error))
+        if (!begin_band(band_worker, slot, error))
             return false;
     }
     return true;
 }
 
-static bool submit_bands(Lane *lane, Error *error)
+static bool submit_bands(BandWorker *band_worker, Error *error)
 {
-    if (!processor_wait(&lane->processor, error))
+    if (!processor_wait(&band_worker->processor, error))
         return false;
-    for (Slot *slot = lane->slots; slot < lane->slots + lane->slot_count; slot++) {
+    for (BandSlot *slot = band_worker->slots; slot < band_worker->slots + band_worker->slot_count; slot++) {
         if (!slot->leaving)
             continue;
-        if (!sheet_item_is_whole(lane->plan.sheet, slot->leaving->bytes))
+        if (!band_plan_item_is_whole(band_worker->setup.band_plan, slot->leaving->bytes))
             return error_set(error, ERROR_RUNNING, "a device left part of the picture blank");
-        conveyor_submit(lane->plan.conveyor, slot->leaving_item);
+        pipeline_submit(band_worker->setup.pipeline, slot->leaving_item);
         slot->leaving = NULL;
     }
     return true;
 }
 
-// Also gives up the bands that another lane has finished first.
-static void note_progress(Lane *lane)
+// Also gives up the bands that another band worker has finished first.
+static void note_progress(BandWorker *band_worker)
 {
-    for (uint32_t tag; worker_take_finished(lane->plan.worker, &tag);)
-        lane->slots[tag].open_patches--;
-    for (Slot *slot = lane->slots; slot < lane->slots + lane->slot_count; slot++) {
+    for (uint32_t tag; worker_take_finished(band_worker->setup.worker, &tag);)
+        band_worker->slots[tag].open_patches--;
+    for (BandSlot *slot = band_worker->slots; slot < band_worker->slots + band_worker->slot_count; slot++) {
         if (slot->item < 0)
             continue;
         double passes_done = slot->job.pass + 1 - (double)slot->open_patches / slot->patch_count;
-        if (!conveyor_note(lane->plan.conveyor, slot->item, passes_done / slot->job.passes)) {
-            worker_drop(lane->plan.worker, (uint32_t)(slot - lane->slots));
-            lane->patience_ms = fmax(lane->patience_ms, 2 * (clock_ms() - slot->claimed_ms));
+        if (!pipeline_note(band_worker->setup.pipeline, slot->item, passes_done / slot->job.passes)) {
+            worker_drop(band_worker->setup.worker, (uint32_t)(slot - band_worker->slots));
+            band_worker->patience_ms = fmax(band_worker->patience_ms, 2 * (clock_ms() - slot->claimed_ms));
             slot->item = -1;
         }
     }
 }
 
-static bool send_band(Lane *lane, Slot *slot, Error *error)
+static bool send_band(BandWorker *band_worker, BandSlot *slot, Error *error)
 {
-    lane->patience_ms = 2 * (clock_ms() - slot->claimed_ms);
-    slot->leaving = conveyor_reserve(lane->plan.conveyor, slot->item);
+    band_worker->patience_ms = 2 * (clock_ms() - slot->claimed_ms);
+    slot->leaving = pipeline_reserve(band_worker->setup.pipeline, slot->item);
     slot->leaving_item = slot->item;
     slot->item = -1;
-    return !slot->leaving || processor_download(&lane->processor, slot->leaving, slot->pixels, error);
+    return !slot->leaving || processor_download(&band_worker->processor, slot->leaving, slot->pixels, error);
 }
 
-static bool has_finished_pass(const Slot *slot)
+static bool has_finished_pass(const BandSlot *slot)
 {
     return slot->item >= 0 && slot->open_patches == 0;
 }
 
-static bool shade_bands(Lane *lane, Error *error)
+static bool shade_bands(BandWorker *band_worker, Error *error)
 {
-    Slot *end = lane->slots + lane->slot_count;
-    for (Slot *slot = lane->slots; slot < end; slot++)
-        if (has_finished_pass(slot) && !processor_shade(&lane->processor, &slot->job, error))
+    BandSlot *end = band_worker->slots + band_worker->slot_count;
+    for (BandSlot *slot = band_worker->slots; slot < end; slot++)
+        if (has_finished_pass(slot) && !processor_shade(&band_worker->processor, &slot->job, error))
             return false;
-    if (!processor_wait(&lane->processor, error)) // before the worker has the planes again
+    if (!processor_wait(&band_worker->processor, error)) // before the worker has the planes again
         return false;
-    for (Slot *slot = lane->slots; slot < end; slot++) {
+    for (BandSlot *slot = band_worker->slots; slot < end; slot++) {
         if (!has_finished_pass(slot))
             continue;
         bool is_last = ++slot->job.pass == slot->job.passes;
-        if (!(is_last ? send_band(lane, slot, error) : begin_pass(lane, slot, error)))
+        if (!(is_last ? send_band(band_worker, slot, error) : begin_pass(band_worker, slot, error)))
             return false;
     }
     return true;
 }
 
-static bool work(Lane *lane, Error *error)
+static bool work(BandWorker *band_worker, Error *error)
 {
-    while (conveyor_is_running(lane->plan.conveyor)) {
-        if (!claim_bands(lane, error))
+    while (pipeline_is_running(band_worker->setup.pipeline)) {
+        if (!claim_bands(band_worker, error))
             return false;
-        bool is_busy = worker_is_busy(lane->plan.worker);
-        if ((is_busy && !worker_step(lane->plan.worker, error)) || !submit_bands(lane, error))
+        bool is_busy = worker_is_busy(band_worker->setup.worker);
+        if ((is_busy && !worker_step(band_worker->setup.worker, error)) || !submit_bands(band_worker, error))
             return false;
-        note_progress(lane);
-        if (!shade_bands(lane, error))
+        note_progress(band_worker);
+        if (!shade_bands(band_worker, error))
             return false;
         if (!is_busy)
-            conveyor_idle(lane->plan.conveyor);
+            pipeline_idle(band_worker->setup.pipeline);
     }
     return true;
 }
 
-static void release(Lane *lane, bool is_sound)
+static void release(BandWorker *band_worker, bool is_sound)
 {
-    const LanePlan *plan = &lane->plan;
-    processor_close(&lane->processor); // no copy is under way after this
-    for (int i = 0; i < lane->slot_count; i++) {
-        const Slot *slot = &lane->slots[i];
+    const BandWorkerSetup *setup = &band_worker->setup;
+    processor_close(&band_worker->processor); // no copy is under way after this
+    for (int i = 0; i < band_worker->slot_count; i++) {
+        const BandSlot *slot = &band_worker->slots[i];
         if (slot->leaving)
-            conveyor_abandon(plan->conveyor, plan->maker, slot->leaving_item, true);
+            pipeline_abandon(setup->pipeline, setup->producer, slot->leaving_item, true);
         if (slot->item >= 0)
-            conveyor_abandon(plan->conveyor, plan->maker, slot->item, false);
+            pipeline_abandon(setup->pipeline, setup->producer, slot->item, false);
         if (slot->item >= 0 && is_sound)
-            worker_drop(plan->worker, (uint32_t)i);
+            worker_drop(setup->worker, (uint32_t)i);
     }
-    processor_free(&lane->processor, lane->table);
-    processor_free(&lane->processor, lane->pixels);
-    processor_free(&lane->processor, lane->refined);
-    processor_free(&lane->processor, lane->sums);
-    if (lane->planes.count)
-        worker_destroy_planes(plan->worker, &lane->planes);
-    free(lane->patches);
-    view_clear(&lane->band_view);
+    processor_free(&band_worker->processor, band_worker->table);
+    processor_free(&band_worker->processor, band_worker->pixels);
+    processor_free(&band_worker->processor, band_worker->refined);
+    processor_free(&band_worker->processor, band_worker->sums);
+    if (band_worker->planes.count)
+        worker_destroy_planes(setup->worker, &band_worker->planes);
+    free(band_worker->patches);
+    view_clear(&band_worker->band_view);
 }
 
-bool lane_run(const LanePlan *plan, uint64_t *samples, Error *error)
+bool band_worker_run(const BandWorkerSetup *setup, uint64_t *samples, Error *error)
 {
-    Lane lane = {.plan = *plan, .patience_ms = FIRST_PATIENCE_MS, .slot_count = count_slots(plan)};
+    BandWorker band_worker = {
+        .setup = *setup, .patience_ms = FIRST_PATIENCE_MS, .slot_count = count_slots(setup)};
     for (int i = 0; i < MAX_SLOTS; i++)
-        lane.slots[i].item = -1;
-    view_init(&lane.band_view);
-    bool ok = allocate(&lane, error) && work(&lane, error);
+        band_worker.slots[i].item = -1;
+    view_init(&band_worker.band_view);
+    bool ok = allocate(&band_worker, error) && work(&band_worker, error);
     if (ok)
-        count_samples(&lane);
-    *samples += lane.samples;
-    release(&lane, ok);
+        count_samples(&band_worker);
+    *samples += band_worker.samples;
+    release(&band_worker, ok);
     return ok;
 }

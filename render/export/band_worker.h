@@ -1,17 +1,18 @@
-// One worker's share of a sheet: it claims bands, computes and shades them, and puts them on the conveyor.
+// One worker's share of a band plan: it claims bands, computes and shades them, and puts them on the
+// pipeline.
 #pragma once
 
-#include "render/export/ordered_pipeline.h"
 #include "render/export/band_plan.h"
+#include "render/export/ordered_pipeline.h"
 
-typedef struct LanePlan {
-    const Sheet *sheet;
-    Conveyor *conveyor;
+typedef struct BandWorkerSetup {
+    const BandPlan *band_plan;
+    OrderedPipeline *pipeline;
     Worker *worker;
-    int maker;      // its name on the conveyor; workers on one card share one, and so never race
-    int lane_count; // of the whole crew
-} LanePlan;
+    int producer;          // its name on the pipeline; workers on one card share one, and so never race
+    int band_worker_count; // of the whole worker group
+} BandWorkerSetup;
 
-// Runs until the conveyor stops, and adds to `samples` those that it started. False if the device failed:
-// its bands are then left to the other lanes.
-bool lane_run(const LanePlan *plan, uint64_t *samples, Error *error);
+// Runs until the pipeline stops, and adds to `samples` those that it started. False if the device failed:
+// its bands are then left to the other band workers.
+bool band_worker_run(const BandWorkerSetup *setup, uint64_t *samples, Error *error);

@@ -20,22 +20,23 @@ static bool check_request(const ExportRequest *request, Error *error)
     return true;
 }
 
-bool run_begin(Run *run, const ExportRequest *request, const Progress *progress, ExportReport *report,
-               Error *error)
+bool export_context_begin(ExportContext *export_context, const ExportRequest *request,
+                          const Progress *progress, ExportReport *report, Error *error)
 {
-    *run = (Run){.request = *request, .progress = progress, .report = report, .workers_a_card = 1};
+    *export_context =
+        (ExportContext){.request = *request, .progress = progress, .report = report, .workers_a_card = 1};
     *report = (ExportReport){0};
-    run->started_ms = clock_ms();
-    run->request.samples = request->samples ? request->samples : 1;
-    run->request.bits = request->bits ? request->bits : 8;
-    location_init(&run->location);
-    location_copy(&run->location, request->location);
+    export_context->started_ms = clock_ms();
+    export_context->request.samples = request->samples ? request->samples : 1;
+    export_context->request.bits = request->bits ? request->bits : 8;
+    location_init(&export_context->location);
+    location_copy(&export_context->location, request->location);
     if (!request->path)
         return error_set(error, ERROR_BAD_INPUT, "the output has no name");
-    return check_request(&run->request, error);
+    return check_request(&export_context->request, error);
 }
 
-bool run_check_path(const char *path, Error *error)
+bool export_check_path(const char *path, Error *error)
 {
     Output output;
     bool ok = output_open(&output, path, error);
@@ -43,97 +44,103 @@ bool run_check_path(const char *path, Error *error)
     return ok;
 }
 
-Scene run_scene(const Run *run)
+Scene export_context_scene(const ExportContext *export_context)
 {
-    return location_scene(&run->location, run->request.width, run->request.height);
+    return location_scene(&export_context->location, export_context->request.width,
+                          export_context->request.height);
 }
 
-static bool survey(Run *run, const Scene *scene, Error *error)
+static bool survey(ExportContext *export_context, const Scene *scene, Error *error)
 {
     Survey *result = malloc(sizeof *result);
     if (!result)
         return error_no_memory(error, "the survey");
-    bool ok = crew_survey(run->crew, scene, run->reference, result, run->progress, error);
+    bool ok = worker_group_survey(export_context->worker_group, scene, export_context->reference, result,
+                                  export_context->progress, error);
     if (ok) {
-        reference_release(run->reference);
-        run->reference = result->reference;
+        reference_release(export_context->reference);
+        export_context->reference = result->reference;
     }
-    if (ok && !run->location_text) {
-        run->location.limit = result->limit;
-        if (run->needs_fit && !run->location.colouring.fit.base)
-            colour_fit_take(result->samples, SDL_arraysize(result->samples), &run->location.colouring.fit);
+    if (ok && !export_context->location_text) {
+        export_context->location.limit = result->limit;
+        if (export_context->needs_fit && !export_context->location.colouring.fit.base)
+            colour_fit_take(result->samples, SDL_arraysize(result->samples),
+                            &export_context->location.colouring.fit);
     }
     free(result);
     return ok;
 }
 
 // Goes the same way whether or not the choices were recalled, so that every run has the same reference.
-static bool prepare(Run *run, Error *error)
+static bool prepare(ExportContext *export_context, Error *error)
 {
-    Scene asked = location_scene(run->request.location, run->request.width, run->request.height);
+    Scene asked = location_scene(export_context->request.location, export_context->request.width,
+                                 export_context->request.height);
     bool has_limit = asked.limit != LOCATION_AUTOMATIC_LIMIT;
     if (has_limit) {
-        run->reference = reference_create(&asked, run->progress, error);
-        if (!run->reference)
+        export_context->reference = reference_create(&asked, export_context->progress, error);
+        if (!export_context->reference)
             return false;
     }
-    bool lacks_fit = run->needs_fit && !run->location_text && !run->location.colouring.fit.base;
-    if ((!has_limit || lacks_fit) && !survey(run, &asked, error))
+    bool lacks_fit = export_context->needs_fit && !export_context->location_text &&
+                     !export_context->location.colouring.fit.base;
+    if ((!has_limit || lacks_fit) && !survey(export_context, &asked, error))
         return false;
-    Scene chosen = run_scene(run);
-    if (chosen.limit == asked.limit || reference_serves(run->reference, &chosen))
+    Scene chosen = export_context_scene(export_context);
+    if (chosen.limit == asked.limit || reference_serves(export_context->reference, &chosen))
         return true;
-    reference_release(run->reference);
-    run->reference = reference_create(&chosen, run->progress, error);
-    return run->reference != NULL;
+    reference_release(export_context->reference);
+    export_context->reference = reference_create(&chosen, export_context->progress, error);
+    return export_context->reference != NULL;
 }
 
-bool run_start_engine(Run *run, Error *error)
+bool export_context_start_engine(ExportContext *export_context, Error *error)
 {
-    if (run->crew)
+    if (export_context->worker_group)
         return true;
     double began_ms = clock_ms();
-    run->crew = crew_open(&run->request, run->workers_a_card, error);
-    run->report->start_ms = clock_ms() - began_ms;
-    bool ok = run->crew && prepare(run, error);
-    run->report->prepare_ms = clock_ms() - began_ms - run->report->start_ms;
+    export_context->worker_group =
+        worker_group_open(&export_context->request, export_context->workers_a_card, error);
+    export_context->report->start_ms = clock_ms() - began_ms;
+    bool ok = export_context->worker_group && prepare(export_context, error);
+    export_context->report->prepare_ms = clock_ms() - began_ms - export_context->report->start_ms;
     return ok;
 }
 
-void run_stop_engine(Run *run)
+void export_context_stop_engine(ExportContext *export_context)
 {
-    if (run->crew)
-        run->report->samples = crew_samples(run->crew);
-    crew_close(run->crew);
-    reference_release(run->reference);
-    run->crew = NULL;
-    run->reference = NULL;
+    if (export_context->worker_group)
+        export_context->report->samples = worker_group_samples(export_context->worker_group);
+    worker_group_close(export_context->worker_group);
+    reference_release(export_context->reference);
+    export_context->worker_group = NULL;
+    export_context->reference = NULL;
 }
 
-bool run_choose(Run *run, const char *settings, Error *error)
+bool export_context_choose(ExportContext *export_context, const char *settings, Error *error)
 {
-    if (!work_folder_open(&run->folder, &run->request, settings, error))
+    if (!work_folder_open(&export_context->folder, &export_context->request, settings, error))
         return false;
-    if (!work_folder_recall(&run->folder, &run->location) && !run->request.raw_path &&
-        !run_start_engine(run, error))
+    if (!work_folder_recall(&export_context->folder, &export_context->location) &&
+        !export_context->request.raw_path && !export_context_start_engine(export_context, error))
         return false;
-    run->location_text = location_to_text(&run->location, error);
-    if (!run->location_text)
+    export_context->location_text = location_to_text(&export_context->location, error);
+    if (!export_context->location_text)
         return false;
-    work_folder_choose(&run->folder, run->location_text);
-    return !run->folder.is_kept || work_folder_make(&run->folder, error);
+    work_folder_choose(&export_context->folder, export_context->location_text);
+    return !export_context->folder.is_kept || work_folder_make(&export_context->folder, error);
 }
 
-bool run_end(Run *run, bool ok)
+bool export_context_end(ExportContext *export_context, bool ok)
 {
-    ExportReport *report = run->report;
-    run_stop_engine(run);
-    report->render_ms = clock_ms() - run->started_ms - report->start_ms - report->prepare_ms;
-    if (ok ? run->request.shard.count == 0 : !run->folder.is_kept)
-        work_folder_remove(&run->folder);
-    else if (run->folder.is_used)
-        SDL_strlcpy(report->work_folder, run->folder.path, sizeof report->work_folder);
-    free(run->location_text);
-    location_clear(&run->location);
+    ExportReport *report = export_context->report;
+    export_context_stop_engine(export_context);
+    report->render_ms = clock_ms() - export_context->started_ms - report->start_ms - report->prepare_ms;
+    if (ok ? export_context->request.shard.count == 0 : !export_context->folder.is_kept)
+        work_folder_remove(&export_context->folder);
+    else if (export_context->folder.is_used)
+        SDL_strlcpy(report->work_folder, export_context->folder.path, sizeof report->work_folder);
+    free(export_context->location_text);
+    location_clear(&export_context->location);
     return ok;
 }

@@ -1,10 +1,10 @@
 // What stills and videos have in common: the checks, the automatic choices, the devices and the work folder.
 #pragma once
 
-#include "render/export/worker_group.h"
 #include "render/export/work_folder.h"
+#include "render/export/worker_group.h"
 
-typedef struct Run {
+typedef struct ExportContext {
     ExportRequest request; // with its defaults filled in
     const Progress *progress;
     ExportReport *report;
@@ -16,29 +16,29 @@ typedef struct Run {
 
     int workers_a_card;
     bool needs_fit;
-    Crew *crew;           // NULL until the engine starts
-    Reference *reference; // the same
-} Run;
+    WorkerGroup *worker_group; // NULL until the engine starts
+    Reference *reference;      // the same
+} ExportContext;
 
-// Checks the request's numbers. Call run_end afterwards, whatever happened.
-bool run_begin(Run *run, const ExportRequest *request, const Progress *progress, ExportReport *report,
-               Error *error);
+// Checks the request's numbers. Call export_context_end afterwards, whatever happened.
+bool export_context_begin(ExportContext *export_context, const ExportRequest *request,
+                          const Progress *progress, ExportReport *report, Error *error);
 
 // Fails if no file can be written at the path, and leaves nothing there.
-bool run_check_path(const char *path, Error *error);
+bool export_check_path(const char *path, Error *error);
 
 // Settles the location and its text: as an earlier run in the work folder did, or by starting the engine.
 // `settings` is for work_folder_open.
-bool run_choose(Run *run, const char *settings, Error *error);
+bool export_context_choose(ExportContext *export_context, const char *settings, Error *error);
 
 // Opens the devices and makes the reference, once.
-bool run_start_engine(Run *run, Error *error);
+bool export_context_start_engine(ExportContext *export_context, Error *error);
 
 // Closes them again. Harmless if they are not open.
-void run_stop_engine(Run *run);
+void export_context_stop_engine(ExportContext *export_context);
 
 // The picture's scene, at the chosen limit.
-Scene run_scene(const Run *run);
+Scene export_context_scene(const ExportContext *export_context);
 
 // Removes the work folder unless it will be needed again, frees the rest and returns `ok`.
-bool run_end(Run *run, bool ok);
+bool export_context_end(ExportContext *export_context, bool ok);

@@ -15,65 +15,65 @@ typedef struct Spares {
     int count;
 } Spares;
 
-typedef enum SeatState { SEAT_OPEN, SEAT_RESERVED, SEAT_SUBMITTED } SeatState;
+typedef enum PipelineSlotState { SLOT_OPEN, SLOT_RESERVED, SLOT_SUBMITTED } PipelineSlotState;
 
 // An item in the window.
-typedef struct Seat {
-    SeatState state;
-    uint32_t makers; // a bit for each that has claimed it
+typedef struct PipelineSlot {
+    PipelineSlotState state;
+    uint32_t producers; // a bit for each that has claimed it
     double claimed_ms, share;
     int buffer; // given back once encoded, so that a wait for the disk pins no more of them
     int set;    // of pieces
     int pieces_begun, pieces_done;
-} Seat;
+} PipelineSlot;
 
-struct Conveyor {
-    ConveyorPlan plan;
+struct OrderedPipeline {
+    PipelineSetup setup;
     SDL_Thread *threads[MAX_ENCODERS + 1];
     int thread_count;
 
     SDL_mutex *lock; // guards all below
     SDL_cond *to_encode, *to_deliver, *moved;
-    Seat *seats;
+    PipelineSlot *slots;
     HostBuffer *buffers;
-    Piece *pieces; // a set for each seat
+    Piece *pieces; // a set for each slot
     Spares spare_buffers, spare_sets;
     int next; // to be delivered
     Error failure;
 };
 
-static Seat *seat_of(Conveyor *conveyor, int item)
+static PipelineSlot *slot_of(OrderedPipeline *pipeline, int item)
 {
-    return &conveyor->seats[item % conveyor->plan.window];
+    return &pipeline->slots[item % pipeline->setup.window];
 }
 
-static int window_end(const Conveyor *conveyor)
+static int window_end(const OrderedPipeline *pipeline)
 {
-    return conveyor->next + SDL_min(conveyor->plan.count - conveyor->next, conveyor->plan.window);
+    return pipeline->next + SDL_min(pipeline->setup.count - pipeline->next, pipeline->setup.window);
 }
 
-static bool is_running(const Conveyor *conveyor)
+static bool is_running(const OrderedPipeline *pipeline)
 {
-    return conveyor->failure.kind == ERROR_NONE && conveyor->next < conveyor->plan.count;
+    return pipeline->failure.kind == ERROR_NONE && pipeline->next < pipeline->setup.count;
 }
 
-static bool is_open(Conveyor *conveyor, int item)
+static bool is_open(OrderedPipeline *pipeline, int item)
 {
-    return is_running(conveyor) && item >= conveyor->next && seat_of(conveyor, item)->state == SEAT_OPEN;
+    return is_running(pipeline) && item >= pipeline->next && slot_of(pipeline, item)->state == SLOT_OPEN;
 }
 
-static void wake_everyone(Conveyor *conveyor)
+static void wake_everyone(OrderedPipeline *pipeline)
 {
-    SDL_CondBroadcast(conveyor->to_encode);
-    SDL_CondBroadcast(conveyor->to_deliver);
-    SDL_CondBroadcast(conveyor->moved);
+    SDL_CondBroadcast(pipeline->to_encode);
+    SDL_CondBroadcast(pipeline->to_deliver);
+    SDL_CondBroadcast(pipeline->moved);
 }
 
-static void record_failure(Conveyor *conveyor, const Error *cause)
+static void record_failure(OrderedPipeline *pipeline, const Error *cause)
 {
-    if (is_running(conveyor))
-        conveyor->failure = *cause;
-    wake_everyone(conveyor);
+    if (is_running(pipeline))
+        pipeline->failure = *cause;
+    wake_everyone(pipeline);
 }
 
 static int take_spare(Spares *spares)
@@ -86,331 +86,331 @@ static void add_spare(Spares *spares, int number)
     spares->numbers[spares->count++] = number;
 }
 
-static Piece *pieces_of(const Conveyor *conveyor, const Seat *seat)
+static Piece *pieces_of(const OrderedPipeline *pipeline, const PipelineSlot *slot)
 {
-    return conveyor->pieces + (size_t)seat->set * (size_t)conveyor->plan.pieces;
+    return pipeline->pieces + (size_t)slot->set * (size_t)pipeline->setup.pieces;
 }
 
-static void free_buffer(Conveyor *conveyor, Seat *seat)
+static void free_buffer(OrderedPipeline *pipeline, PipelineSlot *slot)
 {
-    if (seat->buffer != NO_BUFFER)
-        add_spare(&conveyor->spare_buffers, seat->buffer);
-    seat->buffer = NO_BUFFER;
+    if (slot->buffer != NO_BUFFER)
+        add_spare(&pipeline->spare_buffers, slot->buffer);
+    slot->buffer = NO_BUFFER;
 }
 
-static void clear_seat(Conveyor *conveyor, Seat *seat)
+static void clear_slot(OrderedPipeline *pipeline, PipelineSlot *slot)
 {
-    free_buffer(conveyor, seat);
-    add_spare(&conveyor->spare_sets, seat->set);
-    *seat = (Seat){0};
+    free_buffer(pipeline, slot);
+    add_spare(&pipeline->spare_sets, slot->set);
+    *slot = (PipelineSlot){0};
 }
 
-static int find_item_to_encode(Conveyor *conveyor)
+static int find_item_to_encode(OrderedPipeline *pipeline)
 {
-    for (int item = conveyor->next; item < window_end(conveyor); item++) {
-        const Seat *seat = seat_of(conveyor, item);
-        if (seat->state == SEAT_SUBMITTED && seat->pieces_begun < conveyor->plan.pieces)
+    for (int item = pipeline->next; item < window_end(pipeline); item++) {
+        const PipelineSlot *slot = slot_of(pipeline, item);
+        if (slot->state == SLOT_SUBMITTED && slot->pieces_begun < pipeline->setup.pieces)
             return item;
     }
     return -1;
 }
 
 // Like deliver_next, it is called with the lock held and lets go of it meanwhile.
-static void encode_piece(Conveyor *conveyor, int item)
+static void encode_piece(OrderedPipeline *pipeline, int item)
 {
-    const ConveyorPlan *plan = &conveyor->plan;
-    Seat *seat = seat_of(conveyor, item);
-    const HostBuffer *buffer = &conveyor->buffers[seat->buffer];
-    int piece = seat->pieces_begun++;
-    SDL_UnlockMutex(conveyor->lock);
+    const PipelineSetup *setup = &pipeline->setup;
+    PipelineSlot *slot = slot_of(pipeline, item);
+    const HostBuffer *buffer = &pipeline->buffers[slot->buffer];
+    int piece = slot->pieces_begun++;
+    SDL_UnlockMutex(pipeline->lock);
     Error error;
-    Piece *out = pieces_of(conveyor, seat) + piece;
+    Piece *out = pieces_of(pipeline, slot) + piece;
     out->size = 0;
-    bool ok = plan->encode(plan->context, item, piece, buffer->bytes, out, &error);
-    SDL_LockMutex(conveyor->lock);
+    bool ok = setup->encode(setup->context, item, piece, buffer->bytes, out, &error);
+    SDL_LockMutex(pipeline->lock);
     if (!ok) {
-        record_failure(conveyor, &error);
-    } else if (++seat->pieces_done == plan->pieces) {
-        free_buffer(conveyor, seat);
-        SDL_CondSignal(conveyor->to_deliver);
+        record_failure(pipeline, &error);
+    } else if (++slot->pieces_done == setup->pieces) {
+        free_buffer(pipeline, slot);
+        SDL_CondSignal(pipeline->to_deliver);
     }
 }
 
 static int run_encoder(void *data)
 {
-    Conveyor *conveyor = data;
-    SDL_LockMutex(conveyor->lock);
-    while (is_running(conveyor)) {
-        int item = find_item_to_encode(conveyor);
+    OrderedPipeline *pipeline = data;
+    SDL_LockMutex(pipeline->lock);
+    while (is_running(pipeline)) {
+        int item = find_item_to_encode(pipeline);
         if (item >= 0)
-            encode_piece(conveyor, item);
+            encode_piece(pipeline, item);
         else
-            SDL_CondWait(conveyor->to_encode, conveyor->lock);
+            SDL_CondWait(pipeline->to_encode, pipeline->lock);
     }
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_UnlockMutex(pipeline->lock);
     return 0;
 }
 
-static void deliver_next(Conveyor *conveyor)
+static void deliver_next(OrderedPipeline *pipeline)
 {
-    const ConveyorPlan *plan = &conveyor->plan;
-    int item = conveyor->next;
-    Seat *seat = seat_of(conveyor, item);
-    const uint8_t *bytes = seat->buffer == NO_BUFFER ? NULL : conveyor->buffers[seat->buffer].bytes;
-    SDL_UnlockMutex(conveyor->lock);
+    const PipelineSetup *setup = &pipeline->setup;
+    int item = pipeline->next;
+    PipelineSlot *slot = slot_of(pipeline, item);
+    const uint8_t *bytes = slot->buffer == NO_BUFFER ? NULL : pipeline->buffers[slot->buffer].bytes;
+    SDL_UnlockMutex(pipeline->lock);
     Error error;
-    bool ok = plan->deliver(plan->context, item, bytes, pieces_of(conveyor, seat), &error);
-    SDL_LockMutex(conveyor->lock);
+    bool ok = setup->deliver(setup->context, item, bytes, pieces_of(pipeline, slot), &error);
+    SDL_LockMutex(pipeline->lock);
     if (!ok) {
-        record_failure(conveyor, &error);
+        record_failure(pipeline, &error);
         return;
     }
-    clear_seat(conveyor, seat);
-    conveyor->next++;
-    if (is_running(conveyor))
-        SDL_CondBroadcast(conveyor->moved);
+    clear_slot(pipeline, slot);
+    pipeline->next++;
+    if (is_running(pipeline))
+        SDL_CondBroadcast(pipeline->moved);
     else
-        wake_everyone(conveyor);
+        wake_everyone(pipeline);
 }
 
 static int run_deliverer(void *data)
 {
-    Conveyor *conveyor = data;
-    SDL_LockMutex(conveyor->lock);
-    while (is_running(conveyor)) {
-        const Seat *seat = seat_of(conveyor, conveyor->next);
-        if (seat->state == SEAT_SUBMITTED && seat->pieces_done == conveyor->plan.pieces)
-            deliver_next(conveyor);
+    OrderedPipeline *pipeline = data;
+    SDL_LockMutex(pipeline->lock);
+    while (is_running(pipeline)) {
+        const PipelineSlot *slot = slot_of(pipeline, pipeline->next);
+        if (slot->state == SLOT_SUBMITTED && slot->pieces_done == pipeline->setup.pieces)
+            deliver_next(pipeline);
         else
-            SDL_CondWait(conveyor->to_deliver, conveyor->lock);
+            SDL_CondWait(pipeline->to_deliver, pipeline->lock);
     }
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_UnlockMutex(pipeline->lock);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); // deliveries may describe a location
     return 0;
 }
 
-static bool create_parts(Conveyor *conveyor)
+static bool create_parts(OrderedPipeline *pipeline)
 {
-    const ConveyorPlan *plan = &conveyor->plan;
-    conveyor->lock = SDL_CreateMutex();
-    conveyor->to_encode = SDL_CreateCond();
-    conveyor->to_deliver = SDL_CreateCond();
-    conveyor->moved = SDL_CreateCond();
-    size_t window = (size_t)plan->window;
-    conveyor->seats = calloc(window, sizeof *conveyor->seats);
-    conveyor->buffers = calloc(window, sizeof *conveyor->buffers);
-    conveyor->pieces = calloc(window * (size_t)plan->pieces + 1, sizeof *conveyor->pieces);
-    conveyor->spare_buffers.numbers = calloc(window, sizeof(int));
-    conveyor->spare_sets.numbers = calloc(window, sizeof(int));
-    if (!conveyor->lock || !conveyor->to_encode || !conveyor->to_deliver || !conveyor->moved ||
-        !conveyor->seats || !conveyor->buffers || !conveyor->pieces || !conveyor->spare_buffers.numbers ||
-        !conveyor->spare_sets.numbers)
+    const PipelineSetup *setup = &pipeline->setup;
+    pipeline->lock = SDL_CreateMutex();
+    pipeline->to_encode = SDL_CreateCond();
+    pipeline->to_deliver = SDL_CreateCond();
+    pipeline->moved = SDL_CreateCond();
+    size_t window = (size_t)setup->window;
+    pipeline->slots = calloc(window, sizeof *pipeline->slots);
+    pipeline->buffers = calloc(window, sizeof *pipeline->buffers);
+    pipeline->pieces = calloc(window * (size_t)setup->pieces + 1, sizeof *pipeline->pieces);
+    pipeline->spare_buffers.numbers = calloc(window, sizeof(int));
+    pipeline->spare_sets.numbers = calloc(window, sizeof(int));
+    if (!pipeline->lock || !pipeline->to_encode || !pipeline->to_deliver || !pipeline->moved ||
+        !pipeline->slots || !pipeline->buffers || !pipeline->pieces || !pipeline->spare_buffers.numbers ||
+        !pipeline->spare_sets.numbers)
         return false;
-    for (int i = 0; i < plan->window; i++) {
-        if (!host_buffer_create(&conveyor->buffers[i], plan->item_bytes))
+    for (int i = 0; i < setup->window; i++) {
+        if (!host_buffer_create(&pipeline->buffers[i], setup->item_bytes))
             return false;
-        add_spare(&conveyor->spare_buffers, i);
-        add_spare(&conveyor->spare_sets, i);
+        add_spare(&pipeline->spare_buffers, i);
+        add_spare(&pipeline->spare_sets, i);
     }
     return true;
 }
 
-static bool start_threads(Conveyor *conveyor, Error *error)
+static bool start_threads(OrderedPipeline *pipeline, Error *error)
 {
-    const ConveyorPlan *plan = &conveyor->plan;
+    const PipelineSetup *setup = &pipeline->setup;
     // The thread that feeds a card and the one that writes should not have to wait for a core.
     int all = SDL_GetCPUCount();
-    int cores = plan->in_background ? (all + 1) / 2 : SDL_max(all - 2, SDL_min(all, 3));
-    int encoders = SDL_min(SDL_min(cores, MAX_ENCODERS), plan->pieces * plan->window);
+    int cores = setup->in_background ? (all + 1) / 2 : SDL_max(all - 2, SDL_min(all, 3));
+    int encoders = SDL_min(SDL_min(cores, MAX_ENCODERS), setup->pieces * setup->window);
     for (int i = 0; i <= encoders; i++) {
-        SDL_Thread *thread = i == 0 ? SDL_CreateThread(run_deliverer, "export writer", conveyor)
-                                    : SDL_CreateThread(run_encoder, "export encoder", conveyor);
+        SDL_Thread *thread = i == 0 ? SDL_CreateThread(run_deliverer, "export writer", pipeline)
+                                    : SDL_CreateThread(run_encoder, "export encoder", pipeline);
         if (!thread)
             return error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
-        conveyor->threads[conveyor->thread_count++] = thread;
+        pipeline->threads[pipeline->thread_count++] = thread;
     }
     return true;
 }
 
-Conveyor *conveyor_open(const ConveyorPlan *plan, Error *error)
+OrderedPipeline *pipeline_open(const PipelineSetup *setup, Error *error)
 {
-    Conveyor *conveyor = calloc(1, sizeof *conveyor);
-    if (conveyor) {
-        conveyor->plan = *plan;
-        conveyor->plan.window = SDL_max(SDL_min(plan->window, plan->count), 1);
+    OrderedPipeline *pipeline = calloc(1, sizeof *pipeline);
+    if (pipeline) {
+        pipeline->setup = *setup;
+        pipeline->setup.window = SDL_max(SDL_min(setup->window, setup->count), 1);
     }
-    if (!conveyor || !create_parts(conveyor))
+    if (!pipeline || !create_parts(pipeline))
         error_no_memory(error, "the export's buffers");
-    else if (start_threads(conveyor, error))
-        return conveyor;
-    conveyor_close(conveyor);
+    else if (start_threads(pipeline, error))
+        return pipeline;
+    pipeline_close(pipeline);
     return NULL;
 }
 
-static double share_done(Conveyor *conveyor)
+static double share_done(OrderedPipeline *pipeline)
 {
-    double done = conveyor->next;
-    for (int item = conveyor->next; item < window_end(conveyor); item++)
-        done += seat_of(conveyor, item)->share;
-    return done / conveyor->plan.count;
+    double done = pipeline->next;
+    for (int item = pipeline->next; item < window_end(pipeline); item++)
+        done += slot_of(pipeline, item)->share;
+    return done / pipeline->setup.count;
 }
 
-double conveyor_share(Conveyor *conveyor)
+double pipeline_share(OrderedPipeline *pipeline)
 {
-    SDL_LockMutex(conveyor->lock);
-    double share = share_done(conveyor);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    double share = share_done(pipeline);
+    SDL_UnlockMutex(pipeline->lock);
     return share;
 }
 
-bool conveyor_wait(Conveyor *conveyor, const Progress *progress, const char *stage, Error *error)
+bool pipeline_wait(OrderedPipeline *pipeline, const Progress *progress, const char *activity, Error *error)
 {
-    SDL_LockMutex(conveyor->lock);
-    while (is_running(conveyor)) {
-        double share = share_done(conveyor);
-        SDL_UnlockMutex(conveyor->lock);
-        bool go_on = progress_report(progress, stage, share, error);
-        SDL_LockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    while (is_running(pipeline)) {
+        double share = share_done(pipeline);
+        SDL_UnlockMutex(pipeline->lock);
+        bool go_on = progress_report(progress, activity, share, error);
+        SDL_LockMutex(pipeline->lock);
         if (!go_on)
-            record_failure(conveyor, error);
-        else if (is_running(conveyor))
-            SDL_CondWaitTimeout(conveyor->moved, conveyor->lock, REPORT_MS);
+            record_failure(pipeline, error);
+        else if (is_running(pipeline))
+            SDL_CondWaitTimeout(pipeline->moved, pipeline->lock, REPORT_MS);
     }
-    SDL_UnlockMutex(conveyor->lock);
-    return conveyor_is_sound(conveyor, error);
+    SDL_UnlockMutex(pipeline->lock);
+    return pipeline_is_sound(pipeline, error);
 }
 
-void conveyor_close(Conveyor *conveyor)
+void pipeline_close(OrderedPipeline *pipeline)
 {
-    if (!conveyor)
+    if (!pipeline)
         return;
-    if (conveyor->thread_count > 0)
-        conveyor_fail(conveyor, &(Error){ERROR_CANCELLED, "cancelled"});
-    for (int i = 0; i < conveyor->thread_count; i++)
-        SDL_WaitThread(conveyor->threads[i], NULL);
-    for (int i = 0; conveyor->buffers && i < conveyor->plan.window; i++)
-        host_buffer_destroy(&conveyor->buffers[i]);
-    for (int i = 0; conveyor->pieces && i < conveyor->plan.window * conveyor->plan.pieces; i++)
-        free(conveyor->pieces[i].bytes);
-    free(conveyor->spare_sets.numbers);
-    free(conveyor->spare_buffers.numbers);
-    free(conveyor->pieces);
-    free(conveyor->buffers);
-    free(conveyor->seats);
-    SDL_DestroyCond(conveyor->moved);
-    SDL_DestroyCond(conveyor->to_deliver);
-    SDL_DestroyCond(conveyor->to_encode);
-    SDL_DestroyMutex(conveyor->lock);
-    free(conveyor);
+    if (pipeline->thread_count > 0)
+        pipeline_fail(pipeline, &(Error){ERROR_CANCELLED, "cancelled"});
+    for (int i = 0; i < pipeline->thread_count; i++)
+        SDL_WaitThread(pipeline->threads[i], NULL);
+    for (int i = 0; pipeline->buffers && i < pipeline->setup.window; i++)
+        host_buffer_destroy(&pipeline->buffers[i]);
+    for (int i = 0; pipeline->pieces && i < pipeline->setup.window * pipeline->setup.pieces; i++)
+        free(pipeline->pieces[i].bytes);
+    free(pipeline->spare_sets.numbers);
+    free(pipeline->spare_buffers.numbers);
+    free(pipeline->pieces);
+    free(pipeline->buffers);
+    free(pipeline->slots);
+    SDL_DestroyCond(pipeline->moved);
+    SDL_DestroyCond(pipeline->to_deliver);
+    SDL_DestroyCond(pipeline->to_encode);
+    SDL_DestroyMutex(pipeline->lock);
+    free(pipeline);
 }
 
-void conveyor_fail(Conveyor *conveyor, const Error *cause)
+void pipeline_fail(OrderedPipeline *pipeline, const Error *cause)
 {
-    SDL_LockMutex(conveyor->lock);
-    record_failure(conveyor, cause);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    record_failure(pipeline, cause);
+    SDL_UnlockMutex(pipeline->lock);
 }
 
-bool conveyor_is_sound(Conveyor *conveyor, Error *error)
+bool pipeline_is_sound(OrderedPipeline *pipeline, Error *error)
 {
-    SDL_LockMutex(conveyor->lock);
-    bool is_sound = conveyor->failure.kind == ERROR_NONE;
+    SDL_LockMutex(pipeline->lock);
+    bool is_sound = pipeline->failure.kind == ERROR_NONE;
     if (!is_sound)
-        *error = conveyor->failure;
-    SDL_UnlockMutex(conveyor->lock);
+        *error = pipeline->failure;
+    SDL_UnlockMutex(pipeline->lock);
     return is_sound;
 }
 
-static int find_item_to_make(Conveyor *conveyor, uint32_t maker_bit, double overdue_ms)
+static int find_item_to_make(OrderedPipeline *pipeline, uint32_t producer_bit, double overdue_ms)
 {
     int overdue = -1;
-    for (int item = conveyor->next; item < window_end(conveyor); item++) {
-        const Seat *seat = seat_of(conveyor, item);
-        if (!is_open(conveyor, item) || (seat->makers & maker_bit))
+    for (int item = pipeline->next; item < window_end(pipeline); item++) {
+        const PipelineSlot *slot = slot_of(pipeline, item);
+        if (!is_open(pipeline, item) || (slot->producers & producer_bit))
             continue;
-        if (!seat->makers)
+        if (!slot->producers)
             return item;
-        if (overdue < 0 && seat->claimed_ms < overdue_ms)
+        if (overdue < 0 && slot->claimed_ms < overdue_ms)
             overdue = item;
     }
     return overdue;
 }
 
-int conveyor_claim(Conveyor *conveyor, int maker, double patience_ms)
+int pipeline_claim(OrderedPipeline *pipeline, int producer, double patience_ms)
 {
     double now = clock_ms();
-    SDL_LockMutex(conveyor->lock);
-    int item = find_item_to_make(conveyor, 1u << maker, now - patience_ms);
+    SDL_LockMutex(pipeline->lock);
+    int item = find_item_to_make(pipeline, 1u << producer, now - patience_ms);
     if (item >= 0) {
-        seat_of(conveyor, item)->makers |= 1u << maker;
-        seat_of(conveyor, item)->claimed_ms = now;
+        slot_of(pipeline, item)->producers |= 1u << producer;
+        slot_of(pipeline, item)->claimed_ms = now;
     }
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_UnlockMutex(pipeline->lock);
     return item;
 }
 
-void conveyor_abandon(Conveyor *conveyor, int maker, int item, bool is_reserved)
+void pipeline_abandon(OrderedPipeline *pipeline, int producer, int item, bool is_reserved)
 {
-    SDL_LockMutex(conveyor->lock);
-    Seat *seat = seat_of(conveyor, item);
+    SDL_LockMutex(pipeline->lock);
+    PipelineSlot *slot = slot_of(pipeline, item);
     if (is_reserved) {
         // Any rival has given up on seeing the reservation.
-        clear_seat(conveyor, seat);
-    } else if (is_open(conveyor, item)) {
-        seat->makers &= ~(1u << maker);
+        clear_slot(pipeline, slot);
+    } else if (is_open(pipeline, item)) {
+        slot->producers &= ~(1u << producer);
     }
-    SDL_CondBroadcast(conveyor->moved);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_CondBroadcast(pipeline->moved);
+    SDL_UnlockMutex(pipeline->lock);
 }
 
-bool conveyor_note(Conveyor *conveyor, int item, double share)
+bool pipeline_note(OrderedPipeline *pipeline, int item, double share)
 {
-    SDL_LockMutex(conveyor->lock);
-    bool is_wanted = is_open(conveyor, item);
-    if (is_wanted && share > seat_of(conveyor, item)->share)
-        seat_of(conveyor, item)->share = share;
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    bool is_wanted = is_open(pipeline, item);
+    if (is_wanted && share > slot_of(pipeline, item)->share)
+        slot_of(pipeline, item)->share = share;
+    SDL_UnlockMutex(pipeline->lock);
     return is_wanted;
 }
 
-void conveyor_idle(Conveyor *conveyor)
+void pipeline_idle(OrderedPipeline *pipeline)
 {
-    SDL_LockMutex(conveyor->lock);
-    if (is_running(conveyor))
-        SDL_CondWaitTimeout(conveyor->moved, conveyor->lock, IDLE_MS);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    if (is_running(pipeline))
+        SDL_CondWaitTimeout(pipeline->moved, pipeline->lock, IDLE_MS);
+    SDL_UnlockMutex(pipeline->lock);
 }
 
-bool conveyor_is_running(Conveyor *conveyor)
+bool pipeline_is_running(OrderedPipeline *pipeline)
 {
-    SDL_LockMutex(conveyor->lock);
-    bool running = is_running(conveyor);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    bool running = is_running(pipeline);
+    SDL_UnlockMutex(pipeline->lock);
     return running;
 }
 
-HostBuffer *conveyor_reserve(Conveyor *conveyor, int item)
+HostBuffer *pipeline_reserve(OrderedPipeline *pipeline, int item)
 {
     HostBuffer *buffer = NULL;
-    SDL_LockMutex(conveyor->lock);
-    while (is_running(conveyor) && item >= window_end(conveyor))
-        SDL_CondWait(conveyor->moved, conveyor->lock);
-    if (is_open(conveyor, item)) {
-        Seat *seat = seat_of(conveyor, item);
-        *seat = (Seat){.state = SEAT_RESERVED,
-                       .share = 1,
-                       .buffer = take_spare(&conveyor->spare_buffers),
-                       .set = take_spare(&conveyor->spare_sets)};
-        buffer = &conveyor->buffers[seat->buffer];
+    SDL_LockMutex(pipeline->lock);
+    while (is_running(pipeline) && item >= window_end(pipeline))
+        SDL_CondWait(pipeline->moved, pipeline->lock);
+    if (is_open(pipeline, item)) {
+        PipelineSlot *slot = slot_of(pipeline, item);
+        *slot = (PipelineSlot){.state = SLOT_RESERVED,
+                               .share = 1,
+                               .buffer = take_spare(&pipeline->spare_buffers),
+                               .set = take_spare(&pipeline->spare_sets)};
+        buffer = &pipeline->buffers[slot->buffer];
     }
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_UnlockMutex(pipeline->lock);
     return buffer;
 }
 
-void conveyor_submit(Conveyor *conveyor, int item)
+void pipeline_submit(OrderedPipeline *pipeline, int item)
 {
-    SDL_LockMutex(conveyor->lock);
-    seat_of(conveyor, item)->state = SEAT_SUBMITTED;
-    SDL_CondBroadcast(conveyor->plan.pieces ? conveyor->to_encode : conveyor->to_deliver);
-    SDL_UnlockMutex(conveyor->lock);
+    SDL_LockMutex(pipeline->lock);
+    slot_of(pipeline, item)->state = SLOT_SUBMITTED;
+    SDL_CondBroadcast(pipeline->setup.pieces ? pipeline->to_encode : pipeline->to_deliver);
+    SDL_UnlockMutex(pipeline->lock);
 }

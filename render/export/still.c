@@ -1,16 +1,16 @@
 // A still picture. Its bands go straight into the file, or into the work folder while that keeps them; the
 // file then takes those at the end.
-#include "render/export/recolour.h"
 #include "render/export/export_context.h"
+#include "render/export/recolour.h"
 #include "render/formats/picture_writer.h"
 
 enum { BAND_PIXELS = 1 << 19, WINDOW_BYTES = 192 << 20, MAX_WINDOW = 256 };
 
 typedef struct Still {
-    Run run;
+    ExportContext export_context;
     ExrFile *raw; // NULL unless recolouring
     Raster raster;
-    Sheet sheet;
+    BandPlan band_plan;
     int all_bands;
     int pieces_a_band;
     Piece *stored; // one band's, from the work folder
@@ -34,7 +34,7 @@ static bool choose_kind(const ExportRequest *request, PixelKind *kind, Error *er
 
 static bool open_raw(Still *still, Error *error)
 {
-    ExportRequest *request = &still->run.request;
+    ExportRequest *request = &still->export_context.request;
     if (request->shard.count > 0 || request->work_folder)
         return error_set(error, ERROR_BAD_INPUT, "recolouring takes no shards and no work folder");
     still->raw = exr_file_open(request->raw_path, error);
@@ -46,55 +46,57 @@ static bool open_raw(Still *still, Error *error)
     request->width = facts->width;
     request->height = facts->height;
     request->samples = 1;
-    Location *location = &still->run.location;
+    Location *location = &still->export_context.location;
     return location->colouring.fit.base || recolour_fit(still->raw, &location->colouring.fit, error);
 }
 
 static int choose_band_rows(const Still *still)
 {
-    const ExportRequest *request = &still->run.request;
+    const ExportRequest *request = &still->export_context.request;
     int unit = SDL_max(PATCH_SIZE, still->raw ? exr_file_facts(still->raw)->chunk_rows : 1);
     int wanted = request->band_rows > 0 ? request->band_rows : BAND_PIXELS / request->width;
     return SDL_min(SDL_max(wanted / unit, 1) * unit, request->height);
 }
 
-static void plan_sheet(Still *still, PixelKind kind)
+static void plan_band_plan(Still *still, PixelKind kind)
 {
-    const Run *run = &still->run;
-    uint64_t limit = run->location.limit;
+    const ExportContext *export_context = &still->export_context;
+    uint64_t limit = export_context->location.limit;
     // An EXR's greatest value marks the interior.
     uint64_t narrow_limit = kind == PIXELS_EXR ? UINT32_MAX - EXR_COUNT_BIAS - 1 : UINT32_MAX;
-    PixelFormat format = {kind, limit > narrow_limit || (still->raw && exr_file_facts(still->raw)->is_wide),
-                          kind == PIXELS_EXR ||
-                              (kind != PIXELS_COUNTS && colouring_needs_distance(&run->location.colouring))};
-    still->raster = (Raster){run->request.width, run->request.height, format, limit, run->location_text};
-    still->sheet.scene = run_scene(run);
-    still->sheet.colouring = &run->location.colouring;
-    still->sheet.format = format;
+    PixelFormat format = {
+        kind, limit > narrow_limit || (still->raw && exr_file_facts(still->raw)->is_wide),
+        kind == PIXELS_EXR ||
+            (kind != PIXELS_COUNTS && colouring_needs_distance(&export_context->location.colouring))};
+    still->raster = (Raster){export_context->request.width, export_context->request.height, format, limit,
+                             export_context->location_text};
+    still->band_plan.scene = export_context_scene(export_context);
+    still->band_plan.colouring = &export_context->location.colouring;
+    still->band_plan.format = format;
 }
 
 static bool plan(Still *still, Error *error)
 {
-    Run *run = &still->run;
-    Sheet *sheet = &still->sheet;
+    ExportContext *export_context = &still->export_context;
+    BandPlan *band_plan = &still->band_plan;
     PixelKind kind = PIXELS_RGB8;
-    if (!choose_kind(&run->request, &kind, error) ||
-        (!run->request.discard && !run_check_path(run->request.path, error)) ||
-        (run->request.raw_path && !open_raw(still, error)))
+    if (!choose_kind(&export_context->request, &kind, error) ||
+        (!export_context->request.discard && !export_check_path(export_context->request.path, error)) ||
+        (export_context->request.raw_path && !open_raw(still, error)))
         return false;
-    run->needs_fit = kind != PIXELS_COUNTS;
-    sheet->passes = kind == PIXELS_COUNTS ? 1 : run->request.samples;
-    sheet->band_rows = choose_band_rows(still);
+    export_context->needs_fit = kind != PIXELS_COUNTS;
+    band_plan->passes = kind == PIXELS_COUNTS ? 1 : export_context->request.samples;
+    band_plan->band_rows = choose_band_rows(still);
     char settings[64];
-    snprintf(settings, sizeof settings, "still %d %d %d", (int)kind, sheet->passes, sheet->band_rows);
-    if (!run_choose(run, settings, error))
+    snprintf(settings, sizeof settings, "still %d %d %d", (int)kind, band_plan->passes, band_plan->band_rows);
+    if (!export_context_choose(export_context, settings, error))
         return false;
-    plan_sheet(still, kind);
-    still->all_bands = (run->request.height + sheet->band_rows - 1) / sheet->band_rows;
-    still->pieces_a_band = pieces_in(sheet->band_rows);
-    sheet->bands = malloc((size_t)still->all_bands * sizeof *sheet->bands);
+    plan_band_plan(still, kind);
+    still->all_bands = (export_context->request.height + band_plan->band_rows - 1) / band_plan->band_rows;
+    still->pieces_a_band = pieces_in(band_plan->band_rows);
+    band_plan->bands = malloc((size_t)still->all_bands * sizeof *band_plan->bands);
     still->stored = calloc((size_t)still->pieces_a_band, sizeof *still->stored);
-    if (!sheet->bands || !still->stored)
+    if (!band_plan->bands || !still->stored)
         return error_no_memory(error, "the list of bands");
     return true;
 }
@@ -102,107 +104,112 @@ static bool plan(Still *still, Error *error)
 // Shards take the bands in turn, which spreads the slow parts of the picture among them.
 static bool list_missing_bands(Still *still, Error *error)
 {
-    const Run *run = &still->run;
-    Shard shard = run->request.shard.count > 0 ? run->request.shard : (Shard){0, 1};
+    const ExportContext *export_context = &still->export_context;
+    Shard shard = export_context->request.shard.count > 0 ? export_context->request.shard : (Shard){0, 1};
     int found = 0;
     for (int band = shard.index; band < still->all_bands; band += shard.count) {
-        if (run->folder.is_kept &&
-            !progress_report(run->progress, "checking parts", (double)band / still->all_bands, error))
+        if (export_context->folder.is_kept && !progress_report(export_context->progress, "checking parts",
+                                                               (double)band / still->all_bands, error))
             return false;
         Error absent;
-        if (run->folder.is_kept &&
-            work_folder_load(&run->folder, band, still->stored, still->pieces_a_band, &absent))
+        if (export_context->folder.is_kept &&
+            work_folder_load(&export_context->folder, band, still->stored, still->pieces_a_band, &absent))
             found++;
         else
-            still->sheet.bands[still->sheet.band_count++] = band;
+            still->band_plan.bands[still->band_plan.band_count++] = band;
     }
-    work_folder_tell_found(&run->folder, found, found + still->sheet.band_count);
+    work_folder_tell_found(&export_context->folder, found, found + still->band_plan.band_count);
     return true;
 }
 
 static bool append(Still *still, const Piece *pieces, Error *error)
 {
     if (!still->is_writing)
-        still->is_writing = writer_open(&still->writer, still->run.request.path, &still->raster, error);
+        still->is_writing =
+            writer_open(&still->writer, still->export_context.request.path, &still->raster, error);
     return still->is_writing && writer_append(&still->writer, pieces, still->pieces_a_band, error);
 }
 
 static bool encode_piece(void *context, int item, int piece, const uint8_t *bytes, Piece *out, Error *error)
 {
     const Still *still = context;
-    return raster_encode(&still->raster, bytes, sheet_rows(&still->sheet, still->sheet.bands[item]), piece,
-                         out, error);
+    return raster_encode(&still->raster, bytes,
+                         band_plan_rows(&still->band_plan, still->band_plan.bands[item]), piece, out, error);
 }
 
 static bool deliver_band(void *context, int item, const uint8_t *bytes, const Piece *pieces, Error *error)
 {
     (void)bytes;
     Still *still = context;
-    if (still->run.request.discard)
+    if (still->export_context.request.discard)
         return true;
-    if (work_folder_keeps(&still->run.folder))
-        return work_folder_store(&still->run.folder, still->sheet.bands[item], pieces, still->pieces_a_band,
-                                 error);
+    if (work_folder_keeps(&still->export_context.folder))
+        return work_folder_store(&still->export_context.folder, still->band_plan.bands[item], pieces,
+                                 still->pieces_a_band, error);
     return append(still, pieces, error);
 }
 
 static bool make_bands(Still *still, Error *error)
 {
-    Run *run = &still->run;
-    Sheet *sheet = &still->sheet;
-    if (sheet->band_count == 0)
+    ExportContext *export_context = &still->export_context;
+    BandPlan *band_plan = &still->band_plan;
+    if (band_plan->band_count == 0)
         return true;
-    if (!still->raw && !run_start_engine(run, error))
+    if (!still->raw && !export_context_start_engine(export_context, error))
         return false;
-    sheet->reference = run->reference;
-    int least_window = 2 * (still->raw ? 1 : crew_size(run->crew)) + 1;
-    int window = (int)SDL_min(WINDOW_BYTES / sheet_item_bytes(sheet), MAX_WINDOW);
-    ConveyorPlan plan = {.count = sheet->band_count,
-                         .window = SDL_max(window, least_window),
-                         .item_bytes = sheet_item_bytes(sheet),
-                         .pieces = run->request.discard ? 0 : still->pieces_a_band,
-                         .in_background = run->request.in_background,
-                         .encode = encode_piece,
-                         .deliver = deliver_band,
-                         .context = still};
-    Conveyor *conveyor = conveyor_open(&plan, error);
-    bool ok =
-        conveyor && (still->raw ? recolour_run(still->raw, sheet, conveyor, run->progress, error)
-                                : crew_run(run->crew, sheet, conveyor, run->progress, "rendering", error));
-    conveyor_close(conveyor);
+    band_plan->reference = export_context->reference;
+    int least_window = 2 * (still->raw ? 1 : worker_group_size(export_context->worker_group)) + 1;
+    int window = (int)SDL_min(WINDOW_BYTES / band_plan_item_bytes(band_plan), MAX_WINDOW);
+    PipelineSetup plan = {.count = band_plan->band_count,
+                          .window = SDL_max(window, least_window),
+                          .item_bytes = band_plan_item_bytes(band_plan),
+                          .pieces = export_context->request.discard ? 0 : still->pieces_a_band,
+                          .in_background = export_context->request.in_background,
+                          .encode = encode_piece,
+                          .deliver = deliver_band,
+                          .context = still};
+    OrderedPipeline *pipeline = pipeline_open(&plan, error);
+    bool ok = pipeline &&
+              (still->raw ? recolour_run(still->raw, band_plan, pipeline, export_context->progress, error)
+                          : worker_group_run(export_context->worker_group, band_plan, pipeline,
+                                             export_context->progress, "rendering", error));
+    pipeline_close(pipeline);
     return ok;
 }
 
 static bool finish_file(Still *still, Error *error)
 {
-    Run *run = &still->run;
-    run_stop_engine(run);       // while the disk catches up
-    exr_file_close(still->raw); // which may be the output, and Windows replaces no open file
+    ExportContext *export_context = &still->export_context;
+    export_context_stop_engine(export_context); // while the disk catches up
+    exr_file_close(still->raw);                 // which may be the output, and Windows replaces no open file
     still->raw = NULL;
-    if (run->request.discard || run->request.shard.count > 0)
+    if (export_context->request.discard || export_context->request.shard.count > 0)
         return true;
-    int bands_written = (still->writer.rows_written + still->sheet.band_rows - 1) / still->sheet.band_rows;
+    int bands_written =
+        (still->writer.rows_written + still->band_plan.band_rows - 1) / still->band_plan.band_rows;
     for (int band = bands_written; band < still->all_bands; band++)
-        if (!progress_report(run->progress, "joining parts", (double)band / still->all_bands, error) ||
-            !work_folder_load(&run->folder, band, still->stored, still->pieces_a_band, error) ||
+        if (!progress_report(export_context->progress, "joining parts", (double)band / still->all_bands,
+                             error) ||
+            !work_folder_load(&export_context->folder, band, still->stored, still->pieces_a_band, error) ||
             !append(still, still->stored, error))
             return false;
-    if (!writer_commit(&still->writer, run->request.keep_existing, error))
+    if (!writer_commit(&still->writer, export_context->request.keep_existing, error))
         return false;
-    SDL_strlcpy(run->report->path, still->writer.output.path, sizeof run->report->path);
+    SDL_strlcpy(export_context->report->path, still->writer.output.path, sizeof export_context->report->path);
     return true;
 }
 
 bool export_still(const ExportRequest *request, const Progress *progress, ExportReport *report, Error *error)
 {
     Still still = {0};
-    bool ok = run_begin(&still.run, request, progress, report, error) && plan(&still, error) &&
-              list_missing_bands(&still, error) && make_bands(&still, error) && finish_file(&still, error);
+    bool ok = export_context_begin(&still.export_context, request, progress, report, error) &&
+              plan(&still, error) && list_missing_bands(&still, error) && make_bands(&still, error) &&
+              finish_file(&still, error);
     writer_discard(&still.writer);
     for (int i = 0; still.stored && i < still.pieces_a_band; i++)
         free(still.stored[i].bytes);
     free(still.stored);
-    free(still.sheet.bands);
+    free(still.band_plan.bands);
     exr_file_close(still.raw);
-    return run_end(&still.run, ok);
+    return export_context_end(&still.export_context, ok);
 }

@@ -10,45 +10,45 @@ enum { MAX_MEMBERS = 2 * MAX_DEVICES };
 
 #define BACKGROUND_STEP_MS 3.0 // lets a window's kernels in several times a frame
 
-typedef struct Member {
-    Crew *crew;
+typedef struct GroupMember {
+    WorkerGroup *worker_group;
     int device;
-    LanePlan plan; // its worker is NULL once it is lost
+    BandWorkerSetup setup; // its worker is NULL once it is lost
     uint64_t samples;
-} Member;
+} GroupMember;
 
-struct Crew {
+struct WorkerGroup {
     WorkerOptions options;
     int member_count;
-    Member members[MAX_MEMBERS];
+    GroupMember members[MAX_MEMBERS];
 
     SDL_mutex *lock; // guards all below
     int left;
     bool has_cpu_in_reserve;
 };
 
-static bool open_worker(Member *member, Error *error)
+static bool open_worker(GroupMember *member, Error *error)
 {
-    WorkerOptions options = member->crew->options;
+    WorkerOptions options = member->worker_group->options;
     options.device = member->device;
-    member->plan.worker = worker_open(&options, error);
-    return member->plan.worker != NULL;
+    member->setup.worker = worker_open(&options, error);
+    return member->setup.worker != NULL;
 }
 
 // Closes a member's worker after the failure in `error`. The CPU may take its place. False if nobody is left.
-static bool lose_member(Member *member, Error *error)
+static bool lose_member(GroupMember *member, Error *error)
 {
-    Crew *crew = member->crew;
-    worker_close(member->plan.worker);
-    member->plan.worker = NULL;
-    SDL_LockMutex(crew->lock);
-    bool others_are_left = crew->left > 1;
-    bool turns_to_cpu = !others_are_left && crew->has_cpu_in_reserve;
+    WorkerGroup *worker_group = member->worker_group;
+    worker_close(member->setup.worker);
+    member->setup.worker = NULL;
+    SDL_LockMutex(worker_group->lock);
+    bool others_are_left = worker_group->left > 1;
+    bool turns_to_cpu = !others_are_left && worker_group->has_cpu_in_reserve;
     if (turns_to_cpu)
-        crew->has_cpu_in_reserve = false;
+        worker_group->has_cpu_in_reserve = false;
     else
-        crew->left--;
-    SDL_UnlockMutex(crew->lock);
+        worker_group->left--;
+    SDL_UnlockMutex(worker_group->lock);
     if (others_are_left || turns_to_cpu)
         log_notice("%s; %s", error->text,
                    turns_to_cpu ? "the CPU takes over" : "the other workers take over");
@@ -58,12 +58,12 @@ static bool lose_member(Member *member, Error *error)
     return open_worker(member, error);
 }
 
-static int find_device(const Crew *crew, int device, int *count)
+static int find_device(const WorkerGroup *worker_group, int device, int *count)
 {
-    int first = crew->member_count;
+    int first = worker_group->member_count;
     *count = 0;
-    for (int i = crew->member_count - 1; i >= 0; i--) {
-        if (crew->members[i].device == device) {
+    for (int i = worker_group->member_count - 1; i >= 0; i--) {
+        if (worker_group->members[i].device == device) {
             first = i;
             ++*count;
         }
@@ -71,24 +71,25 @@ static int find_device(const Crew *crew, int device, int *count)
     return first;
 }
 
-static void enlist(Crew *crew, const DeviceList *list, int workers_a_card)
+static void add_members(WorkerGroup *worker_group, const DeviceList *list, int workers_a_card)
 {
     for (int round = 0; round < workers_a_card; round++) {
-        for (int i = 0; i < list->count && crew->member_count < MAX_MEMBERS; i++) {
+        for (int i = 0; i < list->count && worker_group->member_count < MAX_MEMBERS; i++) {
             int device = list->devices[i];
             int count = 0;
-            int first = find_device(crew, device, &count);
+            int first = find_device(worker_group, device, &count);
             if (round > 0 && (device == DEVICE_CPU || count > round))
                 continue;
-            int maker = device == DEVICE_CPU ? crew->member_count : first;
-            crew->members[crew->member_count++] =
-                (Member){.crew = crew, .device = device, .plan.maker = maker};
+            int producer = device == DEVICE_CPU ? worker_group->member_count : first;
+            worker_group->members[worker_group->member_count++] =
+                (GroupMember){.worker_group = worker_group, .device = device, .setup.producer = producer};
         }
     }
-    crew->left = crew->member_count;
+    worker_group->left = worker_group->member_count;
 }
 
-static bool open_members(Crew *crew, const ExportRequest *request, int workers_a_card, Error *error)
+static bool open_members(WorkerGroup *worker_group, const ExportRequest *request, int workers_a_card,
+                         Error *error)
 {
     DeviceList list = request->devices;
     Error notice = {0};
@@ -96,44 +97,45 @@ static bool open_members(Crew *crew, const ExportRequest *request, int workers_a
         return false;
     if (notice.kind != ERROR_NONE)
         log_notice("%s", notice.text);
-    crew->has_cpu_in_reserve = request->devices.count == 0 && list.devices[0] != DEVICE_CPU;
-    crew->options.fp64 = request->fp64;
-    crew->options.step_ms = request->in_background ? BACKGROUND_STEP_MS : 0;
-    enlist(crew, &list, workers_a_card);
-    for (int i = 0; i < crew->member_count; i++)
-        if (!open_worker(&crew->members[i], error) && !lose_member(&crew->members[i], error))
+    worker_group->has_cpu_in_reserve = request->devices.count == 0 && list.devices[0] != DEVICE_CPU;
+    worker_group->options.fp64 = request->fp64;
+    worker_group->options.step_ms = request->in_background ? BACKGROUND_STEP_MS : 0;
+    add_members(worker_group, &list, workers_a_card);
+    for (int i = 0; i < worker_group->member_count; i++)
+        if (!open_worker(&worker_group->members[i], error) && !lose_member(&worker_group->members[i], error))
             return false;
     return true;
 }
 
-Crew *crew_open(const ExportRequest *request, int workers_a_card, Error *error)
+WorkerGroup *worker_group_open(const ExportRequest *request, int workers_a_card, Error *error)
 {
-    Crew *crew = calloc(1, sizeof *crew);
-    if (crew)
-        crew->lock = SDL_CreateMutex();
-    if (!crew || !crew->lock)
+    WorkerGroup *worker_group = calloc(1, sizeof *worker_group);
+    if (worker_group)
+        worker_group->lock = SDL_CreateMutex();
+    if (!worker_group || !worker_group->lock)
         error_no_memory(error, "the export's workers");
-    else if (open_members(crew, request, workers_a_card, error))
-        return crew;
-    crew_close(crew);
+    else if (open_members(worker_group, request, workers_a_card, error))
+        return worker_group;
+    worker_group_close(worker_group);
     return NULL;
 }
 
-void crew_close(Crew *crew)
+void worker_group_close(WorkerGroup *worker_group)
 {
-    if (!crew)
+    if (!worker_group)
         return;
-    for (int i = 0; i < crew->member_count; i++)
-        worker_close(crew->members[i].plan.worker);
-    SDL_DestroyMutex(crew->lock);
-    free(crew);
+    for (int i = 0; i < worker_group->member_count; i++)
+        worker_close(worker_group->members[i].setup.worker);
+    SDL_DestroyMutex(worker_group->lock);
+    free(worker_group);
 }
 
-DeviceList crew_devices(const Crew *crew)
+DeviceList worker_group_devices(const WorkerGroup *worker_group)
 {
     DeviceList list = {0};
-    for (const Member *member = crew->members; member < crew->members + crew->member_count; member++) {
-        bool is_new = member->plan.worker != NULL;
+    for (const GroupMember *member = worker_group->members;
+         member < worker_group->members + worker_group->member_count; member++) {
+        bool is_new = member->setup.worker != NULL;
         for (int i = 0; i < list.count; i++)
             is_new = is_new && list.devices[i] != member->device;
         if (is_new)
@@ -142,25 +144,26 @@ DeviceList crew_devices(const Crew *crew)
     return list;
 }
 
-int crew_size(const Crew *crew)
+int worker_group_size(const WorkerGroup *worker_group)
 {
-    return crew->left;
+    return worker_group->left;
 }
 
-uint64_t crew_samples(const Crew *crew)
+uint64_t worker_group_samples(const WorkerGroup *worker_group)
 {
     uint64_t samples = 0;
-    for (int i = 0; i < crew->member_count; i++)
-        samples += crew->members[i].samples;
+    for (int i = 0; i < worker_group->member_count; i++)
+        samples += worker_group->members[i].samples;
     return samples;
 }
 
-bool crew_survey(Crew *crew, const Scene *scene, Reference *reuse, Survey *survey, const Progress *progress,
-                 Error *error)
+bool worker_group_survey(WorkerGroup *worker_group, const Scene *scene, Reference *reuse, Survey *survey,
+                         const Progress *progress, Error *error)
 {
-    for (Member *member = crew->members; member < crew->members + crew->member_count; member++) {
-        while (member->plan.worker) {
-            if (survey_take(member->plan.worker, scene, reuse, survey, progress, error))
+    for (GroupMember *member = worker_group->members;
+         member < worker_group->members + worker_group->member_count; member++) {
+        while (member->setup.worker) {
+            if (survey_take(member->setup.worker, scene, reuse, survey, progress, error))
                 return true;
             if (error->kind != ERROR_RUNNING || !lose_member(member, error))
                 return false;
@@ -171,35 +174,36 @@ bool crew_survey(Crew *crew, const Scene *scene, Reference *reuse, Survey *surve
 
 static int run_member(void *data)
 {
-    Member *member = data;
+    GroupMember *member = data;
     Error error;
-    while (member->plan.worker && !lane_run(&member->plan, &member->samples, &error))
+    while (member->setup.worker && !band_worker_run(&member->setup, &member->samples, &error))
         if (error.kind != ERROR_RUNNING || !lose_member(member, &error)) {
-            conveyor_fail(member->plan.conveyor, &error);
+            pipeline_fail(member->setup.pipeline, &error);
             break;
         }
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     return 0;
 }
 
-bool crew_run(Crew *crew, const Sheet *sheet, Conveyor *conveyor, const Progress *progress, const char *stage,
-              Error *error)
+bool worker_group_run(WorkerGroup *worker_group, const BandPlan *band_plan, OrderedPipeline *pipeline,
+                      const Progress *progress, const char *activity, Error *error)
 {
     SDL_Thread *threads[MAX_MEMBERS] = {0};
-    int lane_count = crew->left;
-    if (lane_count == 0)
+    int band_worker_count = worker_group->left;
+    if (band_worker_count == 0)
         return error_set(error, ERROR_RUNNING, "no device is left");
-    for (int i = 0; i < crew->member_count; i++) {
-        Member *member = &crew->members[i];
-        member->plan = (LanePlan){sheet, conveyor, member->plan.worker, member->plan.maker, lane_count};
+    for (int i = 0; i < worker_group->member_count; i++) {
+        GroupMember *member = &worker_group->members[i];
+        member->setup = (BandWorkerSetup){band_plan, pipeline, member->setup.worker, member->setup.producer,
+                                          band_worker_count};
         threads[i] = SDL_CreateThread(run_member, "export worker", member);
         if (!threads[i]) {
             error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
-            conveyor_fail(conveyor, error);
+            pipeline_fail(pipeline, error);
         }
     }
-    bool ok = conveyor_wait(conveyor, progress, stage, error);
-    for (int i = 0; i < crew->member_count; i++)
+    bool ok = pipeline_wait(pipeline, progress, activity, error);
+    for (int i = 0; i < worker_group->member_count; i++)
         SDL_WaitThread(threads[i], NULL);
     return ok;
 }

@@ -3,26 +3,26 @@
 #pragma once
 
 #include "render/engine/survey.h"
-#include "render/export/ordered_pipeline.h"
-#include "render/export/export.h"
 #include "render/export/band_plan.h"
+#include "render/export/export.h"
+#include "render/export/ordered_pipeline.h"
 
-typedef struct Crew Crew;
+typedef struct WorkerGroup WorkerGroup;
 
 // Opens `workers_a_card` on each card that the request names fewer times than that.
-Crew *crew_open(const ExportRequest *request, int workers_a_card, Error *error);
-void crew_close(Crew *crew); // accepts NULL
+WorkerGroup *worker_group_open(const ExportRequest *request, int workers_a_card, Error *error);
+void worker_group_close(WorkerGroup *worker_group); // accepts NULL
 
 // The devices of the workers that are left, each once.
-DeviceList crew_devices(const Crew *crew);
-int crew_size(const Crew *crew);
-uint64_t crew_samples(const Crew *crew); // started by crew_run so far
+DeviceList worker_group_devices(const WorkerGroup *worker_group);
+int worker_group_size(const WorkerGroup *worker_group);
+uint64_t worker_group_samples(const WorkerGroup *worker_group); // started by worker_group_run so far
 
 // As survey_take.
-bool crew_survey(Crew *crew, const Scene *scene, Reference *reuse, Survey *survey, const Progress *progress,
-                 Error *error);
+bool worker_group_survey(WorkerGroup *worker_group, const Scene *scene, Reference *reuse, Survey *survey,
+                         const Progress *progress, Error *error);
 
-// Puts the sheet's bands on the conveyor, each worker on a thread of its own, and waits as conveyor_wait
+// Puts the band plan's bands on the pipeline, each worker on a thread of its own, and waits as pipeline_wait
 // does.
-bool crew_run(Crew *crew, const Sheet *sheet, Conveyor *conveyor, const Progress *progress, const char *stage,
-              Error *error);
+bool worker_group_run(WorkerGroup *worker_group, const BandPlan *band_plan, OrderedPipeline *pipeline,
+                      const Progress *progress, const char *activity, Error *error);

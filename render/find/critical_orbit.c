@@ -70,7 +70,7 @@ void critical_clear(CriticalOrbit *orbit)
     mpfr_clears(orbit->sum, orbit->difference, (mpfr_ptr)NULL);
 }
 
-bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *stage, double share)
+bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *activity, double share)
 {
     Wide twice_z = wide_twice(orbit->rounded);
     orbit->by_c = wide_sum(wide_product(twice_z, orbit->by_c), wide_one());
@@ -92,7 +92,7 @@ bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *stage, doub
     if (effort->unreported < BITS_BETWEEN_REPORTS)
         return true;
     effort->unreported = 0;
-    return progress_report(effort->progress, stage, share, effort->error);
+    return progress_report(effort->progress, activity, share, effort->error);
 }
 
 bool critical_escaped(const CriticalOrbit *orbit)

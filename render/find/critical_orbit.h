@@ -39,8 +39,8 @@ typedef struct CriticalOrbit {
 void critical_init(CriticalOrbit *orbit, const BigComplex *c, double bits); // at z_1 = c
 void critical_clear(CriticalOrbit *orbit);
 
-// False when the search is cancelled. `stage` and `share` are for its Progress.
-bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *stage, double share);
+// False when the search is cancelled. `activity` and `share` are for its Progress.
+bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *activity, double share);
 
 bool critical_escaped(const CriticalOrbit *orbit);
 

@@ -1,7 +1,21 @@
+option(MANDELSCOPE_EXR "Read and write EXR files when OpenEXR is found" ON)
+
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(render PUBLIC ZLIB::ZLIB PRIVATE tomlplusplus::tomlplusplus)
 target_sources(render PRIVATE
-  colour_settings.c par_entries.c f3.c field.c ggr.c kfr_keys.c kf_colours.c kfr_read.c kfr_write.c load.c location.c
-  map.c par.c par_colours.c png_comment.c text_readers.c save.c text.c toml_shim.cpp toml_text.c matrix_parts.c ugr.c
-  view_text.c xpf.c)
+  colour_settings.c exr_reader.c f3.c field.c ggr.c kf_colours.c kfr_keys.c kfr_read.c kfr_write.c load.c
+  location.c map.c matrix_parts.c par.c par_colours.c par_entries.c png_comment.c save.c text.c text_readers.c
+  toml_shim.cpp toml_text.c ugr.c view_text.c xpf.c)
+target_sources(render PRIVATE deflate.c exr_encoder.c npy_encoder.c picture_writer.c png_encoder.c)
+
+if(MANDELSCOPE_EXR)
+  find_package(OpenEXR 3.1 CONFIG QUIET)
+endif()
+if(MANDELSCOPE_EXR AND OpenEXR_FOUND)
+  target_link_libraries(render PUBLIC OpenEXR::OpenEXRCore)
+  target_compile_definitions(render PUBLIC MANDELSCOPE_EXR=1)
+else()
+  message(STATUS "Building without OpenEXR: no .exr files")
+  target_compile_definitions(render PUBLIC MANDELSCOPE_EXR=0)
+endif()

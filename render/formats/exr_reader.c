@@ -90,10 +90,10 @@ static bool read_facts(ExrFile *file, Error *error)
 
 ExrFile *exr_file_open(const char *path, Error *error)
 {
-    FILE *probe = file_open(path, error); // for its clearer messages
-    if (!probe)
+    FILE *stream = file_open(path, error); // for its clearer messages
+    if (!stream)
         return NULL;
-    fclose(probe);
+    fclose(stream);
     ExrFile *file = calloc(1, sizeof *file);
     if (!file) {
         error_no_memory(error, "an EXR's header");
@@ -122,8 +122,8 @@ const ExrFacts *exr_file_facts(const ExrFile *file)
 }
 
 // Tells the decoder where a channel goes, if anywhere.
-static void aim_channel(const ExrFile *file, exr_coding_channel_info_t *channel, const SamplePlanes *planes,
-                        size_t first)
+static void route_channel(const ExrFile *file, exr_coding_channel_info_t *channel, const SamplePlanes *planes,
+                          size_t first)
 {
     const char *name = channel->channel_name;
     bool is_wide = file->facts.is_wide;
@@ -172,7 +172,7 @@ bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t fi
         !check(file, exr_decoding_initialize(file->context, 0, &chunk, &decoder), error))
         return false;
     for (int i = 0; i < decoder.channel_count; i++)
-        aim_channel(file, &decoder.channels[i], planes, first);
+        route_channel(file, &decoder.channels[i], planes, first);
     bool ok = check(file, exr_decoding_choose_default_routines(file->context, 0, &decoder), error) &&
               check(file, exr_decoding_run(file->context, 0, &decoder), error);
     exr_decoding_destroy(file->context, &decoder);

@@ -1,8 +1,8 @@
 // Fraktaler 3's .f3.toml.
 #include "render/formats/text_readers.h"
+#include "render/formats/text_writers.h"
 #include "render/formats/toml_text.h"
 #include "render/formats/view_text.h"
-#include "render/formats/text_writers.h"
 
 #include <inttypes.h>
 
@@ -75,17 +75,17 @@ static bool check_formula(const TomlText *toml, Error *error)
 static bool read_matrix(const TomlText *toml, View *view, Error *error)
 {
     Field amount = toml_find(toml, "transform.stretch_amount");
-    Transform transform = {0};
+    MatrixParts parts = {0};
     double rotate = 0;
-    if (!field_switch(toml_find(toml, "transform.reflect"), &transform.mirrored, error) ||
+    if (!field_switch(toml_find(toml, "transform.reflect"), &parts.mirrored, error) ||
         !field_number(toml_find(toml, "transform.rotate"), &rotate, error) ||
-        !field_number(toml_find(toml, "transform.stretch_angle"), &transform.stretch_angle, error) ||
-        !field_number(amount, &transform.stretch_log2, error))
+        !field_number(toml_find(toml, "transform.stretch_angle"), &parts.stretch_angle, error) ||
+        !field_number(amount, &parts.stretch_log2, error))
         return false;
-    transform.rotation = -rotate;
-    transform.stretch_angle += transform.mirrored ? -rotate : rotate;
-    transform.stretch_log2 /= STRETCH_UNITS;
-    return view_set_matrix(view, transform_to_matrix(transform), amount, error);
+    parts.rotation = -rotate;
+    parts.stretch_angle += parts.mirrored ? -rotate : rotate;
+    parts.stretch_log2 /= STRETCH_UNITS;
+    return view_set_matrix(view, matrix_from_parts(parts), amount, error);
 }
 
 static bool read_document(const TomlText *toml, Location *location, Error *error)
@@ -165,24 +165,23 @@ bool f3_write(Builder *out, const Location *location, Error *error)
     if (location->limit == LOCATION_AUTOMATIC_LIMIT)
         return error_set(error, ERROR_BAD_INPUT,
                          "a .f3.toml cannot hold an automatic limit: give --iterations");
-    Transform transform = transform_of_matrix(view->matrix);
+    MatrixParts parts = matrix_to_parts(view->matrix);
     ViewText text;
     bool made = view_text_make(&text, view, error);
     if (made)
         builder_add(out,
                     "program = \"fraktaler-3\"\nversion = \"3\"\n"
                     "location.real = \"%s\"\nlocation.imag = \"%s\"\nlocation.zoom = \"%s\"\n",
-                    text.re, text.im, decimal_of_magnitude(transform_take_scale(transform, view->zoom)).text);
+                    text.re, text.im, decimal_of_magnitude(matrix_parts_take_scale(parts, view->zoom)).text);
     view_text_release(&text);
     if (location->period)
         builder_add(out, "reference.period = %" PRIu64 "\n", location->period);
     write_bailout(out, location);
 
-    double turn = transform.mirrored ? transform.rotation : -transform.rotation;
-    builder_add(out, "transform.reflect = %s\n", transform.mirrored ? "true" : "false");
-    write_float(out, "transform.rotate", -transform.rotation);
-    write_float(out, "transform.stretch_angle",
-                transform.stretch_log2 == 0 ? 0 : transform.stretch_angle - turn);
-    write_float(out, "transform.stretch_amount", transform.stretch_log2 * STRETCH_UNITS);
+    double turn = parts.mirrored ? parts.rotation : -parts.rotation;
+    builder_add(out, "transform.reflect = %s\n", parts.mirrored ? "true" : "false");
+    write_float(out, "transform.rotate", -parts.rotation);
+    write_float(out, "transform.stretch_angle", parts.stretch_log2 == 0 ? 0 : parts.stretch_angle - turn);
+    write_float(out, "transform.stretch_amount", parts.stretch_log2 * STRETCH_UNITS);
     return made;
 }

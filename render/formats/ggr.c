@@ -7,13 +7,13 @@ enum { SAMPLES = 256, MAX_SEGMENTS = 10000 };
 enum { SHAPE_LINEAR, SHAPE_CURVED, SHAPE_SINE, SHAPE_RISING_ARC, SHAPE_FALLING_ARC, SHAPE_STEP };
 enum { MODE_RGB, MODE_HUE_RISES, MODE_HUE_FALLS };
 
-typedef struct Segment {
+typedef struct GgrSegment {
     double left, middle, right;
     double from[4], to[4]; // red, green, blue, opacity
     int shape, mode;
-} Segment;
+} GgrSegment;
 
-static bool read_segment(Field field, Segment *segment, Error *error)
+static bool read_segment(Field field, GgrSegment *segment, Error *error)
 {
     enum { REALS = 11 };
     Span rest = field.value;
@@ -35,7 +35,7 @@ static bool read_segment(Field field, Segment *segment, Error *error)
 }
 
 // How much of the right-hand colour shows at a position in the segment.
-static double share_at(const Segment *segment, double position)
+static double share_at(const GgrSegment *segment, double position)
 {
     double width = segment->right - segment->left;
     double t = (position - segment->left) / width;
@@ -73,11 +73,11 @@ static double channel_of_hsv(const double hsv[3], int channel)
     return hsv[2] * (1 - hsv[1] * fmin(fmax(away - 1, 0), 1));
 }
 
-static Srgb colour_at(Segment segment, double position)
+static Srgb colour_at(GgrSegment segment, double position)
 {
     double share = share_at(&segment, position);
     if (segment.mode != MODE_RGB) {
-        Segment rgb = segment;
+        GgrSegment rgb = segment;
         to_hsv(rgb.from, segment.from);
         to_hsv(rgb.to, segment.to);
         double turn = segment.mode == MODE_HUE_RISES ? 6 : -6;
@@ -127,7 +127,7 @@ bool ggr_read(Reading *reading, Error *error)
     int done = 0;
     for (int i = 0; i < count; i++) {
         Field field = next_line("segment", &rest, &line);
-        Segment segment = {0};
+        GgrSegment segment = {0};
         if (field.value.size == 0)
             return field_fail(count_field, error, "is more than the file holds");
         if (!read_segment(field, &segment, error))

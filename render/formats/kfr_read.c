@@ -1,8 +1,8 @@
 // Reads Kalles Fraktaler's .kfr and .kfp, and the keys that make them our native files.
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
-#include "render/formats/view_text.h"
 #include "render/formats/text_writers.h"
+#include "render/formats/view_text.h"
 
 #include <math.h>
 
@@ -60,7 +60,7 @@ static bool read_old_matrix(const Keys *keys, bool mirrored, View *view, Error *
         !field_number(ratio_field, &ratio, error))
         return false;
     Matrix turn =
-        transform_to_matrix((Transform){.mirrored = mirrored, .rotation = -radians * 180 / acos(-1)});
+        matrix_from_parts((MatrixParts){.mirrored = mirrored, .rotation = -radians * 180 / acos(-1)});
     return view_set_matrix(view, matrix_multiply(turn, (Matrix){360 / ratio, 0, 0, 1}), ratio_field, error);
 }
 
@@ -68,19 +68,19 @@ static bool read_matrix(const Keys *keys, View *view, Error *error)
 {
     Field rotation = keys_find(keys, "RotateAngle");
     Field amount = keys_find(keys, "StretchAmount");
-    Transform transform = {0};
+    MatrixParts parts = {0};
     bool points_up = false;
     if (!field_switch(keys_find(keys, "ImagPointsUp"), &points_up, error))
         return false;
     if (!field_present(rotation) && !field_present(amount))
         return read_old_matrix(keys, !points_up, view, error);
-    if (!field_number(rotation, &transform.rotation, error) ||
-        !field_number(amount, &transform.stretch_log2, error) ||
-        !field_number(keys_find(keys, "StretchAngle"), &transform.stretch_angle, error))
+    if (!field_number(rotation, &parts.rotation, error) ||
+        !field_number(amount, &parts.stretch_log2, error) ||
+        !field_number(keys_find(keys, "StretchAngle"), &parts.stretch_angle, error))
         return false;
-    transform.mirrored = !points_up;
-    transform.stretch_angle *= points_up ? -1 : 1;
-    return view_set_matrix(view, transform_to_matrix(transform), amount, error);
+    parts.mirrored = !points_up;
+    parts.stretch_angle *= points_up ? -1 : 1;
+    return view_set_matrix(view, matrix_from_parts(parts), amount, error);
 }
 
 // Whether a * factor is b, but for rounding.

@@ -1,8 +1,8 @@
 // Writes the native file: a .kfr that Kalles Fraktaler opens, with keys of our own for what it cannot hold.
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
-#include "render/formats/view_text.h"
 #include "render/formats/text_writers.h"
+#include "render/formats/view_text.h"
 
 static void write_colours(Builder *out, const Colouring *colouring)
 {
@@ -22,16 +22,15 @@ static void write_place(Builder *out, const ViewText *text, Magnitude zoom)
     key_write(out, julia ? "MandelscopeZoom" : "Zoom", decimal_of_magnitude(zoom).text);
 }
 
-static void write_transform(Builder *out, const View *view, Transform transform)
+static void write_matrix_parts(Builder *out, const View *view, MatrixParts parts)
 {
-    key_write_count(out, "ImagPointsUp", !transform.mirrored);
-    key_write_number(out, "RotateAngle", transform.rotation);
-    key_write_number(out, "StretchAngle",
-                     transform.mirrored ? transform.stretch_angle : -transform.stretch_angle);
-    key_write_number(out, "StretchAmount", transform.stretch_log2);
-    transform.scale_log2 = 0;
+    key_write_count(out, "ImagPointsUp", !parts.mirrored);
+    key_write_number(out, "RotateAngle", parts.rotation);
+    key_write_number(out, "StretchAngle", parts.mirrored ? parts.stretch_angle : -parts.stretch_angle);
+    key_write_number(out, "StretchAmount", parts.stretch_log2);
+    parts.scale_log2 = 0;
     Matrix m = view->matrix;
-    Matrix common = transform_to_matrix(transform);
+    Matrix common = matrix_from_parts(parts);
     if (m.xx != common.xx || m.xy != common.xy || m.yx != common.yx || m.yy != common.yy)
         builder_add(out, "MandelscopeTransform: %s, %s, %s, %s, %s\r\n", decimal_of_double(m.xx).text,
                     decimal_of_double(m.xy).text, decimal_of_double(m.yx).text, decimal_of_double(m.yy).text,
@@ -41,17 +40,17 @@ static void write_transform(Builder *out, const View *view, Transform transform)
 bool kfr_write(Builder *out, const Location *location, Error *error)
 {
     const View *view = &location->view;
-    Transform transform = transform_of_matrix(view->matrix);
+    MatrixParts parts = matrix_to_parts(view->matrix);
     ViewText text;
     bool made = view_text_make(&text, view, error);
     if (made)
-        write_place(out, &text, transform_take_scale(transform, view->zoom));
+        write_place(out, &text, matrix_parts_take_scale(parts, view->zoom));
     view_text_release(&text);
 
     if (location->limit != LOCATION_AUTOMATIC_LIMIT)
         key_write_count(out, "Iterations", location->limit);
     key_write_count(out, "Period", location->period);
-    write_transform(out, view, transform);
+    write_matrix_parts(out, view, parts);
     key_write_count(out, "BailoutRadiusPreset", 3);
     key_write_number(out, "BailoutRadiusCustom", location->escape_radius);
     key_write_count(out, "FractalType", 0);

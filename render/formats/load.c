@@ -9,23 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Format {
+typedef struct FileFormat {
     const char *extension;
     bool (*read)(Reading *reading, Error *error);
     bool is_palette;
     bool has_entries;
-} Format;
+} FileFormat;
 
 enum { KFR, F3, PAR, XPF, KFP, MAP, UGR, GGR, FORMAT_COUNT };
 
-static const Format formats[FORMAT_COUNT] = {
+static const FileFormat formats[FORMAT_COUNT] = {
     [KFR] = {".kfr", kfr_read, false, false}, [F3] = {".toml", f3_read, false, false},
     [PAR] = {".par", par_read, false, true},  [XPF] = {".xpf", xpf_read, false, false},
     [KFP] = {".kfp", kfr_read, true, false},  [MAP] = {".map", map_read, true, false},
     [UGR] = {".ugr", ugr_read, true, true},   [GGR] = {".ggr", ggr_read, true, false},
 };
 
-static const Format *format_of_path(const char *path)
+static const FileFormat *format_of_path(const char *path)
 {
     for (int i = 0; path && i < FORMAT_COUNT; i++)
         if (path_has_extension(path, formats[i].extension))
@@ -34,7 +34,7 @@ static const Format *format_of_path(const char *path)
 }
 
 // The format that has words which start like this one, or NULL.
-static const Format *format_of_word(Span word)
+static const FileFormat *format_of_word(Span word)
 {
     static const struct {
         const char *start;
@@ -54,7 +54,7 @@ static const Format *format_of_word(Span word)
 
 // The first line that belongs to one format decides. Text with none is read as a .kfr, which says what it
 // lacks.
-static const Format *format_of_text(const char *text)
+static const FileFormat *format_of_text(const char *text)
 {
     enum { MAP_LINES = 8 }; // of three short numbers each
     int map_lines = 0;
@@ -65,7 +65,7 @@ static const Format *format_of_text(const char *text)
         int bytes = 0;
         for (int index = 0; line.size; index++) {
             Span word = span_word(&line);
-            const Format *format = format_of_word(word);
+            const FileFormat *format = format_of_word(word);
             if (format && (index == 0 || (format != &formats[KFR] && format != &formats[UGR])))
                 return format;
             bytes += bytes == index && word.size <= 3 && span_only_of(word, "0123456789");
@@ -129,7 +129,7 @@ static void blank_markup(char *text)
     }
 }
 
-static bool read_as(const Format *format, Reading *reading, Error *error)
+static bool read_as(const FileFormat *format, Reading *reading, Error *error)
 {
     reading->colours_only |= format->is_palette;
     const char *wanted = reading->colours_only ? "palette" : "view and no palette";
@@ -149,7 +149,7 @@ static bool read_into(Reading *reading, Colouring *colouring, Location *location
     if (!reading->text)
         return false;
     blank_markup(reading->text);
-    const Format *format = format_of_path(reading->path);
+    const FileFormat *format = format_of_path(reading->path);
     location_init(&reading->location);
     reading->location.colouring = *colouring;
     reading->location.colouring.fit = (ColourFit){0};
@@ -188,12 +188,12 @@ bool palette_file_load(Colouring *colouring, const char *path, const char *entry
 
 bool palette_file_has_extension(const char *path)
 {
-    const Format *format = format_of_path(path);
+    const FileFormat *format = format_of_path(path);
     return format && format->is_palette;
 }
 
 bool location_file_has_entries(const char *path)
 {
-    const Format *format = format_of_path(path);
+    const FileFormat *format = format_of_path(path);
     return format && format->has_entries;
 }

@@ -49,10 +49,10 @@ static bool edit_rotation(View *view, Field field, Error *error)
 {
     if (!field_present(field))
         return true;
-    Transform transform = transform_of_matrix(view->matrix);
-    if (!field_number(field, &transform.rotation, error))
+    MatrixParts parts = matrix_to_parts(view->matrix);
+    if (!field_number(field, &parts.rotation, error))
         return false;
-    view->matrix = transform_to_matrix(transform);
+    view->matrix = matrix_from_parts(parts);
     return true;
 }
 

@@ -2,17 +2,17 @@
 
 #include <math.h>
 
-Matrix transform_to_matrix(Transform transform)
+Matrix matrix_from_parts(MatrixParts parts)
 {
-    double scale = exp2(transform.scale_log2);
-    Matrix matrix = matrix_multiply((Matrix){scale, 0, 0, transform.mirrored ? -scale : scale},
-                                    matrix_rotation(transform.rotation));
-    if (transform.stretch_log2 == 0)
+    double scale = exp2(parts.scale_log2);
+    Matrix matrix = matrix_multiply((Matrix){scale, 0, 0, parts.mirrored ? -scale : scale},
+                                    matrix_rotation(parts.rotation));
+    if (parts.stretch_log2 == 0)
         return matrix;
-    double factor = exp2(transform.stretch_log2);
-    matrix = matrix_multiply(matrix_rotation(transform.stretch_angle), matrix);
+    double factor = exp2(parts.stretch_log2);
+    matrix = matrix_multiply(matrix_rotation(parts.stretch_angle), matrix);
     matrix = matrix_multiply((Matrix){factor, 0, 0, 1 / factor}, matrix);
-    return matrix_multiply(matrix_rotation(-transform.stretch_angle), matrix);
+    return matrix_multiply(matrix_rotation(-parts.stretch_angle), matrix);
 }
 
 static double determinant(Matrix m)
@@ -32,7 +32,7 @@ static double rounded(double value, double units)
 }
 
 // Once the mirror is taken out, a matrix is the sum of a rotation and a reflection, each scaled.
-Transform transform_of_matrix(Matrix matrix)
+MatrixParts matrix_to_parts(Matrix matrix)
 {
     double degrees = 180 / acos(-1);
     bool mirrored = determinant(matrix) < 0;
@@ -41,7 +41,7 @@ Transform transform_of_matrix(Matrix matrix)
     double reflection = atan2(m.yx + m.xy, m.xx - m.yy) * degrees;
     double scale_log2 = log2(determinant(m)) / 2;
     double stretch_log2 = rounded(log2(greatest_factor(m)) - scale_log2, 1e12);
-    return (Transform){
+    return (MatrixParts){
         .scale_log2 = rounded(scale_log2, 1e12),
         .stretch_log2 = stretch_log2,
         .stretch_angle = stretch_log2 == 0 ? 0 : rounded((turn + reflection) / 2, 1e10),
@@ -50,14 +50,13 @@ Transform transform_of_matrix(Matrix matrix)
     };
 }
 
-Magnitude transform_take_scale(Transform transform, Magnitude zoom)
+Magnitude matrix_parts_take_scale(MatrixParts parts, Magnitude zoom)
 {
-    return magnitude_scale(zoom, exp2(-transform.scale_log2));
+    return magnitude_scale(zoom, exp2(-parts.scale_log2));
 }
 
-bool transform_matrix_usable(Matrix matrix)
+bool matrix_is_usable(Matrix matrix)
 {
     double greatest = greatest_factor(matrix);
-    return greatest <= TRANSFORM_MAX_FACTOR &&
-           fabs(determinant(matrix)) / greatest >= 1 / TRANSFORM_MAX_FACTOR;
+    return greatest <= MATRIX_MAX_FACTOR && fabs(determinant(matrix)) / greatest >= 1 / MATRIX_MAX_FACTOR;
 }

@@ -3,24 +3,24 @@
 
 #include "render/view/view.h"
 
-#define TRANSFORM_MAX_FACTOR 1e4 // by which a matrix may lengthen or shorten any direction
+#define MATRIX_MAX_FACTOR 1e4 // by which a matrix may lengthen or shorten any direction
 
 // The matrix is scale * stretch * mirror * rotation. Angles are in degrees.
-typedef struct Transform {
+typedef struct MatrixParts {
     double scale_log2;
     double stretch_log2;  // lengthens along stretch_angle, and shortens as much across it
     double stretch_angle; // from Re towards Im
     bool mirrored;        // Im points down
     double rotation;      // turns the picture counter-clockwise
-} Transform;
+} MatrixParts;
 
-Matrix transform_to_matrix(Transform transform);
+Matrix matrix_from_parts(MatrixParts parts);
 
 // For a usable matrix. Rounds to 12 digits, so that a rotation by 30 degrees comes back as 30.
-Transform transform_of_matrix(Matrix matrix);
+MatrixParts matrix_to_parts(Matrix matrix);
 
 // The zoom that gives the same picture when the scale is left out, as other explorers leave it.
-Magnitude transform_take_scale(Transform transform, Magnitude zoom);
+Magnitude matrix_parts_take_scale(MatrixParts parts, Magnitude zoom);
 
-// Whether it is finite, and neither singular nor past TRANSFORM_MAX_FACTOR.
-bool transform_matrix_usable(Matrix matrix);
+// Whether it is finite, and neither singular nor past MATRIX_MAX_FACTOR.
+bool matrix_is_usable(Matrix matrix);

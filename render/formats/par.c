@@ -22,7 +22,7 @@ static const struct {
     {"inside", offsetof(ParEntry, inside)}, {"initorbit", offsetof(ParEntry, init_orbit)},
 };
 
-static bool changes_mapping(Pair pair)
+static bool changes_mapping(KeyValue pair)
 {
     static const char *const names[] = {"logmap", "potential", "decomp", "distest", "outside", "ranges"};
     for (size_t i = 0; i < SDL_arraysize(names); i++)
@@ -34,7 +34,7 @@ static bool changes_mapping(Pair pair)
 static ParEntry gather(Cursor body)
 {
     ParEntry entry = {.plain_mapping = true};
-    for (Pair pair; pair_next(&body, &pair);) {
+    for (KeyValue pair; pair_next(&body, &pair);) {
         bool known = span_is(pair.key, "reset");
         entry.is_picture |= known;
         entry.plain_mapping &= !changes_mapping(pair);

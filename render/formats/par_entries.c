@@ -132,13 +132,13 @@ static Span take_word(Cursor *cursor, bool *is_key)
     return word;
 }
 
-bool pair_next(Cursor *body, Pair *pair)
+bool pair_next(Cursor *body, KeyValue *pair)
 {
     pass_blanks(body);
     if (body->rest.size == 0)
         return false;
     bool is_key;
-    *pair = (Pair){.line = body->line};
+    *pair = (KeyValue){.line = body->line};
     pair->key = take_word(body, &is_key);
     if (!is_key)
         return true;

@@ -29,11 +29,11 @@ bool entry_find(Cursor text, const char *name, Entry *entry, Error *error);
 
 bool entry_check_closed(const Entry *entry, Error *error);
 
-typedef struct Pair {
+typedef struct KeyValue {
     Span key;
     Span value; // without its quotes, and with any pieces wrapped onto later lines; `at` is NULL with no '='
     int line;
-} Pair;
+} KeyValue;
 
 // False after the last.
-bool pair_next(Cursor *body, Pair *pair);
+bool pair_next(Cursor *body, KeyValue *pair);

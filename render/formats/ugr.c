@@ -7,7 +7,7 @@ enum { RING_SIZE = 400 };
 // Leaves the cursor after the entry's `gradient:` heading.
 static bool find_gradient(Cursor *body)
 {
-    for (Pair pair; pair_next(body, &pair);)
+    for (KeyValue pair; pair_next(body, &pair);)
         if (span_is(pair.key, "gradient:"))
             return true;
     return false;
@@ -35,7 +35,7 @@ static bool read_entry(Entry entry, Reading *reading, Error *error)
     Field index = {0};
     bool smooth = false;
     bool found = find_gradient(&entry.body);
-    for (Pair pair; found && pair_next(&entry.body, &pair) && !span_holds(pair.key, ':');) {
+    for (KeyValue pair; found && pair_next(&entry.body, &pair) && !span_holds(pair.key, ':');) {
         if (!pair.value.at)
             return field_fail((Field){"gradient", pair.key, pair.line}, error, "is not key=value");
         if (span_is(pair.key, "index"))

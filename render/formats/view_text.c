@@ -43,9 +43,9 @@ bool view_read_zoom(View *view, Field zoom, Error *error)
 
 bool view_set_matrix(View *view, Matrix matrix, Field source, Error *error)
 {
-    if (!transform_matrix_usable(matrix))
+    if (!matrix_is_usable(matrix))
         return field_fail(source, error, "flattens the picture, or stretches it more than %d times",
-                          (int)TRANSFORM_MAX_FACTOR);
+                          (int)MATRIX_MAX_FACTOR);
     view->matrix = matrix;
     return true;
 }

@@ -131,7 +131,7 @@ static bool read_view(const Field state[COMMAND_COUNT], bool is_julia, View *vie
         return false;
     if (magnitude_less(height, magnitude_scale(width, 0.75)))
         height = magnitude_scale(width, 0.75);
-    view->matrix = transform_to_matrix((Transform){.mirrored = true, .rotation = -angle});
+    view->matrix = matrix_from_parts((MatrixParts){.mirrored = true, .rotation = -angle});
     return view_set_zoom(view, magnitude_divide(magnitude_make(4, 0), height), state[VIEW], error) &&
            view_read_points(view, (PointFields){box[0], box[1]}, (PointFields){seed[0], seed[1]}, error);
 }

@@ -1,1 +1,2 @@
-target_sources(render PRIVATE no_rebase_radius.c fixed_digits.c fixed_limbs.c orbit.c limb_products.c reference.c ../view/scene.c skip_table.c)
+target_sources(render PRIVATE fixed_digits.c fixed_limbs.c limb_products.c no_rebase_radius.c orbit.c reference.c
+                              skip_table.c)

@@ -46,7 +46,7 @@ bool limbs_open(LimbOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2]
 
 void limbs_close(LimbOrbit *orbit)
 {
-    partner_dismiss(&orbit->partner);
+    product_thread_stop(&orbit->second_thread);
     free(orbit->scratch);
 }
 
@@ -97,7 +97,7 @@ void limbs_step(LimbOrbit *orbit, int32_t bits)
     Fixed re = {difference + size, add(difference, x, y, size)};
     Fixed im = {re.limbs + 2 * size, orbit->z[0].negative != orbit->z[1].negative};
     mpn_add_n(sum, x.limbs, y.limbs, size);
-    products_compute(&orbit->partner, (Product){re.limbs, sum, difference, size},
+    products_compute(&orbit->second_thread, (Product){re.limbs, sum, difference, size},
                      (Product){im.limbs, x.limbs, y.limbs, size});
     finish_part(orbit, 0, re, 0);
     finish_part(orbit, 1, im, 1);

@@ -20,7 +20,7 @@ typedef struct LimbOrbit {
     mp_limb_t *scratch;
     mp_size_t capacity, used;
     unsigned whole_bits; // before the point
-    Partner partner;
+    ProductThread second_thread;
 } LimbOrbit;
 
 bool limbs_open(LimbOrbit *orbit, mpfr_srcptr const c[2], mpfr_srcptr const z[2], double largest,

@@ -6,16 +6,16 @@
 
 enum {
     SPLIT_LIMBS = 48,
-    PARTNER_LIMBS = 48,     // shorter products take less time than handing one over
-    PARTNER_WORK = 1 << 21, // limb products, about a millisecond, before a thread is worth starting
-    PARTNER_CORES = 4,
+    THREAD_LIMBS = 48,     // shorter products take less time than handing one over
+    THREAD_WORK = 1 << 21, // limb products, about a millisecond, before a thread is worth starting
+    THREAD_CORES = 4,
     SPINS_PER_CLOCK = 1024,
     MOST_LATENESS = 4096,
 };
 
 #define PATIENCE_MS 0.2 // spinning for longer than this means that the other thread has lost its core
 
-typedef enum PartnerState { PARTNER_IDLE, PARTNER_ASKED, PARTNER_WORKING, PARTNER_GONE } PartnerState;
+typedef enum ProductThreadState { THREAD_IDLE, THREAD_ASKED, THREAD_WORKING, THREAD_GONE } ProductThreadState;
 
 // Leaves out the partial products that cannot reach the upper half: row by row for short numbers, and by
 // Mulders' split for long ones, which keeps GMP's fast multiplication for the bulk.
@@ -43,10 +43,10 @@ static void compute(const Product *product)
 }
 
 // Spins while the state is `unwanted`. False if that outlasts the patience.
-static bool await_change(Partner *partner, PartnerState unwanted, double patience_ms)
+static bool await_change(ProductThread *second_thread, ProductThreadState unwanted, double patience_ms)
 {
     double began = 0;
-    for (unsigned spins = 1; SDL_AtomicGet(&partner->state) == (int)unwanted; spins++) {
+    for (unsigned spins = 1; SDL_AtomicGet(&second_thread->state) == (int)unwanted; spins++) {
         if (spins == SPINS_PER_CLOCK)
             began = clock_ms();
         else if (spins % SPINS_PER_CLOCK == 0 && clock_ms() - began > patience_ms)
@@ -57,68 +57,69 @@ static bool await_change(Partner *partner, PartnerState unwanted, double patienc
 
 static int assist(void *context)
 {
-    Partner *partner = context;
-    while (SDL_AtomicGet(&partner->state) != PARTNER_GONE) {
-        if (!await_change(partner, PARTNER_IDLE, 10 * PATIENCE_MS)) {
-            SDL_AtomicCAS(&partner->state, PARTNER_IDLE, PARTNER_GONE);
-        } else if (SDL_AtomicCAS(&partner->state, PARTNER_ASKED, PARTNER_WORKING)) {
-            compute(&partner->product);
-            SDL_AtomicSet(&partner->state, PARTNER_IDLE);
+    ProductThread *second_thread = context;
+    while (SDL_AtomicGet(&second_thread->state) != THREAD_GONE) {
+        if (!await_change(second_thread, THREAD_IDLE, 10 * PATIENCE_MS)) {
+            SDL_AtomicCAS(&second_thread->state, THREAD_IDLE, THREAD_GONE);
+        } else if (SDL_AtomicCAS(&second_thread->state, THREAD_ASKED, THREAD_WORKING)) {
+            compute(&second_thread->product);
+            SDL_AtomicSet(&second_thread->state, THREAD_IDLE);
         }
     }
     return 0;
 }
 
-void partner_dismiss(Partner *partner)
+void product_thread_stop(ProductThread *second_thread)
 {
-    if (!partner->thread)
+    if (!second_thread->thread)
         return;
-    SDL_AtomicSet(&partner->state, PARTNER_GONE);
-    SDL_WaitThread(partner->thread, NULL);
-    partner->thread = NULL;
-    partner->work = 0;
+    SDL_AtomicSet(&second_thread->state, THREAD_GONE);
+    SDL_WaitThread(second_thread->thread, NULL);
+    second_thread->thread = NULL;
+    second_thread->work = 0;
 }
 
-static void consider_partner(Partner *partner, mp_size_t size)
+static void consider_thread(ProductThread *second_thread, mp_size_t size)
 {
-    partner->work += (int64_t)size * size;
-    if (partner->work < (int64_t)PARTNER_WORK << SDL_min(partner->dismissals, 24) ||
-        SDL_GetCPUCount() < PARTNER_CORES)
+    second_thread->work += (int64_t)size * size;
+    if (second_thread->work < (int64_t)THREAD_WORK << SDL_min(second_thread->stops, 24) ||
+        SDL_GetCPUCount() < THREAD_CORES)
         return;
-    partner->work = partner->lateness = 0;
-    SDL_AtomicSet(&partner->state, PARTNER_IDLE);
-    partner->thread = SDL_CreateThread(assist, "reference partner", partner); // without one, we go on alone
+    second_thread->work = second_thread->lateness = 0;
+    SDL_AtomicSet(&second_thread->state, THREAD_IDLE);
+    second_thread->thread =
+        SDL_CreateThread(assist, "reference products", second_thread); // without one, we go on alone
 }
 
 // The second product is on offer while the first is computed, and taken back if nobody came.
-static void compute_together(Partner *partner, const Product *first, const Product *second)
+static void compute_together(ProductThread *second_thread, const Product *first, const Product *second)
 {
-    partner->product = *second;
-    bool asked = SDL_AtomicCAS(&partner->state, PARTNER_IDLE, PARTNER_ASKED);
+    second_thread->product = *second;
+    bool asked = SDL_AtomicCAS(&second_thread->state, THREAD_IDLE, THREAD_ASKED);
     compute(first);
-    if (!asked || (SDL_AtomicGet(&partner->state) == PARTNER_ASKED &&
-                   SDL_AtomicCAS(&partner->state, PARTNER_ASKED, PARTNER_IDLE))) {
+    if (!asked || (SDL_AtomicGet(&second_thread->state) == THREAD_ASKED &&
+                   SDL_AtomicCAS(&second_thread->state, THREAD_ASKED, THREAD_IDLE))) {
         compute(second);
-        partner->lateness += asked ? 2 + (int)(second->size / 16) : MOST_LATENESS;
+        second_thread->lateness += asked ? 2 + (int)(second->size / 16) : MOST_LATENESS;
     } else {
-        partner->lateness -= partner->lateness > 0;
-        while (!await_change(partner, PARTNER_WORKING, PATIENCE_MS + (double)second->size * 1e-4)) {
-            partner->lateness += MOST_LATENESS / 4;
+        second_thread->lateness -= second_thread->lateness > 0;
+        while (!await_change(second_thread, THREAD_WORKING, PATIENCE_MS + (double)second->size * 1e-4)) {
+            second_thread->lateness += MOST_LATENESS / 4;
             SDL_Delay(1);
         }
     }
-    if (partner->lateness >= MOST_LATENESS) {
-        partner_dismiss(partner);
-        partner->dismissals += asked;
+    if (second_thread->lateness >= MOST_LATENESS) {
+        product_thread_stop(second_thread);
+        second_thread->stops += asked;
     }
 }
 
-void products_compute(Partner *partner, Product first, Product second)
+void products_compute(ProductThread *second_thread, Product first, Product second)
 {
-    if (first.size >= PARTNER_LIMBS && !partner->thread)
-        consider_partner(partner, first.size);
-    if (first.size >= PARTNER_LIMBS && partner->thread) {
-        compute_together(partner, &first, &second);
+    if (first.size >= THREAD_LIMBS && !second_thread->thread)
+        consider_thread(second_thread, first.size);
+    if (first.size >= THREAD_LIMBS && second_thread->thread) {
+        compute_together(second_thread, &first, &second);
     } else {
         compute(&first);
         compute(&second);

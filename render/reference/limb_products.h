@@ -1,5 +1,5 @@
 // The two long multiplications of a reference step. Once the numbers are long and the machine has cores to
-// spare, a partner thread takes one of them.
+// spare, a second thread takes one of them.
 #pragma once
 
 #include <SDL_atomic.h>
@@ -17,18 +17,18 @@ typedef struct Product {
 } Product;
 
 // Starts zeroed.
-typedef struct Partner {
+typedef struct ProductThread {
     SDL_Thread *thread;
-    int64_t work;   // done alone since the partner was last wanted
-    int lateness;   // rises when the partner is not there in time, and falls when it is
-    int dismissals; // each doubles the work before the next try
+    int64_t work;   // done alone since the second thread was last wanted
+    int lateness;   // rises when the second thread is not there in time, and falls when it is
+    int stops;      // each doubles the work before the next try
     char apart[64]; // keeps the lines that the threads pass to and fro free of other data
     SDL_atomic_t state;
     Product product;
     char apart_too[64];
-} Partner;
+} ProductThread;
 
 // The results do not depend on which thread computes them.
-void products_compute(Partner *partner, Product first, Product second);
+void products_compute(ProductThread *second_thread, Product first, Product second);
 
-void partner_dismiss(Partner *partner);
+void product_thread_stop(ProductThread *second_thread);

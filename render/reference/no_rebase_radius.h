@@ -3,5 +3,5 @@
 
 #include "render/reference/orbit.h"
 
-// Fills in Method.calm for an orbit and its padding.
-void calm_radii(const Orbits *orbits, const Orbit *orbit, float *calm);
+// Fills in Method.no_rebase_radii for an orbit and its padding.
+void no_rebase_radii_fill(const Orbits *orbits, const Orbit *orbit, float *no_rebase_radii);

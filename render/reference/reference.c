@@ -55,18 +55,18 @@ static bool compute_orbits(Reference *reference, const Scene *scene, const Progr
 static bool build_tables(Reference *reference, const Progress *progress, Error *error)
 {
     const Orbits *orbits = &reference->orbits;
-    Stages *stages = &reference->critical_stages;
-    reference->calm = malloc((size_t)orbits->count * sizeof *reference->calm);
-    if (!reference->calm)
+    SkipStages *stages = &reference->critical_stages;
+    reference->no_rebase_radii = malloc((size_t)orbits->count * sizeof *reference->no_rebase_radii);
+    if (!reference->no_rebase_radii)
         return error_no_memory(error, "the reference orbit");
-    calm_radii(orbits, &reference->critical, reference->calm);
+    no_rebase_radii_fill(orbits, &reference->critical, reference->no_rebase_radii);
     if (!skip_table_append(&reference->table, orbits, &reference->critical, reference->escape_radius, -1,
                            stages, progress, error))
         return false;
     reference->centre_stages = *stages;
     if (!reference->view.is_julia)
         return true;
-    calm_radii(orbits, &reference->centre, reference->calm);
+    no_rebase_radii_fill(orbits, &reference->centre, reference->no_rebase_radii);
     return skip_table_append(&reference->table, orbits, &reference->centre, reference->escape_radius,
                              stages->first[stages->count - 1], &reference->centre_stages, progress, error);
 }
@@ -124,7 +124,7 @@ void reference_release(Reference *reference)
     view_clear(&reference->view);
     orbits_free(&reference->orbits);
     free(reference->table.skips);
-    free(reference->calm);
+    free(reference->no_rebase_radii);
     free(reference);
 }
 
@@ -152,7 +152,7 @@ bool reference_serves(const Reference *reference, const Scene *scene)
 ReferenceFacts reference_facts(const Reference *reference)
 {
     const Orbits *orbits = &reference->orbits;
-    uint64_t bytes = (uint64_t)orbits->count * (sizeof *orbits->points + sizeof *reference->calm) +
+    uint64_t bytes = (uint64_t)orbits->count * (sizeof *orbits->points + sizeof *reference->no_rebase_radii) +
                      (uint64_t)orbits->tiny_count * sizeof *orbits->tiny_points +
                      (uint64_t)reference->table.count * sizeof *reference->table.skips;
     return (ReferenceFacts){(uint64_t)orbits->count, reference->view.is_julia ? 0 : reference->centre.period,

@@ -17,7 +17,7 @@ struct Reference {
     Orbit critical; // from z = 0
     Orbit centre;   // the same as `critical`, but for a Julia set
     SkipTable table;
-    Stages critical_stages, centre_stages;
-    float *calm;
+    SkipStages critical_stages, centre_stages;
+    float *no_rebase_radii;
     double orbit_ms, table_ms;
 };

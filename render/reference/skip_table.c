@@ -6,7 +6,7 @@
 
 enum {
     DIP_BITS = 4,          // a dip is this far below every earlier point
-    FIRST_STAGE_SPAN = 16, // inputs to a skip, where no dips set the pace
+    FIRST_STAGE_SPAN = 16, // inputs to a skip, where there are no dips to cut at
     LATER_STAGE_SPAN = 4,
     NEVER_USABLE = 1 << 30,
     TASK_SKIPS = 512,  // made by one thread at a time
@@ -21,24 +21,24 @@ typedef struct Size {
 
 // A skip's nonlinearity is at most |q| * q + |dc| * dc: the sum, over its steps after the first, of d^2 in
 // proportion to 2Zd. The k-th coefficient of its series is at most the k-th power of `q`.
-typedef struct Errors {
+typedef struct SkipErrors {
     Size q, dc;
-} Errors;
+} SkipErrors;
 
-typedef struct Piece {
+typedef struct SkipTerms {
     Wide z, a, b;
-    Errors errors;
+    SkipErrors errors;
     Complex series[SERIES_TERMS]; // in x = q * 2^errors.q.exponent
     uint32_t length;
-} Piece;
+} SkipTerms;
 
 // What a stage is made from: the orbit's points, or the stage before.
-typedef struct Inputs {
+typedef struct StageInputs {
     const Orbits *orbits;
     const SkipTable *table;
-    const Errors *errors; // NULL for points
+    const SkipErrors *errors; // NULL for points
     int32_t first, count;
-} Inputs;
+} StageInputs;
 
 static inline Size size_of(Wide a)
 {
@@ -64,30 +64,30 @@ static inline Size size_normalise(Size a)
     return (Size){wide.mantissa.re, wide.exponent};
 }
 
-static inline Wide input_z(const Inputs *inputs, int32_t i)
+static inline Wide input_z(const StageInputs *inputs, int32_t i)
 {
     return inputs->errors ? skip_z(&inputs->table->skips[inputs->first + i])
                           : orbits_at(inputs->orbits, inputs->first + i);
 }
 
 // Even a single step counts as nonlinear by 1, so that it too wants a small q: skips do not test for escape.
-static inline Piece input_piece(const Inputs *inputs, int32_t i)
+static inline SkipTerms input_terms(const StageInputs *inputs, int32_t i)
 {
     if (!inputs->errors)
-        return (Piece){.z = input_z(inputs, i),
-                       .a = wide_one(),
-                       .b = wide_one(),
-                       .errors = {{1, 0}, {1, 0}},
-                       .length = 1};
+        return (SkipTerms){.z = input_z(inputs, i),
+                           .a = wide_one(),
+                           .b = wide_one(),
+                           .errors = {{1, 0}, {1, 0}},
+                           .length = 1};
     const Skip *skip = &inputs->table->skips[inputs->first + i];
-    Piece piece = {.z = skip_z(skip),
-                   .a = skip_a(skip),
-                   .b = skip_b(skip),
-                   .errors = inputs->errors[i],
-                   .length = skip->links.length};
+    SkipTerms terms = {.z = skip_z(skip),
+                       .a = skip_a(skip),
+                       .b = skip_b(skip),
+                       .errors = inputs->errors[i],
+                       .length = skip->links.length};
     for (int term = 0; term < SERIES_TERMS; term++)
-        piece.series[term] = complex_make(skip->links.series[term][0], skip->links.series[term][1]);
-    return piece;
+        terms.series[term] = complex_make(skip->links.series[term][0], skip->links.series[term][1]);
+    return terms;
 }
 
 // Follows w = x (1 + s1 x + s2 x^2 + s3 x^3) by w (1 + g1 w + g2 w^2 + g3 w^3). NULL `higher` means g2 = g3 =
@@ -104,7 +104,7 @@ static inline void compose(Complex *s, Complex g1, const Complex *higher)
 }
 
 // `y_is_point` says that y is a single step, with A = B = 1 and no series.
-static inline void extend(Piece *x, const Piece *y, bool y_is_point)
+static inline void extend(SkipTerms *x, const SkipTerms *y, bool y_is_point)
 {
     Wide twice_z = wide_twice(y->z);
     double inverse_norm = 1 / complex_norm(twice_z.mantissa);
@@ -140,19 +140,19 @@ static inline void extend(Piece *x, const Piece *y, bool y_is_point)
 
 // Where a stage starts new skips: at dips, since the step from a dip must be exact, and so that a whole
 // period becomes one skip.
-typedef struct Pace {
+typedef struct CutRule {
     int32_t dip_exponent; // an input below this is a dip
     int32_t span;         // the most inputs in a skip
-} Pace;
+} CutRule;
 
-static inline bool is_dip(const Inputs *inputs, int32_t i, int32_t dip_exponent)
+static inline bool is_dip(const StageInputs *inputs, int32_t i, int32_t dip_exponent)
 {
     if (!inputs->errors && dip_exponent > TINY_EXPONENT) // quicker, for the many points
         return complex_size(inputs->orbits->points[inputs->first + i]) < rough_power_of_two(dip_exponent);
     return input_z(inputs, i).exponent < dip_exponent;
 }
 
-static int32_t count_dips(const Inputs *inputs, int32_t dip_exponent)
+static int32_t count_dips(const StageInputs *inputs, int32_t dip_exponent)
 {
     int32_t dips = 0;
     for (int32_t i = 1; i < inputs->count; i++)
@@ -160,18 +160,18 @@ static int32_t count_dips(const Inputs *inputs, int32_t dip_exponent)
     return dips;
 }
 
-static Pace find_pace(const Inputs *inputs)
+static CutRule find_cut_rule(const StageInputs *inputs)
 {
-    Pace pace = {WIDE_ZERO, inputs->errors ? LATER_STAGE_SPAN : FIRST_STAGE_SPAN};
+    CutRule rule = {WIDE_ZERO, inputs->errors ? LATER_STAGE_SPAN : FIRST_STAGE_SPAN};
     if (inputs->count < 3)
-        return pace;
+        return rule;
     Wide least = input_z(inputs, 1);
     for (int32_t i = 2; i < inputs->count; i++) {
         Wide z = input_z(inputs, i);
         if (wide_is_below(z, least, -DIP_BITS)) {
-            pace.dip_exponent = z.exponent + (least.exponent - z.exponent + 1) / 2;
-            if (i <= 2 * pace.span)
-                pace.span = SDL_max(i, pace.span);
+            rule.dip_exponent = z.exponent + (least.exponent - z.exponent + 1) / 2;
+            if (i <= 2 * rule.span)
+                rule.span = SDL_max(i, rule.span);
             break;
         }
         if (wide_is_below(z, least, 0))
@@ -179,44 +179,44 @@ static Pace find_pace(const Inputs *inputs)
     }
     // Each stage must be well shorter than its inputs, so shallow dips that are too many do not count.
     int32_t most = inputs->errors ? inputs->count / 2 + inputs->count / 16 : inputs->count / 8;
-    for (int32_t lowering = 1; pace.dip_exponent > WIDE_ZERO && count_dips(inputs, pace.dip_exponent) > most;
+    for (int32_t lowering = 1; rule.dip_exponent > WIDE_ZERO && count_dips(inputs, rule.dip_exponent) > most;
          lowering *= 2)
-        pace.dip_exponent -= lowering;
-    return pace;
+        rule.dip_exponent -= lowering;
+    return rule;
 }
 
 // Where the skip that starts at an input ends.
-static int32_t end_of_skip(const Inputs *inputs, Pace pace, int32_t start)
+static int32_t end_of_skip(const StageInputs *inputs, CutRule rule, int32_t start)
 {
-    int32_t stop = SDL_min(start + pace.span, inputs->count);
+    int32_t stop = SDL_min(start + rule.span, inputs->count);
     int32_t end = start + 1;
-    while (end < stop && !is_dip(inputs, end, pace.dip_exponent))
+    while (end < stop && !is_dip(inputs, end, rule.dip_exponent))
         end++;
     return end;
 }
 
-static Skip make_skip(const Piece *piece, int32_t child, int32_t next, int32_t restart)
+static Skip make_skip(const SkipTerms *terms, int32_t child, int32_t next, int32_t restart)
 {
-    SkipLinks links = {.z_exponent = piece->z.exponent,
-                       .q_scale = piece->errors.q.exponent,
-                       .dc_scale = piece->errors.dc.exponent,
+    SkipLinks links = {.z_exponent = terms->z.exponent,
+                       .q_scale = terms->errors.q.exponent,
+                       .dc_scale = terms->errors.dc.exponent,
                        .child = child,
-                       .a_exponent = piece->a.exponent,
-                       .b_exponent = piece->b.exponent,
-                       .length = piece->length,
+                       .a_exponent = terms->a.exponent,
+                       .b_exponent = terms->b.exponent,
+                       .length = terms->length,
                        .next = next,
                        .restart = restart};
     for (int term = 0; term < SERIES_TERMS; term++) {
-        Complex s = complex_size(piece->series[term]) > 0x1p-40 ? piece->series[term] : complex_make(0, 0);
+        Complex s = complex_size(terms->series[term]) > 0x1p-40 ? terms->series[term] : complex_make(0, 0);
         links.series[term][0] = (float)s.re;
         links.series[term][1] = (float)s.im;
     }
-    return (Skip){links, piece->z.mantissa, piece->a.mantissa, piece->b.mantissa};
+    return (Skip){links, terms->z.mantissa, terms->a.mantissa, terms->b.mantissa};
 }
 
 // Leads each skip on to the coarsest one that starts where it ends. Skips that end together are found from
 // the coarse end: each is the one before its successor's child.
-static void link_upwards(SkipTable *table, const Stages *stages)
+static void link_upwards(SkipTable *table, const SkipStages *stages)
 {
     for (int32_t at = table->count - 1; at > stages->first[0]; at--) {
         int32_t child = table->skips[at].links.child;
@@ -227,42 +227,42 @@ static void link_upwards(SkipTable *table, const Stages *stages)
 }
 
 // A stage in the making.
-typedef struct Stage {
-    const Inputs *inputs;
+typedef struct SkipStage {
+    const StageInputs *inputs;
     Skip *skips;
-    Errors *errors;
+    SkipErrors *errors;
     int32_t *starts; // each skip's first input, and then the end of the last
     int32_t first, count, restart;
     int32_t batch_first;
-} Stage;
+} SkipStage;
 
 static void make_skips(void *context, int task)
 {
-    const Stage *stage = context;
-    const Inputs *inputs = stage->inputs;
+    const SkipStage *stage = context;
+    const StageInputs *inputs = stage->inputs;
     int32_t first = stage->batch_first + task * TASK_SKIPS;
     for (int32_t at = first; at < SDL_min(first + TASK_SKIPS, stage->count); at++) {
         int32_t start = stage->starts[at];
-        Piece piece = input_piece(inputs, start);
+        SkipTerms terms = input_terms(inputs, start);
         for (int32_t i = start + 1; i < stage->starts[at + 1]; i++) {
-            Piece next = input_piece(inputs, i);
-            extend(&piece, &next, !inputs->errors);
+            SkipTerms next = input_terms(inputs, i);
+            extend(&terms, &next, !inputs->errors);
         }
         int32_t child = inputs->errors ? inputs->first + start : ~(inputs->first + start);
-        stage->errors[at] = piece.errors;
-        stage->skips[at] = make_skip(&piece, child, stage->first + at + 1, stage->restart);
+        stage->errors[at] = terms.errors;
+        stage->skips[at] = make_skip(&terms, child, stage->first + at + 1, stage->restart);
     }
 }
 
 // Decides where the skips start, and makes room for them and for the entry that ends the stage.
-static bool lay_out_stage(SkipTable *table, Stage *stage, Error *error)
+static bool lay_out_stage(SkipTable *table, SkipStage *stage, Error *error)
 {
-    const Inputs *inputs = stage->inputs;
+    const StageInputs *inputs = stage->inputs;
     stage->starts = malloc(((size_t)inputs->count + 1) * sizeof *stage->starts);
     if (!stage->starts)
         return error_no_memory(error, "the skip table");
-    Pace pace = find_pace(inputs);
-    for (int32_t start = 0; start < inputs->count; start = end_of_skip(inputs, pace, start))
+    CutRule rule = find_cut_rule(inputs);
+    for (int32_t start = 0; start < inputs->count; start = end_of_skip(inputs, rule, start))
         stage->starts[stage->count++] = start;
     stage->starts[stage->count] = inputs->count;
 
@@ -281,10 +281,11 @@ static bool lay_out_stage(SkipTable *table, Stage *stage, Error *error)
 }
 
 // Appends a stage that ends with `last`, and returns its errors in `errors`.
-static bool add_stage(SkipTable *table, const Inputs *inputs, Skip last, int32_t restart, Errors **errors,
-                      const Progress *progress, Error *error)
+static bool add_stage(SkipTable *table, const StageInputs *inputs, Skip last, int32_t restart,
+                      SkipErrors **errors, const Progress *progress, Error *error)
 {
-    Stage stage = {.inputs = inputs, .first = table->count, .restart = restart < 0 ? table->count : restart};
+    SkipStage stage = {
+        .inputs = inputs, .first = table->count, .restart = restart < 0 ? table->count : restart};
     bool ok = lay_out_stage(table, &stage, error);
     for (; ok && stage.batch_first < stage.count; stage.batch_first += BATCH_TASKS * TASK_SKIPS) {
         parallel_for(SDL_min((stage.count - stage.batch_first + TASK_SKIPS - 1) / TASK_SKIPS, BATCH_TASKS),
@@ -312,25 +313,25 @@ static int32_t last_point_to_cover(const Orbits *orbits, const Orbit *orbit, dou
 }
 
 bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
-                       int32_t restart, Stages *stages, const Progress *progress, Error *error)
+                       int32_t restart, SkipStages *stages, const Progress *progress, Error *error)
 {
     int32_t last_point = last_point_to_cover(orbits, orbit, escape_radius);
     bool rebases = last_point == orbit->end.index && orbit->cut == CUT_NUCLEUS;
-    Piece end = {
+    SkipTerms end = {
         .z = orbits_at(orbits, last_point), .errors.q.exponent = NEVER_USABLE, .length = rebases ? 0 : 1};
     Skip last = make_skip(&end, ~last_point, 0, 0);
 
-    Inputs inputs = {orbits, table, NULL, orbit->first, last_point - orbit->first};
-    Errors *previous = NULL;
+    StageInputs inputs = {orbits, table, NULL, orbit->first, last_point - orbit->first};
+    SkipErrors *previous = NULL;
     bool ok = true;
     stages->count = 0;
     do {
-        Errors *errors = NULL;
+        SkipErrors *errors = NULL;
         int32_t first = stages->first[stages->count++] = table->count;
         ok = add_stage(table, &inputs, last, restart, &errors, progress, error);
         free(previous);
         previous = errors;
-        inputs = (Inputs){orbits, table, errors, first, table->count - 1 - first};
+        inputs = (StageInputs){orbits, table, errors, first, table->count - 1 - first};
     } while (ok && inputs.count > 1);
     free(previous);
     if (ok)

@@ -12,12 +12,12 @@ typedef struct SkipTable {
     size_t capacity;
 } SkipTable;
 
-typedef struct Stages {
+typedef struct SkipStages {
     int32_t first[MAX_STAGES]; // each stage's first skip, from the finest
     int count;
-} Stages;
+} SkipStages;
 
 // Adds the stages of an orbit. After a rebase samples go to `restart`, or if that is -1 to the start of
 // the stage that they were in.
 bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
-                       int32_t restart, Stages *stages, const Progress *progress, Error *error);
+                       int32_t restart, SkipStages *stages, const Progress *progress, Error *error);

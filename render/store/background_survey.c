@@ -1,55 +1,61 @@
 #include "render/store/background_survey.h"
 
-void surveyor_init(Surveyor *surveyor, const WorkerOptions *options, bool synchronous)
+void background_survey_init(BackgroundSurvey *background_survey, const WorkerOptions *options,
+                            bool synchronous)
 {
-    surveyor->options = *options;
-    surveyor->options.interactive = false;
-    surveyor->synchronous = synchronous;
-    view_init(&surveyor->view);
+    background_survey->options = *options;
+    background_survey->options.interactive = false;
+    background_survey->synchronous = synchronous;
+    view_init(&background_survey->view);
 }
 
-void surveyor_destroy(Surveyor *surveyor)
+void background_survey_destroy(BackgroundSurvey *background_survey)
 {
     Error ignored;
-    task_cancel(&surveyor->task);
-    if (surveyor->task.active)
-        surveyor_finish(surveyor, &ignored);
-    worker_close(surveyor->worker);
-    view_clear(&surveyor->view);
+    task_cancel(&background_survey->task);
+    if (background_survey->task.active)
+        background_survey_finish(background_survey, &ignored);
+    worker_close(background_survey->worker);
+    view_clear(&background_survey->view);
 }
 
 static bool take_survey(void *context, const Progress *progress, Error *error)
 {
-    Surveyor *surveyor = context;
-    if (!surveyor->worker)
-        surveyor->worker = worker_open(&surveyor->options, error);
-    if (!surveyor->worker)
+    BackgroundSurvey *background_survey = context;
+    if (!background_survey->worker)
+        background_survey->worker = worker_open(&background_survey->options, error);
+    if (!background_survey->worker)
         return false;
-    if (survey_take(surveyor->worker, &surveyor->scene, surveyor->reuse, &surveyor->survey, progress, error))
+    if (survey_take(background_survey->worker, &background_survey->scene, background_survey->reuse,
+                    &background_survey->survey, progress, error))
         return true;
     if (error->kind != ERROR_CANCELLED) {
-        worker_close(surveyor->worker);
-        surveyor->worker = NULL;
+        worker_close(background_survey->worker);
+        background_survey->worker = NULL;
     }
     return false;
 }
 
-void surveyor_start(Surveyor *surveyor, const Aim *aim, Reference *reuse)
+void background_survey_start(BackgroundSurvey *background_survey, const RenderRequest *request,
+                             Reference *reuse)
 {
-    view_copy(&surveyor->view, aim->view);
-    surveyor->serial = aim->serial;
-    surveyor->scene = picture_scene(&aim->picture, &surveyor->view, aim->picture.limit);
-    surveyor->reuse = reuse ? reference_retain(reuse) : NULL;
-    surveyor->survey.reference = NULL;
-    task_start(&surveyor->task, "survey", take_survey, surveyor, surveyor->synchronous);
+    view_copy(&background_survey->view, request->view);
+    background_survey->serial = request->serial;
+    background_survey->scene =
+        picture_scene(&request->picture, &background_survey->view, request->picture.limit);
+    background_survey->reuse = reuse ? reference_retain(reuse) : NULL;
+    background_survey->survey.reference = NULL;
+    task_start(&background_survey->task, "survey", take_survey, background_survey,
+               background_survey->synchronous);
 }
 
-bool surveyor_finish(Surveyor *surveyor, Error *error)
+bool background_survey_finish(BackgroundSurvey *background_survey, Error *error)
 {
-    bool ok = task_finish(&surveyor->task, error);
-    surveyor->device_bytes = surveyor->worker ? worker_status(surveyor->worker).device_bytes : 0;
-    reference_release(surveyor->reuse);
+    bool ok = task_finish(&background_survey->task, error);
+    background_survey->device_bytes =
+        background_survey->worker ? worker_status(background_survey->worker).device_bytes : 0;
+    reference_release(background_survey->reuse);
     if (!ok) // it may have been cancelled just as it succeeded
-        reference_release(surveyor->survey.reference);
+        reference_release(background_survey->survey.reference);
     return ok;
 }

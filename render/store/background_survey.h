@@ -5,25 +5,27 @@
 #include "render/base/task.h"
 #include "render/store/render_request.h"
 
-typedef struct Surveyor {
+typedef struct BackgroundSurvey {
     WorkerOptions options;
     bool synchronous;
     Worker *worker;        // opened by the first survey
     uint64_t device_bytes; // that it held after the last
 
     Task task;
-    uint32_t serial; // of the aim that is being surveyed
+    uint32_t serial; // of the request that is being surveyed
     View view;
     Scene scene;
     Reference *reuse;
     Survey survey;
-} Surveyor;
+} BackgroundSurvey;
 
-void surveyor_init(Surveyor *surveyor, const WorkerOptions *options, bool synchronous);
-void surveyor_destroy(Surveyor *surveyor);
+void background_survey_init(BackgroundSurvey *background_survey, const WorkerOptions *options,
+                            bool synchronous);
+void background_survey_destroy(BackgroundSurvey *background_survey);
 
 // The task must not be active. `reuse` may be NULL.
-void surveyor_start(Surveyor *surveyor, const Aim *aim, Reference *reuse);
+void background_survey_start(BackgroundSurvey *background_survey, const RenderRequest *request,
+                             Reference *reuse);
 
 // Waits for the task. On success the caller takes over the survey's reference.
-bool surveyor_finish(Surveyor *surveyor, Error *error);
+bool background_survey_finish(BackgroundSurvey *background_survey, Error *error);

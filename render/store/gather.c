@@ -2,20 +2,21 @@
 
 #include <stdlib.h>
 
-// A layer that the picture can see.
+// A lattice that the picture can see.
 typedef struct Visible {
-    int layer;
+    int lattice;
     Placement placement;
     TileRange range; // what is on the screen at first, and then the part of it that has tiles
     double rank;     // the lowest is the best
 } Visible;
 
-enum { MOST_PAGES = 1 << 18 }; // for one layer
+enum { MOST_PAGES = 1 << 18 }; // for one lattice
 
-// The pixels' own samples, then the coarsest layers that still resolve a pixel, then the finest of the rest.
-static double rank_of(const Layer *layer, const Placement *placement)
+// The pixels' own samples, then the coarsest lattices that still resolve a pixel, then the finest of the
+// rest.
+static double rank_of(const Lattice *lattice, const Placement *placement)
 {
-    if (placement->spacing == 1 && layer->role == LAYER_EXACT && placement->step.xx == 1)
+    if (placement->spacing == 1 && lattice->role == LATTICE_EXACT && placement->step.xx == 1)
         return -2;
     return placement->spacing <= 1 ? -placement->spacing : placement->spacing;
 }
@@ -37,61 +38,60 @@ static int64_t range_area(TileRange range)
     return ((int64_t)range.right - range.left + 1) * ((int64_t)range.bottom - range.top + 1);
 }
 
-// Lists the layers that have tiles on the screen, the best first.
-static int find_visible(const Store *store, const GatherRequest *request, Visible visible[MAX_LAYERS])
+// Lists the lattices that have tiles on the screen, the best first.
+static int find_visible(const Store *store, const GatherParams *params, Visible visible[MAX_LATTICES])
 {
     const TileRange none = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
-    TileRange used[MAX_LAYERS];
-    for (int i = 0; i < MAX_LAYERS; i++) {
-        const Layer *layer = &store->layers[i];
+    TileRange used[MAX_LATTICES];
+    for (int i = 0; i < MAX_LATTICES; i++) {
+        const Lattice *lattice = &store->lattices[i];
         used[i] = visible[i].range = none;
-        if (layer->role == LAYER_UNUSED || (layer->role == LAYER_JITTERED) != request->jittered)
+        if (lattice->role == LATTICE_UNUSED || (lattice->role == LATTICE_JITTERED) != params->jittered)
             continue;
-        Placement placement = layer_place(layer, request->view, request->height);
+        Placement placement = lattice_place(lattice, params->view, params->height);
         if (placement_is_near(&placement))
             visible[i] = (Visible){
-                i, placement, placement_range(&placement, region_of_picture(request->width, request->height)),
-                rank_of(layer, &placement)};
+                i, placement, placement_range(&placement, region_of_picture(params->width, params->height)),
+                rank_of(lattice, &placement)};
     }
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         TileKey key = store->tiles[slot].key;
-        if (key.layer == NO_LAYER || !range_holds(visible[key.layer].range, key))
+        if (key.lattice == NO_LATTICE || !range_holds(visible[key.lattice].range, key))
             continue;
-        TileRange *range = &used[key.layer];
+        TileRange *range = &used[key.lattice];
         *range = (TileRange){SDL_min(range->left, key.column), SDL_min(range->top, key.row),
                              SDL_max(range->right, key.column), SDL_max(range->bottom, key.row)};
     }
     int count = 0;
-    for (int i = 0; i < MAX_LAYERS; i++)
+    for (int i = 0; i < MAX_LATTICES; i++)
         if (used[i].left <= used[i].right && range_area(used[i]) <= MOST_PAGES) {
             visible[count] = visible[i];
             visible[count++].range = used[i];
         }
     qsort(visible, (size_t)count, sizeof *visible, compare_ranks);
-    return SDL_min(count, GATHER_MAX_LAYERS);
+    return SDL_min(count, GATHER_MAX_LATTICES);
 }
 
-static GatherLayer describe_layer(const Visible *visible, const GatherRequest *request, size_t first_page)
+static GatherLattice describe_lattice(const Visible *visible, const GatherParams *params, size_t first_page)
 {
-    double across = (double)request->width / request->columns, down = (double)request->height / request->rows;
+    double across = (double)params->width / params->columns, down = (double)params->height / params->rows;
     double u, v;
-    placement_locate(&visible->placement, (across - request->width) / 2, (down - request->height) / 2, &u,
-                     &v);
+    placement_locate(&visible->placement, (across - params->width) / 2, (down - params->height) / 2, &u, &v);
     Matrix step = visible->placement.step, inverse = matrix_inverse(step);
     TileRange range = visible->range;
-    return (GatherLayer){.u_x = (float)(inverse.xx * across),
-                         .u_y = (float)(inverse.xy * down),
-                         .u_0 = (float)(u - (double)range.left * TILE_SIZE),
-                         .v_x = (float)(inverse.yx * across),
-                         .v_y = (float)(inverse.yy * down),
-                         .v_0 = (float)(v - (double)range.top * TILE_SIZE),
-                         .x_u = (float)step.xx,
-                         .x_v = (float)step.xy,
-                         .y_u = (float)step.yx,
-                         .y_v = (float)step.yy,
-                         .columns = range.right - range.left + 1,
-                         .rows = range.bottom - range.top + 1,
-                         .first_page = (uint32_t)first_page};
+    return (GatherLattice){.u_x = (float)(inverse.xx * across),
+                           .u_y = (float)(inverse.xy * down),
+                           .u_0 = (float)(u - (double)range.left * TILE_SIZE),
+                           .v_x = (float)(inverse.yx * across),
+                           .v_y = (float)(inverse.yy * down),
+                           .v_0 = (float)(v - (double)range.top * TILE_SIZE),
+                           .x_u = (float)step.xx,
+                           .x_v = (float)step.xy,
+                           .y_u = (float)step.yx,
+                           .y_v = (float)step.yy,
+                           .columns = range.right - range.left + 1,
+                           .rows = range.bottom - range.top + 1,
+                           .first_page = (uint32_t)first_page};
 }
 
 static bool reserve_pages(Gatherer *gatherer, size_t count, Error *error)
@@ -107,18 +107,18 @@ static bool reserve_pages(Gatherer *gatherer, size_t count, Error *error)
 }
 
 // Copies what a gather needs of the store, whose lock the caller holds.
-static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherRequest *request,
-                          GatherJob *job, size_t *page_count, Error *error)
+static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherParams *params, GatherJob *job,
+                          size_t *page_count, Error *error)
 {
-    Visible visible[MAX_LAYERS];
-    job->pool = store->pool;
-    job->layer_count = find_visible(store, request, visible);
-    int place_of_layer[MAX_LAYERS];
-    for (int i = 0; i < MAX_LAYERS; i++)
-        place_of_layer[i] = NO_LAYER;
-    for (int i = 0; i < job->layer_count; i++) {
-        place_of_layer[visible[i].layer] = i;
-        job->layers[i] = describe_layer(&visible[i], request, *page_count);
+    Visible visible[MAX_LATTICES];
+    job->planes = store->planes;
+    job->lattice_count = find_visible(store, params, visible);
+    int place_of_lattice[MAX_LATTICES];
+    for (int i = 0; i < MAX_LATTICES; i++)
+        place_of_lattice[i] = NO_LATTICE;
+    for (int i = 0; i < job->lattice_count; i++) {
+        place_of_lattice[visible[i].lattice] = i;
+        job->lattices[i] = describe_lattice(&visible[i], params, *page_count);
         *page_count += (size_t)range_area(visible[i].range);
     }
     if (!reserve_pages(gatherer, *page_count, error))
@@ -127,34 +127,32 @@ static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherRe
         gatherer->pages[i] = NO_SLOT;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         TileKey key = store->tiles[slot].key;
-        int place = key.layer == NO_LAYER ? NO_LAYER : place_of_layer[key.layer];
-        if (place == NO_LAYER || !range_holds(visible[place].range, key))
+        int place = key.lattice == NO_LATTICE ? NO_LATTICE : place_of_lattice[key.lattice];
+        if (place == NO_LATTICE || !range_holds(visible[place].range, key))
             continue;
         TileRange range = visible[place].range;
-        int32_t page = (key.row - range.top) * job->layers[place].columns + key.column - range.left;
-        gatherer->pages[job->layers[place].first_page + (uint32_t)page] = slot;
+        int32_t page = (key.row - range.top) * job->lattices[place].columns + key.column - range.left;
+        gatherer->pages[job->lattices[place].first_page + (uint32_t)page] = slot;
     }
     return true;
 }
 
-bool store_gather(Store *store, Gatherer *gatherer, const GatherRequest *request, Error *error)
+bool store_gather(Store *store, Gatherer *gatherer, const GatherParams *params, Error *error)
 {
-    GatherJob job = {.output = request->output,
-                     .limit = request->limit,
-                     .width = request->columns,
-                     .height = request->rows};
+    GatherJob job = {
+        .output = params->output, .limit = params->limit, .width = params->columns, .height = params->rows};
     size_t page_count = 0;
     SDL_LockMutex(store->lock);
     store->readers++;
-    bool ok = take_snapshot(store, gatherer, request, &job, &page_count, error);
+    bool ok = take_snapshot(store, gatherer, params, &job, &page_count, error);
     SDL_UnlockMutex(store->lock);
 
     Mover *mover = gatherer->mover;
-    ok = ok && mover->methods->gather(mover, &job, gatherer->pages, page_count, request->sharp, error);
+    ok = ok && mover->methods->gather(mover, &job, gatherer->pages, page_count, params->sharp, error);
 
     SDL_LockMutex(store->lock);
     if (--store->readers == 0)
-        store->lulls++;
+        store->read_epoch++;
     SDL_UnlockMutex(store->lock);
     return ok;
 }

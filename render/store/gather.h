@@ -9,7 +9,7 @@ typedef struct Gatherer {
     size_t page_capacity;
 } Gatherer;
 
-typedef struct GatherRequest {
+typedef struct GatherParams {
     const View *view;
     int width, height; // of the picture
     int columns, rows; // of the output, which is spread evenly over the picture
@@ -17,8 +17,8 @@ typedef struct GatherRequest {
     bool jittered;       // takes the antialiasing pass instead of the best samples
     SamplePlanes output; // in the store's device's memory
     uint32_t *sharp;     // unless NULL, receives the number of pixels with a sample inside them
-} GatherRequest;
+} GatherParams;
 
-bool store_gather(Store *store, Gatherer *gatherer, const GatherRequest *request, Error *error);
+bool store_gather(Store *store, Gatherer *gatherer, const GatherParams *params, Error *error);
 
 void gatherer_free(Gatherer *gatherer);

@@ -4,11 +4,11 @@
 #define LEAST_SPACING 1e-3
 #define MOST_SPACING 1e6
 
-void layer_anchor(Layer *layer, const View *view, int height, double x, double y, double spacing)
+void lattice_anchor(Lattice *lattice, const View *view, int height, double x, double y, double spacing)
 {
-    view_copy(&layer->anchor, view);
-    view_pan(&layer->anchor, height, x, y);
-    layer->anchor.zoom = magnitude_scale(view->zoom, height / spacing);
+    view_copy(&lattice->anchor, view);
+    view_pan(&lattice->anchor, height, x, y);
+    lattice->anchor.zoom = magnitude_scale(view->zoom, height / spacing);
 }
 
 // Removes the rounding noise from a multiple of a half, so that pixel centres are exactly the export's.
@@ -18,9 +18,9 @@ static double snap(double value, double tolerance)
     return nearest != 0 && fabs(value - nearest) < tolerance ? nearest : value;
 }
 
-Placement layer_place(const Layer *layer, const View *view, int height)
+Placement lattice_place(const Lattice *lattice, const View *view, int height)
 {
-    const View *anchor = &layer->anchor;
+    const View *anchor = &lattice->anchor;
     double x, y;
     view_locate(view, height, anchor->re, anchor->im, &x, &y);
     double spacing = magnitude_to_double(magnitude_divide(magnitude_scale(view->zoom, height), anchor->zoom));

@@ -1,24 +1,24 @@
-// A layer: an endless square lattice of points, anchored to the plane and cut into tiles.
+// An endless square lattice of points, anchored to the plane and cut into tiles.
 #pragma once
 
 #include "kernels/shade/tiles.h"
 #include "render/view/view.h"
 
-typedef enum LayerRole {
-    LAYER_UNUSED,
-    LAYER_LEVEL,    // one of a chain of nested lattices, each with half the spacing of the one before
-    LAYER_EXACT,    // the pixel centres of a view at rest, which whole-pixel pans keep
-    LAYER_JITTERED, // one pass of antialiasing
-    LAYER_BACKDROP, // no longer computed, but shown where nothing better is known
-} LayerRole;
+typedef enum LatticeRole {
+    LATTICE_UNUSED,
+    LATTICE_LEVEL,    // one of a chain of nested lattices, each with half the spacing of the one before
+    LATTICE_EXACT,    // the pixel centres of a view at rest, which whole-pixel pans keep
+    LATTICE_JITTERED, // one pass of antialiasing
+    LATTICE_BACKDROP, // no longer computed, but shown where nothing better is known
+} LatticeRole;
 
-typedef struct Layer {
-    LayerRole role;
+typedef struct Lattice {
+    LatticeRole role;
     int level;   // counts up toward finer spacings
     View anchor; // centred on point (0, 0); the spacing is its pixel size in a picture one pixel high
-} Layer;
+} Lattice;
 
-// A layer as a picture sees it: point (u, v) lies at the screen offset (x, y) + step * (u, v).
+// A lattice as a picture sees it: point (u, v) lies at the screen offset (x, y) + step * (u, v).
 typedef struct Placement {
     double x, y;
     Matrix step;
@@ -35,10 +35,10 @@ typedef struct TileRange {
     int32_t left, top, right, bottom;
 } TileRange;
 
-// Anchors the layer at a screen offset of a view, with the view's matrix and a spacing in pixels.
-void layer_anchor(Layer *layer, const View *view, int height, double x, double y, double spacing);
+// Anchors the lattice at a screen offset of a view, with the view's matrix and a spacing in pixels.
+void lattice_anchor(Lattice *lattice, const View *view, int height, double x, double y, double spacing);
 
-Placement layer_place(const Layer *layer, const View *view, int height);
+Placement lattice_place(const Lattice *lattice, const View *view, int height);
 
 // Whether the picture is near enough, in place and in scale, for tile numbers to make sense.
 bool placement_is_near(const Placement *placement);

@@ -4,166 +4,168 @@
 
 // How far a reference may lie from the centre, in units of the picture's longer side. Each doubling of that
 // costs the samples a bit of precision.
-#define REORDER_DISTANCE 0.75
+#define REPLACE_DISTANCE 0.75
 #define FARTHEST_AT_REST 1.5
 #define FARTHEST_IN_FLIGHT 16.0
 
-#define LEAST_ORDER_INTERVAL_MS 100
+#define LEAST_INTERVAL_MS 100
 #define ROUNDING_MARGIN 0.01 // doublings
 #define LEAST_DOUBLINGS_AHEAD 24
 enum { SCENE_DOUBLINGS = 3, LIMIT_HEADROOM = 4 };
 
-void references_init(References *references, bool synchronous)
+void reference_prefetch_init(ReferencePrefetch *prefetch, bool synchronous)
 {
-    *references = (References){.synchronous = synchronous};
-    view_init(&references->centre);
-    view_init(&references->order_view);
+    *prefetch = (ReferencePrefetch){.synchronous = synchronous};
+    view_init(&prefetch->centre);
+    view_init(&prefetch->next_view);
 }
 
-void references_destroy(References *references)
+void reference_prefetch_destroy(ReferencePrefetch *prefetch)
 {
-    references_forget(references);
-    view_clear(&references->centre);
-    view_clear(&references->order_view);
+    reference_prefetch_forget(prefetch);
+    view_clear(&prefetch->centre);
+    view_clear(&prefetch->next_view);
 }
 
-void references_cancel(References *references)
+void reference_prefetch_cancel(ReferencePrefetch *prefetch)
 {
-    task_abandon(&references->task);
-    reference_release(references->delivery);
-    references->delivery = NULL;
+    task_abandon(&prefetch->task);
+    reference_release(prefetch->next);
+    prefetch->next = NULL;
 }
 
-void references_forget(References *references)
+void reference_prefetch_forget(ReferencePrefetch *prefetch)
 {
-    references_cancel(references);
-    reference_release(references->current);
-    references->current = NULL;
+    reference_prefetch_cancel(prefetch);
+    reference_release(prefetch->current);
+    prefetch->current = NULL;
 }
 
-void references_adopt(References *references, Reference *reference, const View *view)
+void reference_prefetch_adopt(ReferencePrefetch *prefetch, Reference *reference, const View *view)
 {
-    if (reference != references->current) {
-        view_copy(&references->centre, view);
-        references->made_count++;
-        references->adopted_ms = clock_ms();
+    if (reference != prefetch->current) {
+        view_copy(&prefetch->centre, view);
+        prefetch->made_count++;
+        prefetch->adopted_ms = clock_ms();
     }
-    reference_release(references->current);
-    references->current = reference;
+    reference_release(prefetch->current);
+    prefetch->current = reference;
 }
 
-// From the picture's centre to the view's, once the course has magnified the picture so much.
-static double distance_to(const View *view, const Aim *aim, double magnification)
+// From the picture's centre to the view's, once the motion has magnified the picture so much.
+static double distance_to(const View *view, const RenderRequest *request, double magnification)
 {
     double x, y;
-    view_locate(aim->view, aim->picture.height, view->re, view->im, &x, &y);
-    x = aim->course.focus_x + (x - aim->course.focus_x) * magnification;
-    y = aim->course.focus_y + (y - aim->course.focus_y) * magnification;
-    double distance = hypot(x, y) / SDL_max(aim->picture.width, aim->picture.height);
+    view_locate(request->view, request->picture.height, view->re, view->im, &x, &y);
+    x = request->velocity.focus_x + (x - request->velocity.focus_x) * magnification;
+    y = request->velocity.focus_y + (y - request->velocity.focus_y) * magnification;
+    double distance = hypot(x, y) / SDL_max(request->picture.width, request->picture.height);
     return isnan(distance) ? INFINITY : distance;
 }
 
-static bool serves_view(const References *references, const Aim *aim, uint64_t limit)
+static bool serves_view(const ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit)
 {
-    Scene scene = picture_scene(&aim->picture, aim->view, limit);
-    return references->current && reference_serves(references->current, &scene);
+    Scene scene = picture_scene(&request->picture, request->view, limit);
+    return prefetch->current && reference_serves(prefetch->current, &scene);
 }
 
 // Whether the reference serves a picture about its own centre, at the zoom 2^depth.
-static bool serves_depth(const References *references, const Aim *aim, uint64_t limit, double depth,
-                         View *storage)
+static bool serves_depth(const ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit,
+                         double depth, View *storage)
 {
     storage->zoom = magnitude_from_log2(depth);
-    Scene scene = picture_scene(&aim->picture, storage, limit);
-    return reference_serves(references->current, &scene);
+    Scene scene = picture_scene(&request->picture, storage, limit);
+    return reference_serves(prefetch->current, &scene);
 }
 
-bool references_scene(const References *references, const Aim *aim, const Plan *plan, uint64_t limit,
-                      View *storage, Scene *scene)
+bool reference_prefetch_scene(const ReferencePrefetch *prefetch, const RenderRequest *request,
+                              const TilePlan *plan, uint64_t limit, View *storage, Scene *scene)
 {
-    *scene = picture_scene(&aim->picture, storage, limit);
-    if (aim->course.at_rest && serves_view(references, aim, limit)) {
-        view_copy(storage, aim->view);
+    *scene = picture_scene(&request->picture, storage, limit);
+    if (request->velocity.at_rest && serves_view(prefetch, request, limit)) {
+        view_copy(storage, request->view);
         return true;
     }
-    double farthest = plan->exact == NO_LAYER ? FARTHEST_IN_FLIGHT : FARTHEST_AT_REST;
-    if (!references->current || distance_to(&references->centre, aim, 1) > farthest)
+    double farthest = plan->exact == NO_LATTICE ? FARTHEST_IN_FLIGHT : FARTHEST_AT_REST;
+    if (!prefetch->current || distance_to(&prefetch->centre, request, 1) > farthest)
         return false;
-    view_copy(storage, &references->centre);
+    view_copy(storage, &prefetch->centre);
     storage->matrix = plan->matrix;
-    double needed = magnitude_log2(aim->view->zoom) - log2(plan->finest); // to resolve the finest samples
+    double needed = magnitude_log2(request->view->zoom) - log2(plan->finest); // to resolve the finest samples
     int deepest = SCENE_DOUBLINGS * (int)ceil(needed / SCENE_DOUBLINGS);
-    for (int depth = deepest; depth >= aim->view->zoom.exponent - 1; depth--)
-        if (serves_depth(references, aim, limit, depth, storage))
+    for (int depth = deepest; depth >= request->view->zoom.exponent - 1; depth--)
+        if (serves_depth(prefetch, request, limit, depth, storage))
             return true;
     return false;
 }
 
 // The doublings that pass while a reference is made, with time to spare.
-static double doublings_of_lead(const References *references, const Course *course)
+static double doublings_of_lead(const ReferencePrefetch *prefetch, const ViewVelocity *velocity)
 {
-    return fmax(0, fmin(course->zoom_rate * (0.5 + 2 * references->last_seconds), course->zoom_left));
+    return fmax(0, fmin(velocity->zoom_rate * (0.5 + 2 * prefetch->last_seconds), velocity->zoom_left));
 }
 
-static bool needs_another(References *references, const Aim *aim, uint64_t limit)
+static bool needs_another(ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit)
 {
-    if (!references->current || aim->course.at_rest)
-        return !serves_view(references, aim, limit);
-    double lead = doublings_of_lead(references, &aim->course);
-    bool is_new = clock_ms() - references->adopted_ms < LEAST_ORDER_INTERVAL_MS;
-    if (is_new ? distance_to(&references->centre, aim, 1) > FARTHEST_AT_REST
-               : distance_to(&references->centre, aim, exp2(fmin(lead, 4))) > REORDER_DISTANCE)
+    if (!prefetch->current || request->velocity.at_rest)
+        return !serves_view(prefetch, request, limit);
+    double lead = doublings_of_lead(prefetch, &request->velocity);
+    bool is_new = clock_ms() - prefetch->adopted_ms < LEAST_INTERVAL_MS;
+    if (is_new ? distance_to(&prefetch->centre, request, 1) > FARTHEST_AT_REST
+               : distance_to(&prefetch->centre, request, exp2(fmin(lead, 4))) > REPLACE_DISTANCE)
         return true;
-    view_copy(&references->order_view, &references->centre);
-    return !serves_depth(references, aim, limit, magnitude_log2(aim->view->zoom) + lead - ROUNDING_MARGIN,
-                         &references->order_view);
+    view_copy(&prefetch->next_view, &prefetch->centre);
+    return !serves_depth(prefetch, request, limit,
+                         magnitude_log2(request->view->zoom) + lead - ROUNDING_MARGIN, &prefetch->next_view);
 }
 
 static bool make_reference(void *context, const Progress *progress, Error *error)
 {
-    References *references = context;
-    references->delivery = reference_create(&references->order, progress, error);
-    return references->delivery != NULL;
+    ReferencePrefetch *prefetch = context;
+    prefetch->next = reference_create(&prefetch->next_scene, progress, error);
+    return prefetch->next != NULL;
 }
 
-static void place_order(References *references, const Aim *aim, uint64_t limit)
+static void start_next(ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit)
 {
-    const Course *course = &aim->course;
-    View *view = &references->order_view;
-    view_copy(view, aim->view);
-    if (course->zoom_rate > 0) {
-        double ahead = fmax(LEAST_DOUBLINGS_AHEAD, 4 * doublings_of_lead(references, course));
-        view_pan(view, aim->picture.height, course->focus_x, course->focus_y);
-        view->zoom = magnitude_multiply(view->zoom, magnitude_from_log2(fmin(ahead, course->zoom_left)));
+    const ViewVelocity *velocity = &request->velocity;
+    View *view = &prefetch->next_view;
+    view_copy(view, request->view);
+    if (velocity->zoom_rate > 0) {
+        double ahead = fmax(LEAST_DOUBLINGS_AHEAD, 4 * doublings_of_lead(prefetch, velocity));
+        view_pan(view, request->picture.height, velocity->focus_x, velocity->focus_y);
+        view->zoom = magnitude_multiply(view->zoom, magnitude_from_log2(fmin(ahead, velocity->zoom_left)));
     }
-    if (aim->picture.limit == 0 && !course->at_rest)
+    if (request->picture.limit == 0 && !velocity->at_rest)
         limit = limit > SCENE_MAX_LIMIT / LIMIT_HEADROOM ? SCENE_MAX_LIMIT : limit * LIMIT_HEADROOM;
-    references->order = picture_scene(&aim->picture, view, limit);
-    task_start(&references->task, "reference", make_reference, references, references->synchronous);
+    prefetch->next_scene = picture_scene(&request->picture, view, limit);
+    task_start(&prefetch->task, "reference", make_reference, prefetch, prefetch->synchronous);
 }
 
-static bool take_delivery(References *references, Error *error)
+static bool adopt_next(ReferencePrefetch *prefetch, Error *error)
 {
-    references->last_seconds = (clock_ms() - references->task.started_ms) / 1e3;
-    if (!task_finish(&references->task, error))
+    prefetch->last_seconds = (clock_ms() - prefetch->task.started_ms) / 1e3;
+    if (!task_finish(&prefetch->task, error))
         return false;
-    references_adopt(references, references->delivery, &references->order_view);
-    references->delivery = NULL;
+    reference_prefetch_adopt(prefetch, prefetch->next, &prefetch->next_view);
+    prefetch->next = NULL;
     return true;
 }
 
-bool references_tend(References *references, const Aim *aim, uint64_t limit, Error *error)
+bool reference_prefetch_tend(ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit,
+                             Error *error)
 {
-    if (task_is_done(&references->task) && !take_delivery(references, error))
+    if (task_is_done(&prefetch->task) && !adopt_next(prefetch, error))
         return false;
-    // An order is worthless once the view has left it behind, and wasteful once the view has risen far above.
-    if (references->task.active) {
-        double too_deep = magnitude_log2(references->order_view.zoom) - magnitude_log2(aim->view->zoom);
-        if (distance_to(&references->order_view, aim, 1) > FARTHEST_IN_FLIGHT ||
-            (aim->course.zoom_rate < 0 && too_deep > LEAST_DOUBLINGS_AHEAD))
-            references_cancel(references);
+    // The next reference is worthless once the view has left it behind, and wasteful once the view has risen
+    // far above.
+    if (prefetch->task.active) {
+        double too_deep = magnitude_log2(prefetch->next_view.zoom) - magnitude_log2(request->view->zoom);
+        if (distance_to(&prefetch->next_view, request, 1) > FARTHEST_IN_FLIGHT ||
+            (request->velocity.zoom_rate < 0 && too_deep > LEAST_DOUBLINGS_AHEAD))
+            reference_prefetch_cancel(prefetch);
     }
-    if (!references->task.active && needs_another(references, aim, limit))
-        place_order(references, aim, limit);
+    if (!prefetch->task.active && needs_another(prefetch, request, limit))
+        start_next(prefetch, request, limit);
     return true;
 }

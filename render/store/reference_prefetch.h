@@ -4,7 +4,7 @@
 #include "render/base/task.h"
 #include "render/store/tile_plan.h"
 
-typedef struct References {
+typedef struct ReferencePrefetch {
     bool synchronous;
     Reference *current; // or NULL
     View centre;        // the view that it was made for
@@ -12,25 +12,25 @@ typedef struct References {
     double last_seconds, adopted_ms;
 
     Task task;
-    View order_view;
-    Scene order;
-    Reference *delivery;
-} References;
+    View next_view;
+    Scene next_scene;
+    Reference *next;
+} ReferencePrefetch;
 
-void references_init(References *references, bool synchronous);
-void references_destroy(References *references);
+void reference_prefetch_init(ReferencePrefetch *prefetch, bool synchronous);
+void reference_prefetch_destroy(ReferencePrefetch *prefetch);
 
-void references_cancel(References *references); // the order, if there is one
-void references_forget(References *references); // that, and the reference in use
+void reference_prefetch_cancel(ReferencePrefetch *prefetch); // the next reference, if one is being made
+void reference_prefetch_forget(ReferencePrefetch *prefetch); // that, and the reference in use
 
 // Takes over the caller's share of a reference that was made for this view.
-void references_adopt(References *references, Reference *reference, const View *view);
+void reference_prefetch_adopt(ReferencePrefetch *prefetch, Reference *reference, const View *view);
 
-// Takes delivery of a finished order, and places the next if the course calls for one. False if an order
-// has failed.
-bool references_tend(References *references, const Aim *aim, uint64_t limit, Error *error);
+// Adopts a finished reference, and starts the next if the view will need one. False if one has failed.
+bool reference_prefetch_tend(ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit,
+                             Error *error);
 
 // A scene, with its view in `storage`, in which the current reference serves the plan's tiles at this limit.
 // It stays the same for several doublings. False if there is none.
-bool references_scene(const References *references, const Aim *aim, const Plan *plan, uint64_t limit,
-                      View *storage, Scene *scene);
+bool reference_prefetch_scene(const ReferencePrefetch *prefetch, const RenderRequest *request,
+                              const TilePlan *plan, uint64_t limit, View *storage, Scene *scene);

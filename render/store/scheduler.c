@@ -6,29 +6,29 @@
 #include <stdlib.h>
 
 #define STEP_MS 6.0
-#define PROBE_INTERVAL_MS 100.0
-#define LONGEST_HOLD_MS 200.0 // after a jump, how long the old picture may hide a new one that is slow
-#define LONGEST_LOAN_MS 100.0 // once the store's own worker has nothing else to do
+#define OVERVIEW_INTERVAL_MS 100.0
+#define LONGEST_HOLD_MS 200.0  // after a jump, how long the old picture may hide a new one that is slow
+#define LONGEST_BATCH_MS 100.0 // once the store's own worker has nothing else to do
 enum { LIMIT_WITHOUT_SURVEY = 1 << 16 };
 
 static void list_devices(Scheduler *scheduler)
 {
     DeviceList *list = &scheduler->status.devices;
     list->devices[0] = worker_device(scheduler->worker);
-    list->count = 1 + scheduler->helper_count;
-    for (int i = 0; i < scheduler->helper_count; i++)
-        list->devices[1 + i] = helper_device(scheduler->helpers[i]);
+    list->count = 1 + scheduler->secondary_count;
+    for (int i = 0; i < scheduler->secondary_count; i++)
+        list->devices[1 + i] = secondary_ordinal(scheduler->secondaries[i]);
 }
 
-static void open_helpers(Scheduler *scheduler, const SchedulerOptions *options)
+static void open_secondaries(Scheduler *scheduler, const SchedulerOptions *options)
 {
     for (int i = 1; i < options->devices.count && !options->synchronous; i++) {
         WorkerOptions worker = {
             .device = options->devices.devices[i], .fp64 = options->fp64, .step_ms = STEP_MS};
         Error error;
-        Helper *helper = helper_open(&scheduler->store, &worker, options->via_host, &error);
-        if (helper)
-            scheduler->helpers[scheduler->helper_count++] = helper;
+        SecondaryDevice *secondary = secondary_open(&scheduler->store, &worker, options->via_host, &error);
+        if (secondary)
+            scheduler->secondaries[scheduler->secondary_count++] = secondary;
         else
             log_notice("%s; carrying on with the other devices", error.text);
     }
@@ -44,21 +44,21 @@ Scheduler *scheduler_open(const SchedulerOptions *options, Error *error)
     }
     view_init(&scheduler->set);
     view_init(&scheduler->scene_view);
-    feed_init(&scheduler->feed, &scheduler->store);
-    references_init(&scheduler->references, options->synchronous);
+    tile_queue_init(&scheduler->tile_queue, &scheduler->store);
+    reference_prefetch_init(&scheduler->prefetch, options->synchronous);
     WorkerOptions worker = {.device = options->devices.devices[0],
                             .fp64 = options->fp64,
                             .step_ms = STEP_MS,
                             .interactive = true,
                             .cpu_threads = options->synchronous ? 1 : 0};
-    surveyor_init(&scheduler->surveyor, &worker, options->synchronous);
+    background_survey_init(&scheduler->background_survey, &worker, options->synchronous);
     scheduler->worker = worker_open(&worker, error);
     if (!scheduler->worker || !store_init(&scheduler->store, scheduler->worker, error) ||
-        !prober_init(&scheduler->prober, &scheduler->store, error)) {
+        !overview_reader_init(&scheduler->overview_reader, &scheduler->store, error)) {
         scheduler_close(scheduler);
         return NULL;
     }
-    open_helpers(scheduler, options);
+    open_secondaries(scheduler, options);
     return scheduler;
 }
 
@@ -66,92 +66,93 @@ void scheduler_close(Scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    for (int i = 0; i < scheduler->helper_count; i++)
-        helper_close(scheduler->helpers[i]);
-    surveyor_destroy(&scheduler->surveyor);
-    prober_destroy(&scheduler->prober);
+    for (int i = 0; i < scheduler->secondary_count; i++)
+        secondary_close(scheduler->secondaries[i]);
+    background_survey_destroy(&scheduler->background_survey);
+    overview_reader_destroy(&scheduler->overview_reader);
     store_destroy(&scheduler->store);
     worker_close(scheduler->worker);
-    references_destroy(&scheduler->references);
-    feed_destroy(&scheduler->feed);
-    plan_free(&scheduler->plan);
+    reference_prefetch_destroy(&scheduler->prefetch);
+    tile_queue_destroy(&scheduler->tile_queue);
+    tile_plan_free(&scheduler->plan);
     view_clear(&scheduler->set);
     view_clear(&scheduler->scene_view);
     free(scheduler);
 }
 
-// Further devices
+// Secondary devices
 
-static void recall_loans(Scheduler *scheduler, double older_than_ms)
+static void recall_batches(Scheduler *scheduler, double older_than_ms)
 {
-    for (int i = 0; i < scheduler->helper_count; i++)
-        helper_recall(scheduler->helpers[i], older_than_ms);
+    for (int i = 0; i < scheduler->secondary_count; i++)
+        secondary_recall(scheduler->secondaries[i], older_than_ms);
 }
 
-// Collects from the helpers, or else lends to them. One that fails is closed, and the rest do its work.
-static void tend_helpers(Scheduler *scheduler, bool lend)
+// Collects from the secondary devices, or else assigns tiles to them. One that fails is closed, and the rest
+// do its work.
+static void tend_secondaries(Scheduler *scheduler, bool assign)
 {
-    for (int i = scheduler->helper_count - 1; i >= 0; i--) {
-        Helper *helper = scheduler->helpers[i];
-        uint64_t before = scheduler->status.helper_tiles;
+    for (int i = scheduler->secondary_count - 1; i >= 0; i--) {
+        SecondaryDevice *secondary = scheduler->secondaries[i];
+        uint64_t before = scheduler->status.secondary_tiles;
         Error error;
-        bool ok = lend ? helper_lend(helper, &scheduler->feed, &scheduler->plan, &error)
-                       : helper_collect(helper, &scheduler->status.helper_tiles, &error);
-        scheduler->status.changes += scheduler->status.helper_tiles != before;
+        bool ok = assign ? secondary_assign(secondary, &scheduler->tile_queue, &scheduler->plan, &error)
+                         : secondary_collect(secondary, &scheduler->status.secondary_tiles, &error);
+        scheduler->status.changes += scheduler->status.secondary_tiles != before;
         if (ok)
             continue;
         log_notice("%s; carrying on with the other devices", error.text);
-        helper_close(helper);
-        scheduler->helpers[i] = scheduler->helpers[--scheduler->helper_count];
+        secondary_close(secondary);
+        scheduler->secondaries[i] = scheduler->secondaries[--scheduler->secondary_count];
         list_devices(scheduler);
     }
 }
 
 static bool is_waiting(const Scheduler *scheduler)
 {
-    bool waiting = scheduler->references.task.active || scheduler->surveyor.task.active;
-    for (int i = 0; i < scheduler->helper_count; i++)
-        waiting |= helper_is_busy(scheduler->helpers[i]);
+    bool waiting = scheduler->prefetch.task.active || scheduler->background_survey.task.active;
+    for (int i = 0; i < scheduler->secondary_count; i++)
+        waiting |= secondary_is_busy(scheduler->secondaries[i]);
     return waiting;
 }
 
-// Changes of aim
+// Changes of request
 
-static void follow_jump(Scheduler *scheduler, const Aim *aim)
+static void follow_jump(Scheduler *scheduler, const RenderRequest *request)
 {
-    if (!view_same_set(aim->view, &scheduler->set) ||
-        aim->picture.escape_radius != scheduler->escape_radius) {
-        for (LayerRole role = LAYER_LEVEL; role <= LAYER_BACKDROP; role++)
-            store_remove_layers(&scheduler->store, role);
-        feed_stop(&scheduler->feed);
-        references_forget(&scheduler->references);
-        view_copy(&scheduler->set, aim->view);
-        scheduler->escape_radius = aim->picture.escape_radius;
+    if (!view_same_set(request->view, &scheduler->set) ||
+        request->picture.escape_radius != scheduler->escape_radius) {
+        for (LatticeRole role = LATTICE_LEVEL; role <= LATTICE_BACKDROP; role++)
+            store_remove_lattices(&scheduler->store, role);
+        tile_queue_stop(&scheduler->tile_queue);
+        reference_prefetch_forget(&scheduler->prefetch);
+        view_copy(&scheduler->set, request->view);
+        scheduler->escape_radius = request->picture.escape_radius;
     }
-    references_cancel(&scheduler->references);
-    task_cancel(&scheduler->surveyor.task);
+    reference_prefetch_cancel(&scheduler->prefetch);
+    task_cancel(&scheduler->background_survey.task);
     // One for another place could be far longer than this view needs, and slower to compute with.
-    Scene scene = picture_scene(&aim->picture, aim->view, 1);
-    if (scheduler->references.current && !reference_serves(scheduler->references.current, &scene))
-        references_forget(&scheduler->references);
-    scheduler->jump = aim->jump;
+    Scene scene = picture_scene(&request->picture, request->view, 1);
+    if (scheduler->prefetch.current && !reference_serves(scheduler->prefetch.current, &scene))
+        reference_prefetch_forget(&scheduler->prefetch);
+    scheduler->jump = request->jump;
     scheduler->limit = 0;
     scheduler->first_step_ms = 0;
     scheduler->status.fit = (ColourFit){0};
 }
 
-static void follow_aim(Scheduler *scheduler, const Aim *aim)
+static void follow_request(Scheduler *scheduler, const RenderRequest *request)
 {
-    SamplerStatus *status = &scheduler->status;
-    if (aim->jump != scheduler->jump)
-        follow_jump(scheduler, aim);
-    if (aim->picture.limit != 0)
-        scheduler->limit = aim->picture.limit;
-    if (aim->serial != status->serial) {
+    SchedulerStatus *status = &scheduler->status;
+    if (request->jump != scheduler->jump)
+        follow_jump(scheduler, request);
+    if (request->picture.limit != 0)
+        scheduler->limit = request->picture.limit;
+    if (request->serial != status->serial) {
         // Until there is a limit nothing else can be computed, so motion is no reason to stop the survey.
         if (scheduler->limit != 0)
-            task_cancel(&scheduler->surveyor.task);
-        status->serial = aim->serial;
+            task_cancel(&scheduler->background_survey.task);
+        status->serial = request->serial;
         status->complete = scheduler->surveyed = false;
         status->refusal.kind = ERROR_NONE;
     }
@@ -159,82 +160,85 @@ static void follow_aim(Scheduler *scheduler, const Aim *aim)
     status->activity = NULL;
 }
 
-static bool fit_store(Scheduler *scheduler, const Aim *aim, Error *error)
+static bool fit_store(Scheduler *scheduler, const RenderRequest *request, Error *error)
 {
     Store *store = &scheduler->store;
-    int32_t capacity = store_capacity_for(aim->picture.width, aim->picture.height);
-    PlaneOptions planes = planes_for(scheduler->limit, aim->picture.distance || store->pool.distance);
+    int32_t capacity = store_capacity_for(request->picture.width, request->picture.height);
+    PlaneOptions planes = planes_for(scheduler->limit, request->picture.distance || store->planes.distance);
     if (store_has_room(store, capacity, planes))
         return true;
-    if (planes.distance && !store->pool.distance) {
-        store_demote_layers(store, LAYER_LEVEL);
-        store_demote_layers(store, LAYER_EXACT);
+    if (planes.distance && !store->planes.distance) {
+        store_demote_lattices(store, LATTICE_LEVEL);
+        store_demote_lattices(store, LATTICE_EXACT);
     }
-    recall_loans(scheduler, 0);
-    feed_stop(&scheduler->feed);
+    recall_batches(scheduler, 0);
+    tile_queue_stop(&scheduler->tile_queue);
     return store_grow(store, capacity, planes, error);
 }
 
 // Automatic choices
 
-static void collect_survey(Scheduler *scheduler, const Aim *aim)
+static void collect_survey(Scheduler *scheduler, const RenderRequest *request)
 {
-    Surveyor *surveyor = &scheduler->surveyor;
+    BackgroundSurvey *background_survey = &scheduler->background_survey;
     Error error;
-    if (surveyor_finish(surveyor, &error)) {
-        references_adopt(&scheduler->references, surveyor->survey.reference, &surveyor->view);
-        colour_fit_take(surveyor->survey.samples, PROBE_SAMPLES, &scheduler->status.fit);
-        scheduler->limit = surveyor->survey.limit;
+    if (background_survey_finish(background_survey, &error)) {
+        reference_prefetch_adopt(&scheduler->prefetch, background_survey->survey.reference,
+                                 &background_survey->view);
+        colour_fit_take(background_survey->survey.samples, OVERVIEW_SAMPLES, &scheduler->status.fit);
+        scheduler->limit = background_survey->survey.limit;
     } else if (error.kind == ERROR_CANCELLED) {
         return;
     } else { // the picture's own work will show whether the device or the view is at fault
         log_debug("the survey failed: %s", error.text);
         scheduler->limit = scheduler->limit != 0 ? scheduler->limit : LIMIT_WITHOUT_SURVEY;
     }
-    scheduler->surveyed = surveyor->serial == aim->serial;
+    scheduler->surveyed = background_survey->serial == request->serial;
 }
 
 // At rest, chooses the limit and the colour mapping exactly as `render` does.
-static void tend_survey(Scheduler *scheduler, const Aim *aim)
+static void tend_survey(Scheduler *scheduler, const RenderRequest *request)
 {
-    const References *references = &scheduler->references;
-    bool is_due =
-        scheduler->limit == 0 || (aim->course.at_rest && !scheduler->surveyed && !references->task.active);
-    if (is_due && !scheduler->surveyor.task.active)
-        surveyor_start(&scheduler->surveyor, aim, references->current);
+    const ReferencePrefetch *prefetch = &scheduler->prefetch;
+    bool is_due = scheduler->limit == 0 ||
+                  (request->velocity.at_rest && !scheduler->surveyed && !prefetch->task.active);
+    if (is_due && !scheduler->background_survey.task.active)
+        background_survey_start(&scheduler->background_survey, request, prefetch->current);
 }
 
-static void adapt_limit(Scheduler *scheduler, const Aim *aim)
+static void adapt_limit(Scheduler *scheduler, const RenderRequest *request)
 {
-    double depth = magnitude_log2(aim->view->zoom);
+    double depth = magnitude_log2(request->view->zoom);
     bool blind_step = scheduler->plan.blur < TILE_SIZE && depth >= scheduler->blind_step_depth + 1;
     if (blind_step || depth < scheduler->blind_step_depth)
         scheduler->blind_step_depth = depth;
-    if (aim->picture.limit == 0 && scheduler->limit == scheduler->status.limit)
-        scheduler->limit = probe_next_limit(scheduler->probe, scheduler->limit, blind_step);
+    if (request->picture.limit == 0 && scheduler->limit == scheduler->status.limit)
+        scheduler->limit = overview_next_limit(scheduler->overview, scheduler->limit, blind_step);
 }
 
-static bool take_probe(Scheduler *scheduler, const Aim *aim, bool worked, Error *error)
+static bool take_overview(Scheduler *scheduler, const RenderRequest *request, bool worked, Error *error)
 {
-    SamplerStatus *status = &scheduler->status;
+    SchedulerStatus *status = &scheduler->status;
     double now = clock_ms();
-    bool is_due = !aim->course.at_rest || status->changes != scheduler->probed_changes;
-    if (status->shown_jump == aim->jump && (!is_due || now - scheduler->probed_ms < PROBE_INTERVAL_MS))
+    bool is_due = !request->velocity.at_rest || status->changes != scheduler->overview_changes;
+    if (status->shown_jump == request->jump &&
+        (!is_due || now - scheduler->overview_ms < OVERVIEW_INTERVAL_MS))
         return true;
-    if (!prober_take(&scheduler->prober, aim, status->limit, scheduler->probe, error))
+    if (!overview_reader_take(&scheduler->overview_reader, request, status->limit, scheduler->overview,
+                              error))
         return false;
-    scheduler->probe_count++;
-    scheduler->probed_changes = status->changes;
-    scheduler->probed_ms = now;
+    scheduler->overview_count++;
+    scheduler->overview_changes = status->changes;
+    scheduler->overview_ms = now;
     if (scheduler->first_step_ms == 0)
         scheduler->first_step_ms = now;
-    if (!worked || probe_decided_share(scheduler->probe) > 0.9 ||
+    if (!worked || overview_decided_share(scheduler->overview) > 0.9 ||
         now - scheduler->first_step_ms > LONGEST_HOLD_MS)
-        status->shown_jump = aim->jump;
+        status->shown_jump = request->jump;
     if (!scheduler->surveyed)
-        colour_fit_take(scheduler->probe, PROBE_SAMPLES, &status->fit);
-    if (!aim->course.at_rest)
-        adapt_limit(scheduler, aim);
+        colour_fit_take(scheduler->overview, OVERVIEW_SAMPLES, &status->fit);
+    if (!request->velocity.at_rest)
+        adapt_limit(scheduler, request);
     return true;
 }
 
@@ -242,128 +246,130 @@ static bool take_probe(Scheduler *scheduler, const Aim *aim, bool worked, Error 
 
 // Turns the worker to the wanted limit, or failing that the one in use. `ready` is false if no reference
 // serves either.
-static bool choose_scene(Scheduler *scheduler, const Aim *aim, bool *ready, Error *error)
+static bool choose_scene(Scheduler *scheduler, const RenderRequest *request, bool *ready, Error *error)
 {
-    References *references = &scheduler->references;
-    uint64_t in_use = scheduler->status.shown_jump == aim->jump ? scheduler->status.limit : scheduler->limit;
+    ReferencePrefetch *prefetch = &scheduler->prefetch;
+    uint64_t in_use =
+        scheduler->status.shown_jump == request->jump ? scheduler->status.limit : scheduler->limit;
     Scene scene;
-    *ready = references_scene(references, aim, &scheduler->plan, scheduler->limit, &scheduler->scene_view,
-                              &scene) ||
-             (in_use < scheduler->limit &&
-              references_scene(references, aim, &scheduler->plan, in_use, &scheduler->scene_view, &scene));
+    *ready = reference_prefetch_scene(prefetch, request, &scheduler->plan, scheduler->limit,
+                                      &scheduler->scene_view, &scene) ||
+             (in_use < scheduler->limit && reference_prefetch_scene(prefetch, request, &scheduler->plan,
+                                                                    in_use, &scheduler->scene_view, &scene));
     if (!*ready)
         return true;
     scheduler->status.changes += scene.limit != scheduler->status.limit;
     scheduler->status.limit = scene.limit;
-    return feed_turn_to(&scheduler->feed, &scene, references->current, error);
+    return tile_queue_turn_to(&scheduler->tile_queue, &scene, prefetch->current, error);
 }
 
-static bool compute(Scheduler *scheduler, const Aim *aim, bool *worked, Error *error)
+static bool compute(Scheduler *scheduler, const RenderRequest *request, bool *worked, Error *error)
 {
-    Plan *plan = &scheduler->plan;
-    if (!plan_tiles(plan, &scheduler->store, aim, scheduler->status.limit, error))
+    TilePlan *plan = &scheduler->plan;
+    if (!tile_plan_requests(plan, &scheduler->store, request, scheduler->status.limit, error))
         return false;
-    tend_helpers(scheduler, true);
-    if (!feed_step(&scheduler->feed, plan, worked, error))
+    tend_secondaries(scheduler, true);
+    if (!tile_queue_step(&scheduler->tile_queue, plan, worked, error))
         return false;
     if (!*worked)
-        recall_loans(scheduler, LONGEST_LOAN_MS);
-    SamplerStatus *status = &scheduler->status;
-    status->changes += *worked && plan->jittered == NO_LAYER;
+        recall_batches(scheduler, LONGEST_BATCH_MS);
+    SchedulerStatus *status = &scheduler->status;
+    status->changes += *worked && plan->jittered == NO_LATTICE;
     status->blur = plan->blur;
     status->progress = plan->tiles > 0 ? (double)plan->done / plan->tiles : 0;
     WorkerStatus worker = worker_status(scheduler->worker);
     status->method = worker.method;
     status->arithmetic = worker.arithmetic;
     status->step_up = worker.patches_promoted > 0 ? worker.step_up : NULL;
-    return take_probe(scheduler, aim, *worked, error);
+    return take_overview(scheduler, request, *worked, error);
 }
 
-// Notes how far a picture at rest has come: the exact layer and the survey, then passes of antialiasing.
-static void settle(Scheduler *scheduler, const Aim *aim, bool *worked)
+// Notes how far a picture at rest has come: the exact lattice and the survey, then passes of antialiasing.
+static void settle(Scheduler *scheduler, const RenderRequest *request, bool *worked)
 {
-    const Plan *plan = &scheduler->plan;
-    SamplerStatus *status = &scheduler->status;
+    const TilePlan *plan = &scheduler->plan;
+    SchedulerStatus *status = &scheduler->status;
     bool is_done = plan->tiles > 0 && plan->done == plan->tiles && status->limit == scheduler->limit;
-    if (!aim->course.at_rest || !is_done) {
+    if (!request->velocity.at_rest || !is_done) {
         if (plan->done < plan->tiles) // a flight has no end to count toward
             status->activity = status->complete ? "Antialiasing" : "Computing";
     } else if (scheduler->surveyed) {
         status->complete = true;
-        status->shown_jump = aim->jump;
+        status->shown_jump = request->jump;
         status->pass = plan->pass;
-        *worked |= plan->pass != aim->pass;
+        *worked |= plan->pass != request->pass;
     }
 }
 
-static bool work(Scheduler *scheduler, const Aim *aim, bool *worked, Error *error)
+static bool work(Scheduler *scheduler, const RenderRequest *request, bool *worked, Error *error)
 {
-    SamplerStatus *status = &scheduler->status;
-    if (!fit_store(scheduler, aim, error))
+    SchedulerStatus *status = &scheduler->status;
+    if (!fit_store(scheduler, request, error))
         return false;
-    plan_layers(&scheduler->plan, &scheduler->store, aim, status->complete);
-    if (!references_tend(&scheduler->references, aim, scheduler->limit, &status->refusal))
+    tile_plan_lattices(&scheduler->plan, &scheduler->store, request, status->complete);
+    if (!reference_prefetch_tend(&scheduler->prefetch, request, scheduler->limit, &status->refusal))
         return true;
     bool ready = false;
-    if (!choose_scene(scheduler, aim, &ready, error) || (ready && !compute(scheduler, aim, worked, error)))
+    if (!choose_scene(scheduler, request, &ready, error) ||
+        (ready && !compute(scheduler, request, worked, error)))
         return false;
     if (ready)
-        settle(scheduler, aim, worked);
-    *worked |= ready && status->limit != scheduler->limit && !scheduler->references.task.active;
+        settle(scheduler, request, worked);
+    *worked |= ready && status->limit != scheduler->limit && !scheduler->prefetch.task.active;
     return true;
 }
 
 static void describe_wait(Scheduler *scheduler)
 {
-    SamplerStatus *status = &scheduler->status;
-    if (scheduler->references.task.active) {
-        task_progress(&scheduler->references.task, &status->progress);
+    SchedulerStatus *status = &scheduler->status;
+    if (scheduler->prefetch.task.active) {
+        task_progress(&scheduler->prefetch.task, &status->progress);
         status->activity = "Reference";
-    } else if (scheduler->surveyor.task.active) {
-        const char *stage = task_progress(&scheduler->surveyor.task, &status->progress);
-        status->activity = !stage || SDL_strcmp(stage, "survey") == 0 ? "Surveying" : "Reference";
+    } else if (scheduler->background_survey.task.active) {
+        const char *activity = task_progress(&scheduler->background_survey.task, &status->progress);
+        status->activity = !activity || SDL_strcmp(activity, "survey") == 0 ? "Surveying" : "Reference";
     }
 }
 
 static void count_work(Scheduler *scheduler)
 {
-    SamplerStatus *status = &scheduler->status;
+    SchedulerStatus *status = &scheduler->status;
     const Store *store = &scheduler->store;
-    WorkerStatus worker = feed_status(&scheduler->feed);
+    WorkerStatus worker = tile_queue_status(&scheduler->tile_queue);
     status->samples_started = worker.samples_started;
     status->iterations = worker.steps;
     status->bytes_to_host = worker.bytes_to_host;
-    status->references_made = scheduler->references.made_count;
+    status->references_made = scheduler->prefetch.made_count;
     status->store_bytes =
-        worker.device_bytes + scheduler->surveyor.device_bytes +
-        (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) * planes_words(&store->pool);
+        worker.device_bytes + scheduler->background_survey.device_bytes +
+        (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) * planes_words(&store->planes);
 }
 
-Pace scheduler_round(Scheduler *scheduler, const Aim *aim)
+RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request)
 {
-    SamplerStatus *status = &scheduler->status;
+    SchedulerStatus *status = &scheduler->status;
     if (status->failure.kind != ERROR_NONE)
-        return PACE_IDLE;
-    follow_aim(scheduler, aim);
-    tend_helpers(scheduler, false);
-    if (task_is_done(&scheduler->surveyor.task))
-        collect_survey(scheduler, aim);
-    if (aim->paused || status->refusal.kind != ERROR_NONE) {
-        references_cancel(&scheduler->references);
-        task_cancel(&scheduler->surveyor.task);
-        recall_loans(scheduler, 0);
-        return is_waiting(scheduler) ? PACE_WAITING : PACE_IDLE;
+        return ROUND_IDLE;
+    follow_request(scheduler, request);
+    tend_secondaries(scheduler, false);
+    if (task_is_done(&scheduler->background_survey.task))
+        collect_survey(scheduler, request);
+    if (request->paused || status->refusal.kind != ERROR_NONE) {
+        reference_prefetch_cancel(&scheduler->prefetch);
+        task_cancel(&scheduler->background_survey.task);
+        recall_batches(scheduler, 0);
+        return is_waiting(scheduler) ? ROUND_WAITING : ROUND_IDLE;
     }
     bool worked = false;
-    if (scheduler->limit != 0 && !work(scheduler, aim, &worked, &status->failure))
-        return PACE_IDLE;
+    if (scheduler->limit != 0 && !work(scheduler, request, &worked, &status->failure))
+        return ROUND_IDLE;
     if (status->refusal.kind != ERROR_NONE)
-        return PACE_WAITING;
-    tend_survey(scheduler, aim);
+        return ROUND_WAITING;
+    tend_survey(scheduler, request);
     count_work(scheduler);
     if (worked)
-        return PACE_BUSY;
+        return ROUND_BUSY;
     describe_wait(scheduler);
     // Tiles may be waiting for a gather to release their slots.
-    return is_waiting(scheduler) || scheduler->plan.done < scheduler->plan.tiles ? PACE_WAITING : PACE_IDLE;
+    return is_waiting(scheduler) || scheduler->plan.done < scheduler->plan.tiles ? ROUND_WAITING : ROUND_IDLE;
 }

@@ -1,36 +1,37 @@
-// Fills a store toward an aim, a short round at a time. It has no thread of its own; see sampler.h.
+// Fills a store toward a request, a short round at a time. It has no thread of its own; see
+// scheduler_thread.h.
 #pragma once
 
-#include "render/store/secondary_device.h"
+#include "render/store/background_survey.h"
 #include "render/store/overview.h"
 #include "render/store/reference_prefetch.h"
-#include "render/store/background_survey.h"
+#include "render/store/secondary_device.h"
 
 typedef struct SchedulerOptions {
     DeviceList devices; // resolved; the first holds the store
     Fp64Mode fp64;
-    bool via_host;    // the further devices send their samples through pinned memory
+    bool via_host;    // the secondary devices send their samples through pinned memory
     bool synchronous; // no threads, and only the first device
 } SchedulerOptions;
 
-typedef enum Pace {
-    PACE_BUSY,    // call again at once
-    PACE_WAITING, // for a reference, a survey or a further device
-    PACE_IDLE,    // until the aim changes
-} Pace;
+typedef enum RoundResult {
+    ROUND_BUSY,    // call again at once
+    ROUND_WAITING, // for a reference, a survey or a secondary device
+    ROUND_IDLE,    // until the request changes
+} RoundResult;
 
 typedef struct Scheduler {
     Worker *worker;
     Store store;
-    Feed feed;
-    Plan plan;
-    References references;
-    Prober prober;
-    Surveyor surveyor;
-    Helper *helpers[MAX_DEVICES];
-    int helper_count;
+    TileQueue tile_queue;
+    TilePlan plan;
+    ReferencePrefetch prefetch;
+    OverviewReader overview_reader;
+    BackgroundSurvey background_survey;
+    SecondaryDevice *secondaries[MAX_DEVICES];
+    int secondary_count;
 
-    View set; // the last aim's view: which set the store holds
+    View set; // the last request's view: which set the store holds
     double escape_radius;
     View scene_view;
     uint32_t jump;
@@ -38,15 +39,15 @@ typedef struct Scheduler {
     bool surveyed;  // under the serial in the status
     double first_step_ms, blind_step_depth;
 
-    Sample probe[PROBE_SAMPLES];
-    uint32_t probe_count, probed_changes;
-    double probed_ms;
+    Sample overview[OVERVIEW_SAMPLES];
+    uint32_t overview_count, overview_changes;
+    double overview_ms;
 
-    SamplerStatus status;
+    SchedulerStatus status;
 } Scheduler;
 
 Scheduler *scheduler_open(const SchedulerOptions *options, Error *error);
 void scheduler_close(Scheduler *scheduler); // accepts NULL
 
 // Does a few milliseconds of work, and updates the status.
-Pace scheduler_round(Scheduler *scheduler, const Aim *aim);
+RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request);

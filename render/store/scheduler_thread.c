@@ -5,163 +5,163 @@
 
 #define POLL_MS 2
 
-// An aim that owns its view.
-typedef struct HeldAim {
-    Aim aim;
+// A request that owns its view.
+typedef struct HeldRequest {
+    RenderRequest request;
     View view;
-} HeldAim;
+} HeldRequest;
 
-struct Sampler {
+struct SchedulerThread {
     Scheduler *scheduler; // its thread's
-    HeldAim working;
+    HeldRequest working;
     SDL_Thread *thread; // NULL when synchronous
 
     SDL_mutex *lock; // guards the rest
     SDL_cond *news;
-    HeldAim latest;
-    bool has_aim, is_fresh, quitting;
-    SamplerStatus status;
-    Sample probe[PROBE_SAMPLES];
-    View probe_view;
-    uint32_t probe_count;
+    HeldRequest latest;
+    bool has_request, is_fresh, quitting;
+    SchedulerStatus status;
+    Sample overview[OVERVIEW_SAMPLES];
+    View overview_view;
+    uint32_t overview_count;
 };
 
-static void hold_aim(HeldAim *held, const Aim *aim)
+static void hold_request(HeldRequest *held, const RenderRequest *request)
 {
-    if (held->aim.serial != aim->serial)
-        view_copy(&held->view, aim->view);
-    held->aim = *aim;
-    held->aim.view = &held->view;
+    if (held->request.serial != request->serial)
+        view_copy(&held->view, request->view);
+    held->request = *request;
+    held->request.view = &held->view;
 }
 
-static bool aims_differ(const Aim *a, const Aim *b)
+static bool requests_differ(const RenderRequest *a, const RenderRequest *b)
 {
     return a->serial != b->serial || a->pass != b->pass || a->paused != b->paused ||
-           a->course.at_rest != b->course.at_rest || a->course.zoom_rate != b->course.zoom_rate;
+           a->velocity.at_rest != b->velocity.at_rest || a->velocity.zoom_rate != b->velocity.zoom_rate;
 }
 
 // Called with the lock, which it gives up meanwhile.
-static Pace run_round(Sampler *sampler)
+static RoundResult run_round(SchedulerThread *self)
 {
-    Scheduler *scheduler = sampler->scheduler;
-    hold_aim(&sampler->working, &sampler->latest.aim);
-    sampler->is_fresh = false;
-    SDL_UnlockMutex(sampler->lock);
+    Scheduler *scheduler = self->scheduler;
+    hold_request(&self->working, &self->latest.request);
+    self->is_fresh = false;
+    SDL_UnlockMutex(self->lock);
 
-    Pace pace = scheduler_round(scheduler, &sampler->working.aim);
+    RoundResult result = scheduler_round(scheduler, &self->working.request);
 
-    SDL_LockMutex(sampler->lock);
-    sampler->status = scheduler->status;
-    sampler->status.idle = pace == PACE_IDLE && !sampler->is_fresh;
-    if (sampler->probe_count != scheduler->probe_count) {
-        sampler->probe_count = scheduler->probe_count;
-        memcpy(sampler->probe, scheduler->probe, sizeof sampler->probe);
-        view_copy(&sampler->probe_view, &sampler->working.view);
+    SDL_LockMutex(self->lock);
+    self->status = scheduler->status;
+    self->status.idle = result == ROUND_IDLE && !self->is_fresh;
+    if (self->overview_count != scheduler->overview_count) {
+        self->overview_count = scheduler->overview_count;
+        memcpy(self->overview, scheduler->overview, sizeof self->overview);
+        view_copy(&self->overview_view, &self->working.view);
     }
-    return pace;
+    return result;
 }
 
 static int run(void *context)
 {
-    Sampler *sampler = context;
-    SDL_LockMutex(sampler->lock);
-    while (!sampler->quitting) {
-        Pace pace = sampler->has_aim ? run_round(sampler) : PACE_IDLE;
-        if (pace == PACE_WAITING && !sampler->is_fresh && !sampler->quitting)
-            SDL_CondWaitTimeout(sampler->news, sampler->lock, POLL_MS);
-        while (pace == PACE_IDLE && !sampler->is_fresh && !sampler->quitting)
-            SDL_CondWait(sampler->news, sampler->lock);
+    SchedulerThread *self = context;
+    SDL_LockMutex(self->lock);
+    while (!self->quitting) {
+        RoundResult result = self->has_request ? run_round(self) : ROUND_IDLE;
+        if (result == ROUND_WAITING && !self->is_fresh && !self->quitting)
+            SDL_CondWaitTimeout(self->news, self->lock, POLL_MS);
+        while (result == ROUND_IDLE && !self->is_fresh && !self->quitting)
+            SDL_CondWait(self->news, self->lock);
     }
-    SDL_UnlockMutex(sampler->lock);
+    SDL_UnlockMutex(self->lock);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     return 0;
 }
 
-static bool start(Sampler *sampler, const SchedulerOptions *options, Error *error)
+static bool start(SchedulerThread *self, const SchedulerOptions *options, Error *error)
 {
-    sampler->lock = SDL_CreateMutex();
-    sampler->news = SDL_CreateCond();
-    if (!sampler->lock || !sampler->news)
-        return error_no_memory(error, "the sampler's lock");
-    sampler->scheduler = scheduler_open(options, error);
-    if (!sampler->scheduler)
+    self->lock = SDL_CreateMutex();
+    self->news = SDL_CreateCond();
+    if (!self->lock || !self->news)
+        return error_no_memory(error, "the scheduler's lock");
+    self->scheduler = scheduler_open(options, error);
+    if (!self->scheduler)
         return false;
-    sampler->status = sampler->scheduler->status;
+    self->status = self->scheduler->status;
     if (options->synchronous)
         return true;
-    sampler->thread = SDL_CreateThread(run, "scheduler", sampler);
-    return sampler->thread || error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
+    self->thread = SDL_CreateThread(run, "scheduler", self);
+    return self->thread || error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
 }
 
-Sampler *sampler_open(const SchedulerOptions *options, Error *error)
+SchedulerThread *scheduler_thread_open(const SchedulerOptions *options, Error *error)
 {
-    Sampler *sampler = calloc(1, sizeof *sampler);
-    if (!sampler) {
-        error_no_memory(error, "the sampler");
+    SchedulerThread *self = calloc(1, sizeof *self);
+    if (!self) {
+        error_no_memory(error, "the scheduler");
         return NULL;
     }
-    view_init(&sampler->working.view);
-    view_init(&sampler->latest.view);
-    view_init(&sampler->probe_view);
-    if (start(sampler, options, error))
-        return sampler;
-    sampler_close(sampler);
+    view_init(&self->working.view);
+    view_init(&self->latest.view);
+    view_init(&self->overview_view);
+    if (start(self, options, error))
+        return self;
+    scheduler_thread_close(self);
     return NULL;
 }
 
-void sampler_close(Sampler *sampler)
+void scheduler_thread_close(SchedulerThread *self)
 {
-    if (!sampler)
+    if (!self)
         return;
-    if (sampler->thread) {
-        SDL_LockMutex(sampler->lock);
-        sampler->quitting = true;
-        SDL_CondSignal(sampler->news);
-        SDL_UnlockMutex(sampler->lock);
-        SDL_WaitThread(sampler->thread, NULL);
+    if (self->thread) {
+        SDL_LockMutex(self->lock);
+        self->quitting = true;
+        SDL_CondSignal(self->news);
+        SDL_UnlockMutex(self->lock);
+        SDL_WaitThread(self->thread, NULL);
     }
-    scheduler_close(sampler->scheduler);
-    SDL_DestroyCond(sampler->news);
-    SDL_DestroyMutex(sampler->lock);
-    view_clear(&sampler->working.view);
-    view_clear(&sampler->latest.view);
-    view_clear(&sampler->probe_view);
-    free(sampler);
+    scheduler_close(self->scheduler);
+    SDL_DestroyCond(self->news);
+    SDL_DestroyMutex(self->lock);
+    view_clear(&self->working.view);
+    view_clear(&self->latest.view);
+    view_clear(&self->overview_view);
+    free(self);
 }
 
-void sampler_aim(Sampler *sampler, const Aim *aim)
+void scheduler_thread_request(SchedulerThread *self, const RenderRequest *request)
 {
-    SDL_LockMutex(sampler->lock);
-    if (aims_differ(aim, &sampler->latest.aim)) {
-        sampler->is_fresh = sampler->has_aim = true;
-        sampler->status.idle = false;
-        SDL_CondSignal(sampler->news);
+    SDL_LockMutex(self->lock);
+    if (requests_differ(request, &self->latest.request)) {
+        self->is_fresh = self->has_request = true;
+        self->status.idle = false;
+        SDL_CondSignal(self->news);
     }
-    hold_aim(&sampler->latest, aim);
-    if (!sampler->thread && !sampler->status.idle)
-        run_round(sampler);
-    SDL_UnlockMutex(sampler->lock);
+    hold_request(&self->latest, request);
+    if (!self->thread && !self->status.idle)
+        run_round(self);
+    SDL_UnlockMutex(self->lock);
 }
 
-SamplerStatus sampler_status(Sampler *sampler)
+SchedulerStatus scheduler_thread_status(SchedulerThread *self)
 {
-    SDL_LockMutex(sampler->lock);
-    SamplerStatus status = sampler->status;
-    SDL_UnlockMutex(sampler->lock);
+    SDL_LockMutex(self->lock);
+    SchedulerStatus status = self->status;
+    SDL_UnlockMutex(self->lock);
     return status;
 }
 
-Store *sampler_store(Sampler *sampler)
+Store *scheduler_thread_store(SchedulerThread *self)
 {
-    return &sampler->scheduler->store;
+    return &self->scheduler->store;
 }
 
-uint32_t sampler_probe(Sampler *sampler, Sample samples[PROBE_SAMPLES], View *view)
+uint32_t scheduler_thread_overview(SchedulerThread *self, Sample samples[OVERVIEW_SAMPLES], View *view)
 {
-    SDL_LockMutex(sampler->lock);
-    memcpy(samples, sampler->probe, sizeof sampler->probe);
-    view_copy(view, &sampler->probe_view);
-    uint32_t count = sampler->probe_count;
-    SDL_UnlockMutex(sampler->lock);
+    SDL_LockMutex(self->lock);
+    memcpy(samples, self->overview, sizeof self->overview);
+    view_copy(view, &self->overview_view);
+    uint32_t count = self->overview_count;
+    SDL_UnlockMutex(self->lock);
     return count;
 }

@@ -1,26 +1,26 @@
 // A scheduler on a thread of its own, so that computing runs free of the display.
 //
-//     sampler_aim(sampler, &aim);            // every frame
-//     status = sampler_status(sampler);
-//     if (status.shown_jump == aim.jump)
-//         store_gather(sampler_store(sampler), &gatherer, &request, error);
+//     scheduler_thread_request(thread, &request);            // every frame
+//     status = scheduler_thread_status(thread);
+//     if (status.shown_jump == request.jump)
+//         store_gather(scheduler_thread_store(thread), &gatherer, &request, error);
 //
 // These calls are for one thread, and none waits for a reference or an iteration kernel.
 #pragma once
 
 #include "render/store/scheduler.h"
 
-typedef struct Sampler Sampler;
+typedef struct SchedulerThread SchedulerThread;
 
-Sampler *sampler_open(const SchedulerOptions *options, Error *error);
-void sampler_close(Sampler *sampler); // accepts NULL
+SchedulerThread *scheduler_thread_open(const SchedulerOptions *options, Error *error);
+void scheduler_thread_close(SchedulerThread *self); // accepts NULL
 
-// Copies the aim. A synchronous sampler does a round of work here.
-void sampler_aim(Sampler *sampler, const Aim *aim);
+// Copies the request. A synchronous scheduler thread does a round of work here.
+void scheduler_thread_request(SchedulerThread *self, const RenderRequest *request);
 
-SamplerStatus sampler_status(Sampler *sampler);
+SchedulerStatus scheduler_thread_status(SchedulerThread *self);
 
-Store *sampler_store(Sampler *sampler);
+Store *scheduler_thread_store(SchedulerThread *self);
 
-// The latest probe (probe.h) and the view that it shows. Returns how many have been taken.
-uint32_t sampler_probe(Sampler *sampler, Sample samples[PROBE_SAMPLES], View *view);
+// The latest overview (overview.h) and the view that it shows. Returns how many have been taken.
+uint32_t scheduler_thread_overview(SchedulerThread *self, Sample samples[OVERVIEW_SAMPLES], View *view);

@@ -8,7 +8,7 @@
 enum { MOST_TILES = 256, BATCH_SAMPLES = MOST_TILES * TILE_SAMPLES };
 #define BATCH_MS 30.0
 
-struct Helper {
+struct SecondaryDevice {
     Store *store;
     Worker *worker;
     Mover *mover; // on the store's device
@@ -17,7 +17,7 @@ struct Helper {
     SamplePlanes own, pinned, inbox;
 
     Task task;
-    uint32_t loan; // the round in which the batch was lent
+    uint32_t batch; // the round in which the batch was assigned
     size_t count, next_count;
     View view;
     Scene scene;
@@ -26,172 +26,175 @@ struct Helper {
     TileSeed seeds[MOST_TILES];
 };
 
-static void destroy_planes(Helper *helper)
+static void destroy_planes(SecondaryDevice *secondary)
 {
-    if (helper->own.count)
-        worker_destroy_planes(helper->worker, &helper->own);
-    if (helper->pinned.count)
-        worker_destroy_host_planes(helper->store->worker, &helper->pinned);
-    if (helper->inbox.count)
-        worker_destroy_planes(helper->store->worker, &helper->inbox);
-    helper->own = helper->pinned = helper->inbox = (SamplePlanes){0};
+    if (secondary->own.count)
+        worker_destroy_planes(secondary->worker, &secondary->own);
+    if (secondary->pinned.count)
+        worker_destroy_host_planes(secondary->store->worker, &secondary->pinned);
+    if (secondary->inbox.count)
+        worker_destroy_planes(secondary->store->worker, &secondary->inbox);
+    secondary->own = secondary->pinned = secondary->inbox = (SamplePlanes){0};
 }
 
-// Gives the helper the same planes as the store.
-static bool match_planes(Helper *helper, Error *error)
+// Gives the secondary device the same planes as the store.
+static bool match_planes(SecondaryDevice *secondary, Error *error)
 {
-    Store *store = helper->store;
-    PlaneOptions options = {store->pool.count_high != NULL, store->pool.distance != NULL};
-    if (helper->inbox.count && options.count_high == (helper->inbox.count_high != NULL) &&
-        options.distance == (helper->inbox.distance != NULL))
+    Store *store = secondary->store;
+    PlaneOptions options = {store->planes.count_high != NULL, store->planes.distance != NULL};
+    if (secondary->inbox.count && options.count_high == (secondary->inbox.count_high != NULL) &&
+        options.distance == (secondary->inbox.distance != NULL))
         return true;
-    destroy_planes(helper);
-    return worker_create_planes(helper->worker, BATCH_SAMPLES, options, &helper->own, error) &&
-           (!helper->via_host ||
-            worker_create_host_planes(store->worker, BATCH_SAMPLES, options, &helper->pinned, error)) &&
-           worker_create_planes(store->worker, BATCH_SAMPLES, options, &helper->inbox, error);
+    destroy_planes(secondary);
+    return worker_create_planes(secondary->worker, BATCH_SAMPLES, options, &secondary->own, error) &&
+           (!secondary->via_host ||
+            worker_create_host_planes(store->worker, BATCH_SAMPLES, options, &secondary->pinned, error)) &&
+           worker_create_planes(store->worker, BATCH_SAMPLES, options, &secondary->inbox, error);
 }
 
-Helper *helper_open(Store *store, const WorkerOptions *options, bool via_host, Error *error)
+SecondaryDevice *secondary_open(Store *store, const WorkerOptions *options, bool via_host, Error *error)
 {
-    Helper *helper = calloc(1, sizeof *helper);
-    if (!helper) {
-        error_no_memory(error, "a further device");
+    SecondaryDevice *secondary = calloc(1, sizeof *secondary);
+    if (!secondary) {
+        error_no_memory(error, "a secondary device");
         return NULL;
     }
     int home = worker_device(store->worker);
-    helper->store = store;
-    helper->via_host = via_host || !devices_link(home, options->device);
-    helper->next_count = 2;
-    view_init(&helper->view);
-    helper->worker = worker_open(options, error);
-    helper->mover = helper->worker ? mover_open(home, error) : NULL;
-    if (helper->mover)
-        return helper;
-    helper_close(helper);
+    secondary->store = store;
+    secondary->via_host = via_host || !devices_link(home, options->device);
+    secondary->next_count = 2;
+    view_init(&secondary->view);
+    secondary->worker = worker_open(options, error);
+    secondary->mover = secondary->worker ? mover_open(home, error) : NULL;
+    if (secondary->mover)
+        return secondary;
+    secondary_close(secondary);
     return NULL;
 }
 
-static bool is_on_loan(const Helper *helper, int32_t slot)
+static bool is_in_batch(const SecondaryDevice *secondary, int32_t slot)
 {
-    const Tile *tile = &helper->store->tiles[slot];
-    return tile->state == TILE_LENT && tile->loan == helper->loan;
+    const Tile *tile = &secondary->store->tiles[slot];
+    return tile->state == TILE_ASSIGNED && tile->batch == secondary->batch;
 }
 
-static void return_tiles(Helper *helper)
+static void return_tiles(SecondaryDevice *secondary)
 {
-    for (size_t i = 0; i < helper->count; i++)
-        if (is_on_loan(helper, (int32_t)helper->patches[i].tag))
-            store_recall_tile(helper->store, (int32_t)helper->patches[i].tag);
+    for (size_t i = 0; i < secondary->count; i++)
+        if (is_in_batch(secondary, (int32_t)secondary->patches[i].tag))
+            store_recall_tile(secondary->store, (int32_t)secondary->patches[i].tag);
 }
 
-void helper_close(Helper *helper)
+void secondary_close(SecondaryDevice *secondary)
 {
-    if (!helper)
+    if (!secondary)
         return;
-    task_abandon(&helper->task);
-    return_tiles(helper);
-    destroy_planes(helper);
-    mover_close(helper->mover);
-    worker_close(helper->worker);
-    reference_release(helper->reference);
-    view_clear(&helper->view);
-    free(helper);
+    task_abandon(&secondary->task);
+    return_tiles(secondary);
+    destroy_planes(secondary);
+    mover_close(secondary->mover);
+    worker_close(secondary->worker);
+    reference_release(secondary->reference);
+    view_clear(&secondary->view);
+    free(secondary);
 }
 
-int helper_device(const Helper *helper)
+int secondary_ordinal(const SecondaryDevice *secondary)
 {
-    return worker_device(helper->worker);
+    return worker_device(secondary->worker);
 }
 
-bool helper_is_busy(const Helper *helper)
+bool secondary_is_busy(const SecondaryDevice *secondary)
 {
-    return helper->task.active;
+    return secondary->task.active;
 }
 
 static bool compute_batch(void *context, const Progress *progress, Error *error)
 {
-    Helper *helper = context;
-    Worker *worker = helper->worker;
-    if (!worker_begin(worker, &helper->scene, helper->reference, &helper->own, error) ||
-        !worker_add(worker, helper->patches, helper->count, error))
+    SecondaryDevice *secondary = context;
+    Worker *worker = secondary->worker;
+    if (!worker_begin(worker, &secondary->scene, secondary->reference, &secondary->own, error) ||
+        !worker_add(worker, secondary->patches, secondary->count, error))
         return false;
     while (worker_is_busy(worker))
         if (!progress_report(progress, "Computing", 0, error) || !worker_step(worker, error))
             return false;
-    size_t samples = helper->count * TILE_SAMPLES;
-    if (helper->via_host && (!worker_copy_out(worker, &helper->own, &helper->pinned, 0, samples, error) ||
-                             !worker_wait_for_copies(worker, error)))
+    size_t samples = secondary->count * TILE_SAMPLES;
+    if (secondary->via_host &&
+        (!worker_copy_out(worker, &secondary->own, &secondary->pinned, 0, samples, error) ||
+         !worker_wait_for_copies(worker, error)))
         return false;
-    return mover_copy_planes(helper->mover, helper->via_host ? &helper->pinned : &helper->own, &helper->inbox,
-                             samples, error);
+    return mover_copy_planes(secondary->mover, secondary->via_host ? &secondary->pinned : &secondary->own,
+                             &secondary->inbox, samples, error);
 }
 
-bool helper_lend(Helper *helper, Feed *feed, Plan *plan, Error *error)
+bool secondary_assign(SecondaryDevice *secondary, TileQueue *tile_queue, TilePlan *plan, Error *error)
 {
-    size_t count = SDL_min(helper->next_count, plan->wish_count / 2);
-    if (helper->task.active || count == 0)
+    size_t count = SDL_min(secondary->next_count, plan->request_count / 2);
+    if (secondary->task.active || count == 0)
         return true;
     // Just beyond what the store's own worker will take next, so that neither waits for the other.
-    size_t first = SDL_min(feed->quota, plan->wish_count - count);
-    Wish *wishes = &plan->wishes[first];
-    if (!match_planes(helper, error) || !feed_house(feed, wishes, count, plan->round, error))
+    size_t first = SDL_min(tile_queue->quota, plan->request_count - count);
+    TileRequest *tile_requests = &plan->tile_requests[first];
+    if (!match_planes(secondary, error) ||
+        !tile_queue_assign_slots(tile_queue, tile_requests, count, plan->round, error))
         return false;
-    count = wishes_housed(wishes, count);
-    feed_describe(feed, wishes, count, helper->patches);
+    count = count_with_slots(tile_requests, count);
+    tile_queue_describe(tile_queue, tile_requests, count, secondary->patches);
     for (size_t i = 0; i < count; i++) {
-        helper->patches[i].first = (uint32_t)i * TILE_SAMPLES;
-        store_recall_tile(helper->store, wishes[i].slot);
-        helper->store->tiles[wishes[i].slot].state = TILE_LENT;
-        helper->store->tiles[wishes[i].slot].loan = plan->round;
+        secondary->patches[i].first = (uint32_t)i * TILE_SAMPLES;
+        store_recall_tile(secondary->store, tile_requests[i].slot);
+        secondary->store->tiles[tile_requests[i].slot].state = TILE_ASSIGNED;
+        secondary->store->tiles[tile_requests[i].slot].batch = plan->round;
     }
-    plan->wish_count -= count;
-    SDL_memmove(wishes, wishes + count, (plan->wish_count - first) * sizeof *wishes);
+    plan->request_count -= count;
+    SDL_memmove(tile_requests, tile_requests + count, (plan->request_count - first) * sizeof *tile_requests);
 
-    helper->count = count;
-    helper->loan = plan->round;
-    view_copy(&helper->view, &feed->view);
-    helper->scene = feed->scene;
-    helper->scene.view = &helper->view;
-    reference_release(helper->reference);
-    helper->reference = reference_retain(feed->reference);
+    secondary->count = count;
+    secondary->batch = plan->round;
+    view_copy(&secondary->view, &tile_queue->view);
+    secondary->scene = tile_queue->scene;
+    secondary->scene.view = &secondary->view;
+    reference_release(secondary->reference);
+    secondary->reference = reference_retain(tile_queue->reference);
     if (count > 0)
-        task_start(&helper->task, "further device", compute_batch, helper, false);
+        task_start(&secondary->task, "secondary device", compute_batch, secondary, false);
     return true;
 }
 
-bool helper_collect(Helper *helper, uint64_t *tiles, Error *error)
+bool secondary_collect(SecondaryDevice *secondary, uint64_t *tiles, Error *error)
 {
-    if (!task_is_done(&helper->task))
+    if (!task_is_done(&secondary->task))
         return true;
-    double pace = fmin(2, BATCH_MS / (clock_ms() - helper->task.started_ms));
-    helper->next_count = (size_t)fmax(1, fmin(MOST_TILES, ceil((double)helper->next_count * pace)));
-    if (!task_finish(&helper->task, error))
+    double result = fmin(2, BATCH_MS / (clock_ms() - secondary->task.started_ms));
+    secondary->next_count = (size_t)fmax(1, fmin(MOST_TILES, ceil((double)secondary->next_count * result)));
+    if (!task_finish(&secondary->task, error))
         return error->kind == ERROR_CANCELLED;
 
-    Store *store = helper->store;
+    Store *store = secondary->store;
     size_t count = 0;
-    for (size_t i = 0; i < helper->count; i++) {
-        int32_t slot = (int32_t)helper->patches[i].tag;
-        if (is_on_loan(helper, slot))
-            helper->seeds[count++] =
+    for (size_t i = 0; i < secondary->count; i++) {
+        int32_t slot = (int32_t)secondary->patches[i].tag;
+        if (is_in_batch(secondary, slot))
+            secondary->seeds[count++] =
                 (TileSeed){slot, (int32_t)i, NO_SLOT, 0, {NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
     }
-    if (!store->mover->methods->seed(store->mover, &helper->inbox, &store->pool, helper->seeds, count, error))
+    if (!store->mover->methods->seed(store->mover, &secondary->inbox, &store->planes, secondary->seeds, count,
+                                     error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        store->tiles[helper->seeds[i].slot].state = TILE_DONE;
-        store->tiles[helper->seeds[i].slot].limit = helper->scene.limit;
+        store->tiles[secondary->seeds[i].slot].state = TILE_DONE;
+        store->tiles[secondary->seeds[i].slot].limit = secondary->scene.limit;
     }
     *tiles += count;
-    helper->count = 0;
+    secondary->count = 0;
     return true;
 }
 
-void helper_recall(Helper *helper, double older_than_ms)
+void secondary_recall(SecondaryDevice *secondary, double older_than_ms)
 {
-    if (!helper->task.active || clock_ms() - helper->task.started_ms < older_than_ms)
+    if (!secondary->task.active || clock_ms() - secondary->task.started_ms < older_than_ms)
         return;
-    task_cancel(&helper->task);
-    return_tiles(helper);
+    task_cancel(&secondary->task);
+    return_tiles(secondary);
 }

@@ -13,8 +13,8 @@ enum { PICTURES_HELD = 8, SPARE_TILES = 256 };
 bool store_init(Store *store, Worker *worker, Error *error)
 {
     *store = (Store){.worker = worker, .free_slots = NO_SLOT, .retired_slots = NO_SLOT};
-    for (int i = 0; i < MAX_LAYERS; i++)
-        view_init(&store->layers[i].anchor);
+    for (int i = 0; i < MAX_LATTICES; i++)
+        view_init(&store->lattices[i].anchor);
     store->lock = SDL_CreateMutex();
     if (!store->lock)
         return error_no_memory(error, "the store's lock");
@@ -26,10 +26,10 @@ void store_destroy(Store *store)
 {
     if (!store->worker)
         return;
-    for (int i = 0; i < MAX_LAYERS; i++)
-        view_clear(&store->layers[i].anchor);
+    for (int i = 0; i < MAX_LATTICES; i++)
+        view_clear(&store->lattices[i].anchor);
     if (store->capacity)
-        worker_destroy_planes(store->worker, &store->pool);
+        worker_destroy_planes(store->worker, &store->planes);
     mover_close(store->mover);
     SDL_DestroyMutex(store->lock);
     free(store->tiles);
@@ -45,7 +45,7 @@ int32_t store_capacity_for(int width, int height)
 static int32_t *chain_of(const Store *store, TileKey key)
 {
     uint32_t hash = (uint32_t)key.column * 0x9e3779b1u + (uint32_t)key.row * 0x85ebca77u +
-                    (uint32_t)key.layer * 0xc2b2ae3du;
+                    (uint32_t)key.lattice * 0xc2b2ae3du;
     return &store->chains[(uint64_t)hash * (uint32_t)store->capacity >> 32];
 }
 
@@ -60,7 +60,7 @@ int32_t store_find(const Store *store, TileKey key)
     int32_t slot = *chain_of(store, key);
     for (; slot != NO_SLOT; slot = store->tiles[slot].next) {
         TileKey found = store->tiles[slot].key;
-        if (found.column == key.column && found.row == key.row && found.layer == key.layer)
+        if (found.column == key.column && found.row == key.row && found.lattice == key.lattice)
             break;
     }
     return slot;
@@ -70,8 +70,8 @@ int32_t store_find(const Store *store, TileKey key)
 
 bool store_has_room(const Store *store, int32_t capacity, PlaneOptions planes)
 {
-    return store->capacity >= capacity && (store->pool.count_high || !planes.count_high) &&
-           (store->pool.distance != NULL) == planes.distance;
+    return store->capacity >= capacity && (store->planes.count_high || !planes.count_high) &&
+           (store->planes.distance != NULL) == planes.distance;
 }
 
 static void relink(Store *store, const Tile *old_tiles, int32_t old_capacity)
@@ -81,67 +81,67 @@ static void relink(Store *store, const Tile *old_tiles, int32_t old_capacity)
     for (int32_t i = 0; i < store->capacity; i++)
         store->chains[i] = NO_SLOT;
     for (int32_t slot = store->capacity - 1; slot >= 0; slot--) {
-        store->tiles[slot] = slot < old_capacity ? old_tiles[slot] : (Tile){.key.layer = NO_LAYER};
-        bool is_free = store->tiles[slot].key.layer == NO_LAYER;
+        store->tiles[slot] = slot < old_capacity ? old_tiles[slot] : (Tile){.key.lattice = NO_LATTICE};
+        bool is_free = store->tiles[slot].key.lattice == NO_LATTICE;
         push_slot(store, is_free ? &store->free_slots : chain_of(store, store->tiles[slot].key), slot);
         store->free_count += is_free;
     }
 }
 
 // Whether every gather that was under way at that lull has ended.
-static bool gathers_have_passed(Store *store, uint32_t lull)
+static bool gathers_have_passed(Store *store, uint32_t epoch)
 {
     SDL_LockMutex(store->lock);
-    bool passed = store->readers == 0 || store->lulls != lull;
+    bool passed = store->readers == 0 || store->read_epoch != epoch;
     SDL_UnlockMutex(store->lock);
     return passed;
 }
 
-static void swap_pool(Store *store, SamplePlanes pool, Tile *tiles, int32_t *chains, int32_t capacity)
+static void swap_planes(Store *store, SamplePlanes planes, Tile *tiles, int32_t *chains, int32_t capacity)
 {
-    SamplePlanes old_pool = store->pool;
+    SamplePlanes old_planes = store->planes;
     Tile *old_tiles = store->tiles;
     int32_t old_capacity = store->capacity;
     free(store->chains);
 
     SDL_LockMutex(store->lock);
-    store->pool = pool;
+    store->planes = planes;
     store->tiles = tiles;
     store->chains = chains;
     store->capacity = capacity;
     relink(store, old_tiles, old_capacity);
-    uint32_t lull = store->lulls;
+    uint32_t epoch = store->read_epoch;
     SDL_UnlockMutex(store->lock);
 
-    while (!gathers_have_passed(store, lull))
+    while (!gathers_have_passed(store, epoch))
         SDL_Delay(1);
     if (old_capacity)
-        worker_destroy_planes(store->worker, &old_pool);
+        worker_destroy_planes(store->worker, &old_planes);
     free(old_tiles);
 }
 
-bool store_grow(Store *store, int32_t capacity, PlaneOptions planes, Error *error)
+bool store_grow(Store *store, int32_t capacity, PlaneOptions options, Error *error)
 {
     // Grows by half at least, since a window that is dragged larger asks again and again.
     if (capacity > store->capacity)
         capacity = SDL_max(capacity, store->capacity + store->capacity / 2);
     capacity = SDL_max(capacity, store->capacity);
-    planes.count_high |= store->pool.count_high != NULL;
-    SamplePlanes pool;
-    if (!worker_create_planes(store->worker, (size_t)capacity * TILE_SAMPLES, planes, &pool, error))
+    options.count_high |= store->planes.count_high != NULL;
+    SamplePlanes planes;
+    if (!worker_create_planes(store->worker, (size_t)capacity * TILE_SAMPLES, options, &planes, error))
         return false;
     Tile *tiles = malloc((size_t)capacity * sizeof *tiles);
     int32_t *chains = malloc((size_t)capacity * sizeof *chains);
     if (!tiles || !chains) {
         error_no_memory(error, "the store's tables");
-    } else if (mover_copy_planes(store->mover, &store->pool, &pool, (size_t)store->capacity * TILE_SAMPLES,
-                                 error)) {
-        swap_pool(store, pool, tiles, chains, capacity);
+    } else if (mover_copy_planes(store->mover, &store->planes, &planes,
+                                 (size_t)store->capacity * TILE_SAMPLES, error)) {
+        swap_planes(store, planes, tiles, chains, capacity);
         return true;
     }
     free(tiles);
     free(chains);
-    worker_destroy_planes(store->worker, &pool);
+    worker_destroy_planes(store->worker, &planes);
     return false;
 }
 
@@ -164,15 +164,15 @@ static void retire_tile(Store *store, int32_t slot)
     while (*link != slot)
         link = &store->tiles[*link].next;
     *link = store->tiles[slot].next;
-    store->tiles[slot].key.layer = NO_LAYER;
+    store->tiles[slot].key.lattice = NO_LATTICE;
     push_slot(store, &store->retired_slots, slot);
     store->retired_count++;
-    store->retired_lull = store->lulls;
+    store->retired_epoch = store->read_epoch;
 }
 
 static void reclaim_slots(Store *store)
 {
-    if (store->retired_count == 0 || !gathers_have_passed(store, store->retired_lull))
+    if (store->retired_count == 0 || !gathers_have_passed(store, store->retired_epoch))
         return;
     while (store->retired_slots != NO_SLOT) {
         int32_t slot = store->retired_slots;
@@ -197,7 +197,7 @@ static bool evict_stalest(Store *store, int32_t count, uint32_t round, Error *er
     size_t found = 0;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         const Tile *tile = &store->tiles[slot];
-        if (tile->key.layer != NO_LAYER && tile->wanted_at != round)
+        if (tile->key.lattice != NO_LATTICE && tile->wanted_at != round)
             stale[found++] = (uint64_t)(round - tile->wanted_at) << 32 | (uint32_t)slot;
     }
     qsort(stale, found, sizeof *stale, compare_descending);
@@ -242,64 +242,64 @@ void store_list_tiles(Store *store, const TileSeed *seeds, const TileKey *keys, 
     SDL_UnlockMutex(store->lock);
 }
 
-// Layers
+// Lattices
 
-int store_find_layer(const Store *store, LayerRole role)
+int store_find_lattice(const Store *store, LatticeRole role)
 {
-    for (int i = 0; i < MAX_LAYERS; i++)
-        if (store->layers[i].role == role)
+    for (int i = 0; i < MAX_LATTICES; i++)
+        if (store->lattices[i].role == role)
             return i;
-    return NO_LAYER;
+    return NO_LATTICE;
 }
 
 int store_find_level(const Store *store, int level)
 {
-    for (int i = 0; i < MAX_LAYERS; i++)
-        if (store->layers[i].role == LAYER_LEVEL && store->layers[i].level == level)
+    for (int i = 0; i < MAX_LATTICES; i++)
+        if (store->lattices[i].role == LATTICE_LEVEL && store->lattices[i].level == level)
             return i;
-    return NO_LAYER;
+    return NO_LATTICE;
 }
 
-int store_add_layer(Store *store, LayerRole role, int level, const View *view, int height, double x, double y,
-                    double spacing)
+int store_add_lattice(Store *store, LatticeRole role, int level, const View *view, int height, double x,
+                      double y, double spacing)
 {
-    if (store_find_layer(store, LAYER_UNUSED) == NO_LAYER)
-        store_remove_layer(store, store_find_layer(store, LAYER_BACKDROP));
-    int index = store_find_layer(store, LAYER_UNUSED);
-    Layer *layer = &store->layers[index];
-    layer_anchor(layer, view, height, x, y, spacing);
+    if (store_find_lattice(store, LATTICE_UNUSED) == NO_LATTICE)
+        store_remove_lattice(store, store_find_lattice(store, LATTICE_BACKDROP));
+    int index = store_find_lattice(store, LATTICE_UNUSED);
+    Lattice *lattice = &store->lattices[index];
+    lattice_anchor(lattice, view, height, x, y, spacing);
     SDL_LockMutex(store->lock);
-    layer->role = role;
-    layer->level = level;
+    lattice->role = role;
+    lattice->level = level;
     SDL_UnlockMutex(store->lock);
     return index;
 }
 
-void store_remove_layer(Store *store, int layer)
+void store_remove_lattice(Store *store, int lattice)
 {
     for (int32_t slot = 0; slot < store->capacity; slot++)
-        if (store->tiles[slot].key.layer == layer)
+        if (store->tiles[slot].key.lattice == lattice)
             store_recall_tile(store, slot);
     SDL_LockMutex(store->lock);
     for (int32_t slot = 0; slot < store->capacity; slot++)
-        if (store->tiles[slot].key.layer == layer)
+        if (store->tiles[slot].key.lattice == lattice)
             retire_tile(store, slot);
-    store->layers[layer].role = LAYER_UNUSED;
+    store->lattices[lattice].role = LATTICE_UNUSED;
     SDL_UnlockMutex(store->lock);
 }
 
-void store_remove_layers(Store *store, LayerRole role)
+void store_remove_lattices(Store *store, LatticeRole role)
 {
-    for (int i = 0; i < MAX_LAYERS; i++)
-        if (store->layers[i].role == role)
-            store_remove_layer(store, i);
+    for (int i = 0; i < MAX_LATTICES; i++)
+        if (store->lattices[i].role == role)
+            store_remove_lattice(store, i);
 }
 
-void store_demote_layers(Store *store, LayerRole role)
+void store_demote_lattices(Store *store, LatticeRole role)
 {
     SDL_LockMutex(store->lock);
-    for (int i = 0; i < MAX_LAYERS; i++)
-        if (store->layers[i].role == role)
-            store->layers[i].role = LAYER_BACKDROP;
+    for (int i = 0; i < MAX_LATTICES; i++)
+        if (store->lattices[i].role == role)
+            store->lattices[i].role = LATTICE_BACKDROP;
     SDL_UnlockMutex(store->lock);
 }

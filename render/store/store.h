@@ -1,7 +1,7 @@
-// The sample store: layers of tiles in one bounded pool, in the memory of the worker that fills it.
+// The sample store: lattices of tiles in one bounded pool, in the memory of the worker that fills it.
 //
 // Only the scheduler changes a store. Any thread may gather from it (gather.h), so the scheduler takes the
-// lock to change which tiles and layers there are, and reuses a slot only after the gathers that saw it.
+// lock to change which tiles and lattices there are, and reuses a slot only after the gathers that saw it.
 #pragma once
 
 #include "render/engine/worker.h"
@@ -10,44 +10,44 @@
 
 #include <SDL_mutex.h>
 
-enum { MAX_LAYERS = 40, NO_LAYER = -1 };
+enum { MAX_LATTICES = 40, NO_LATTICE = -1 };
 
 typedef enum TileState {
-    TILE_PARTIAL, // has pending samples, and nobody works on it
-    TILE_QUEUED,  // with the store's worker
-    TILE_RESUMED, // was done, and the worker may be taking its undecided samples to a higher limit
-    TILE_LENT,    // with a helper
+    TILE_PARTIAL,  // has pending samples, and nobody works on it
+    TILE_QUEUED,   // with the store's worker
+    TILE_RESUMED,  // was done, and the worker may be taking its undecided samples to a higher limit
+    TILE_ASSIGNED, // with a secondary device
     TILE_DONE,
 } TileState;
 
 typedef struct TileKey {
-    int32_t layer, column, row;
+    int32_t lattice, column, row;
 } TileKey;
 
 typedef struct Tile {
-    TileKey key;  // the layer is NO_LAYER in a free slot
+    TileKey key;  // the lattice is NO_LATTICE in a free slot
     int32_t next; // in its hash chain, or in the list of free or retired slots
     TileState state;
     bool resumable;     // the worker holds the state of all its undecided samples
     uint32_t wanted_at; // the last round that wanted it
-    uint32_t loan;      // names the helper's batch
+    uint32_t batch;     // names the secondary device's batch
     uint64_t limit;     // that all its undecided samples have reached; 0 before it has any
 } Tile;
 
 typedef struct Store {
     Worker *worker; // borrowed
     Mover *mover;
-    SamplePlanes pool;
+    SamplePlanes planes;
     Tile *tiles; // one for each slot of the pool; a slot is also its patch's tag
     int32_t *chains;
     int32_t capacity;
     int32_t free_slots, free_count, retired_slots, retired_count;
-    Layer layers[MAX_LAYERS];
+    Lattice lattices[MAX_LATTICES];
 
     SDL_mutex *lock;
     int readers;
-    uint32_t lulls;        // how often `readers` has fallen to 0
-    uint32_t retired_lull; // its value when the last slot was retired
+    uint32_t read_epoch;    // how often `readers` has fallen to 0
+    uint32_t retired_epoch; // its value when the last slot was retired
 } Store;
 
 bool store_init(Store *store, Worker *worker, Error *error);
@@ -74,11 +74,11 @@ void store_list_tiles(Store *store, const TileSeed *seeds, const TileKey *keys, 
 // Takes the tile from the worker, keeping the samples that it has.
 void store_recall_tile(Store *store, int32_t slot);
 
-// Returns the new layer's index; see layer_anchor. A backdrop gives way if there is no room.
-int store_add_layer(Store *store, LayerRole role, int level, const View *view, int height, double x, double y,
-                    double spacing);
-int store_find_layer(const Store *store, LayerRole role); // or NO_LAYER
-int store_find_level(const Store *store, int level);      // or NO_LAYER
-void store_remove_layer(Store *store, int layer);
-void store_remove_layers(Store *store, LayerRole role);
-void store_demote_layers(Store *store, LayerRole role); // to backdrops
+// Returns the new lattice's index; see lattice_anchor. A backdrop gives way if there is no room.
+int store_add_lattice(Store *store, LatticeRole role, int level, const View *view, int height, double x,
+                      double y, double spacing);
+int store_find_lattice(const Store *store, LatticeRole role); // or NO_LATTICE
+int store_find_level(const Store *store, int level);          // or NO_LATTICE
+void store_remove_lattice(Store *store, int lattice);
+void store_remove_lattices(Store *store, LatticeRole role);
+void store_demote_lattices(Store *store, LatticeRole role); // to backdrops

@@ -2,38 +2,38 @@
 
 #include <stdlib.h>
 
-#define FINEST_PREVIEW 2.5 // the finest level, in pixels, that is worth computing before the exact layer
+#define FINEST_PREVIEW 2.5 // the finest level, in pixels, that is worth computing before the exact lattice
 #define PREVIEW_COARSENESS 4
 #define OFF_SCREEN_DELAY 8 // how much less urgent a tile is when it is only there in case of a pan
 
-// One layer's part in a round.
-typedef struct Sweep {
-    Plan *plan;
+// One lattice's part in a round.
+typedef struct TileSweep {
+    TilePlan *plan;
     Store *store;
-    const Aim *aim;
+    const RenderRequest *request;
     uint64_t limit;
-    int layer;
+    int lattice;
     Placement placement;
     Region region; // that is or soon will be on the screen
     bool bordered; // also wants the tiles around those
     int tiles, done;
-} Sweep;
+} TileSweep;
 
-static bool add_wish(Plan *plan, Wish wish, Error *error)
+static bool add_tile_request(TilePlan *plan, TileRequest tile_request, Error *error)
 {
-    if (plan->wish_count == plan->wish_capacity) {
-        size_t capacity = 2 * plan->wish_capacity + 1024;
-        Wish *wishes = realloc(plan->wishes, capacity * sizeof *wishes);
-        if (!wishes)
+    if (plan->request_count == plan->request_capacity) {
+        size_t capacity = 2 * plan->request_capacity + 1024;
+        TileRequest *tile_requests = realloc(plan->tile_requests, capacity * sizeof *tile_requests);
+        if (!tile_requests)
             return error_no_memory(error, "the list of wanted tiles");
-        plan->wishes = wishes;
-        plan->wish_capacity = capacity;
+        plan->tile_requests = tile_requests;
+        plan->request_capacity = capacity;
     }
-    plan->wishes[plan->wish_count++] = wish;
+    plan->tile_requests[plan->request_count++] = tile_request;
     return true;
 }
 
-static bool want_tile(Sweep *sweep, TileKey key, double x, double y, bool on_screen, Error *error)
+static bool want_tile(TileSweep *sweep, TileKey key, double x, double y, bool on_screen, Error *error)
 {
     int32_t slot = store_find(sweep->store, key);
     sweep->tiles += on_screen;
@@ -46,14 +46,14 @@ static bool want_tile(Sweep *sweep, TileKey key, double x, double y, bool on_scr
             return true;
     }
     // Inverse distance from the focus, in tiles: coarse levels lead, and so does what the user looks at.
-    const Aim *aim = sweep->aim;
-    double dx = x - aim->course.focus_x, dy = y - aim->course.focus_y;
-    double reach = sqrt(dx * dx + dy * dy) + aim->picture.height / 4.0;
+    const RenderRequest *request = sweep->request;
+    double dx = x - request->velocity.focus_x, dy = y - request->velocity.focus_y;
+    double reach = sqrt(dx * dx + dy * dy) + request->picture.height / 4.0;
     double urgency = sweep->placement.spacing / reach / (on_screen ? 1 : OFF_SCREEN_DELAY);
-    return add_wish(sweep->plan, (Wish){key, slot, (float)urgency}, error);
+    return add_tile_request(sweep->plan, (TileRequest){key, slot, (float)urgency}, error);
 }
 
-static bool sweep_layer(Sweep *sweep, Error *error)
+static bool sweep_lattice(TileSweep *sweep, Error *error)
 {
     Matrix step = sweep->placement.step;
     Region region = sweep->region;
@@ -69,79 +69,82 @@ static bool sweep_layer(Sweep *sweep, Error *error)
             bool on_screen = x + half_width >= region.left && x - half_width <= region.right &&
                              y + half_height >= region.top && y - half_height <= region.bottom;
             if ((on_screen || border) &&
-                !want_tile(sweep, (TileKey){sweep->layer, column, row}, x, y, on_screen, error))
+                !want_tile(sweep, (TileKey){sweep->lattice, column, row}, x, y, on_screen, error))
                 return false;
         }
     return true;
 }
 
 // What the screen will show, in today's offsets, after zooming about the focus.
-static Region region_after(const Aim *aim, double magnification)
+static Region region_after(const RenderRequest *request, double magnification)
 {
-    Region now = region_of_picture(aim->picture.width, aim->picture.height);
-    double x = aim->course.focus_x, y = aim->course.focus_y;
+    Region now = region_of_picture(request->picture.width, request->picture.height);
+    double x = request->velocity.focus_x, y = request->velocity.focus_y;
     return (Region){x + (now.left - x) / magnification, y + (now.top - y) / magnification,
                     x + (now.right - x) / magnification, y + (now.bottom - y) / magnification};
 }
 
 // A level is wanted over the widest view, from now to the prefetch horizon, in which it is not too fine.
-static bool sweep_level(Sweep *sweep, Error *error)
+static bool sweep_level(TileSweep *sweep, Error *error)
 {
-    Plan *plan = sweep->plan;
-    const Aim *aim = sweep->aim;
+    TilePlan *plan = sweep->plan;
+    const RenderRequest *request = sweep->request;
     double spacing = sweep->placement.spacing;
-    if (spacing < (plan->exact == NO_LAYER ? plan->finest : FINEST_PREVIEW) || spacing >= 2 * plan->coarsest)
+    if (spacing < (plan->exact == NO_LATTICE ? plan->finest : FINEST_PREVIEW) ||
+        spacing >= 2 * plan->coarsest)
         return true;
     // More than a doubling further out, there is room only for a preview.
     double magnification = WIDEST_SPACING / 2 / spacing;
     if (magnification < 0.5)
         magnification = fmin(0.5, PREVIEW_COARSENESS * magnification);
-    sweep->region = region_after(aim, fmax(plan->widest_view, magnification));
+    sweep->region = region_after(request, fmax(plan->widest_view, magnification));
     sweep->bordered = spacing >= plan->coarsest;
-    if (!sweep_layer(sweep, error))
+    if (!sweep_lattice(sweep, error))
         return false;
     if (2 * sweep->done >= sweep->tiles)
         plan->blur = fmin(plan->blur, spacing);
     return true;
 }
 
-static int compare_wishes(const void *a, const void *b)
+static int compare_tile_requests(const void *a, const void *b)
 {
-    float first = ((const Wish *)a)->urgency, second = ((const Wish *)b)->urgency;
+    float first = ((const TileRequest *)a)->urgency, second = ((const TileRequest *)b)->urgency;
     return (first < second) - (first > second);
 }
 
-bool plan_tiles(Plan *plan, Store *store, const Aim *aim, uint64_t limit, Error *error)
+bool tile_plan_requests(TilePlan *plan, Store *store, const RenderRequest *request, uint64_t limit,
+                        Error *error)
 {
     plan->round++;
-    plan->wish_count = 0;
+    plan->request_count = 0;
     plan->tiles = plan->done = 0;
     plan->blur = TILE_SIZE;
-    for (int i = 0; i < MAX_LAYERS; i++) {
-        LayerRole role = store->layers[i].role;
-        if (role == LAYER_UNUSED || role == LAYER_BACKDROP)
+    for (int i = 0; i < MAX_LATTICES; i++) {
+        LatticeRole role = store->lattices[i].role;
+        if (role == LATTICE_UNUSED || role == LATTICE_BACKDROP)
             continue;
-        Sweep sweep = {.plan = plan,
-                       .store = store,
-                       .aim = aim,
-                       .limit = limit,
-                       .layer = i,
-                       .placement = layer_place(&store->layers[i], aim->view, aim->picture.height),
-                       .region = region_of_picture(aim->picture.width, aim->picture.height)};
-        if (!(role == LAYER_LEVEL ? sweep_level(&sweep, error) : sweep_layer(&sweep, error)))
+        TileSweep sweep = {.plan = plan,
+                           .store = store,
+                           .request = request,
+                           .limit = limit,
+                           .lattice = i,
+                           .placement =
+                               lattice_place(&store->lattices[i], request->view, request->picture.height),
+                           .region = region_of_picture(request->picture.width, request->picture.height)};
+        if (!(role == LATTICE_LEVEL ? sweep_level(&sweep, error) : sweep_lattice(&sweep, error)))
             return false;
-        if (i == (plan->jittered != NO_LAYER ? plan->jittered : plan->exact)) {
+        if (i == (plan->jittered != NO_LATTICE ? plan->jittered : plan->exact)) {
             plan->tiles = sweep.tiles;
             plan->done = sweep.done;
         }
     }
-    if (plan->wish_count > 1)
-        qsort(plan->wishes, plan->wish_count, sizeof *plan->wishes, compare_wishes);
+    if (plan->request_count > 1)
+        qsort(plan->tile_requests, plan->request_count, sizeof *plan->tile_requests, compare_tile_requests);
     return true;
 }
 
-void plan_free(Plan *plan)
+void tile_plan_free(TilePlan *plan)
 {
-    free(plan->wishes);
-    *plan = (Plan){0};
+    free(plan->tile_requests);
+    *plan = (TilePlan){0};
 }

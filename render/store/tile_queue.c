@@ -2,37 +2,38 @@
 
 enum { LEAST_QUOTA = 4 };
 
-void feed_init(Feed *feed, Store *store)
+void tile_queue_init(TileQueue *tile_queue, Store *store)
 {
-    feed->store = store;
-    feed->quota = LEAST_QUOTA;
-    view_init(&feed->view);
+    tile_queue->store = store;
+    tile_queue->quota = LEAST_QUOTA;
+    view_init(&tile_queue->view);
 }
 
-void feed_destroy(Feed *feed)
+void tile_queue_destroy(TileQueue *tile_queue)
 {
-    reference_release(feed->reference);
-    view_clear(&feed->view);
+    reference_release(tile_queue->reference);
+    view_clear(&tile_queue->view);
 }
 
-WorkerStatus feed_status(const Feed *feed)
+WorkerStatus tile_queue_status(const TileQueue *tile_queue)
 {
-    WorkerStatus status = worker_status(feed->store->worker);
-    status.samples_started = feed->samples_started + (feed->reference ? status.samples_started : 0);
-    status.steps = feed->iterations + (feed->reference ? status.steps : 0);
+    WorkerStatus status = worker_status(tile_queue->store->worker);
+    status.samples_started =
+        tile_queue->samples_started + (tile_queue->reference ? status.samples_started : 0);
+    status.steps = tile_queue->iterations + (tile_queue->reference ? status.steps : 0);
     return status;
 }
 
-void feed_stop(Feed *feed)
+void tile_queue_stop(TileQueue *tile_queue)
 {
-    if (!feed->reference)
+    if (!tile_queue->reference)
         return;
-    WorkerStatus status = feed_status(feed);
-    feed->samples_started = status.samples_started;
-    feed->iterations = status.steps;
-    reference_release(feed->reference);
-    feed->reference = NULL;
-    Store *store = feed->store;
+    WorkerStatus status = tile_queue_status(tile_queue);
+    tile_queue->samples_started = status.samples_started;
+    tile_queue->iterations = status.steps;
+    reference_release(tile_queue->reference);
+    tile_queue->reference = NULL;
+    Store *store = tile_queue->store;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         Tile *tile = &store->tiles[slot];
         tile->resumable = false;
@@ -41,9 +42,9 @@ void feed_stop(Feed *feed)
     }
 }
 
-static bool raise_limit(Feed *feed, uint64_t limit, Error *error)
+static bool raise_limit(TileQueue *tile_queue, uint64_t limit, Error *error)
 {
-    Store *store = feed->store;
+    Store *store = tile_queue->store;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         Tile *tile = &store->tiles[slot];
         if (tile->resumable && tile->state == TILE_DONE)
@@ -51,93 +52,99 @@ static bool raise_limit(Feed *feed, uint64_t limit, Error *error)
         else if (!tile->resumable && tile->state == TILE_QUEUED)
             store_recall_tile(store, slot);
     }
-    feed->scene.limit = limit;
+    tile_queue->scene.limit = limit;
     return worker_raise_limit(store->worker, limit, error);
 }
 
-bool feed_turn_to(Feed *feed, const Scene *scene, Reference *reference, Error *error)
+bool tile_queue_turn_to(TileQueue *tile_queue, const Scene *scene, Reference *reference, Error *error)
 {
-    if (reference == feed->reference && scene->width == feed->scene.width &&
-        scene->height == feed->scene.height && scene->limit >= feed->scene.limit &&
-        view_equal(scene->view, &feed->view))
-        return scene->limit == feed->scene.limit || raise_limit(feed, scene->limit, error);
-    feed_stop(feed);
-    view_copy(&feed->view, scene->view);
-    feed->scene = *scene;
-    feed->scene.view = &feed->view;
-    feed->reference = reference_retain(reference);
-    return worker_begin(feed->store->worker, &feed->scene, reference, &feed->store->pool, error);
+    if (reference == tile_queue->reference && scene->width == tile_queue->scene.width &&
+        scene->height == tile_queue->scene.height && scene->limit >= tile_queue->scene.limit &&
+        view_equal(scene->view, &tile_queue->view))
+        return scene->limit == tile_queue->scene.limit || raise_limit(tile_queue, scene->limit, error);
+    tile_queue_stop(tile_queue);
+    view_copy(&tile_queue->view, scene->view);
+    tile_queue->scene = *scene;
+    tile_queue->scene.view = &tile_queue->view;
+    tile_queue->reference = reference_retain(reference);
+    return worker_begin(tile_queue->store->worker, &tile_queue->scene, reference, &tile_queue->store->planes,
+                        error);
 }
 
-bool feed_house(Feed *feed, Wish *wishes, size_t count, uint32_t round, Error *error)
+bool tile_queue_assign_slots(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+                             Error *error)
 {
-    Store *store = feed->store;
+    Store *store = tile_queue->store;
     if (!store_make_room(store, (int32_t)count, round, error))
         return false;
-    size_t housed = 0;
+    size_t assigned = 0;
     for (size_t i = 0; i < count; i++) {
-        if (wishes[i].slot != NO_SLOT || (wishes[i].slot = store_take_slot(store)) == NO_SLOT)
+        if (tile_requests[i].slot != NO_SLOT || (tile_requests[i].slot = store_take_slot(store)) == NO_SLOT)
             continue;
-        Tile *tile = &store->tiles[wishes[i].slot];
+        Tile *tile = &store->tiles[tile_requests[i].slot];
         tile->state = TILE_PARTIAL;
         tile->resumable = false;
         tile->wanted_at = round;
         tile->limit = 0;
-        feed->keys[housed] = wishes[i].key;
-        feed->seeds[housed++].slot = wishes[i].slot;
+        tile_queue->keys[assigned] = tile_requests[i].key;
+        tile_queue->seeds[assigned++].slot = tile_requests[i].slot;
     }
-    plan_seeds(store, feed->keys, feed->seeds, housed);
-    if (!store->mover->methods->seed(store->mover, &store->pool, &store->pool, feed->seeds, housed, error))
+    tile_plan_seeds(store, tile_queue->keys, tile_queue->seeds, assigned);
+    if (!store->mover->methods->seed(store->mover, &store->planes, &store->planes, tile_queue->seeds,
+                                     assigned, error))
         return false;
-    store_list_tiles(store, feed->seeds, feed->keys, housed);
+    store_list_tiles(store, tile_queue->seeds, tile_queue->keys, assigned);
     return true;
 }
 
-void feed_describe(const Feed *feed, const Wish *wishes, size_t count, Patch *patches)
+void tile_queue_describe(const TileQueue *tile_queue, const TileRequest *tile_requests, size_t count,
+                         Patch *patches)
 {
-    Placement placements[MAX_LAYERS] = {0};
+    Placement placements[MAX_LATTICES] = {0};
     for (size_t i = 0; i < count; i++) {
-        TileKey key = wishes[i].key;
-        Placement *placement = &placements[key.layer];
+        TileKey key = tile_requests[i].key;
+        Placement *placement = &placements[key.lattice];
         if (placement->spacing == 0)
-            *placement = layer_place(&feed->store->layers[key.layer], &feed->view, feed->scene.height);
+            *placement = lattice_place(&tile_queue->store->lattices[key.lattice], &tile_queue->view,
+                                       tile_queue->scene.height);
         patches[i] = (Patch){.step = placement->spacing,
                              .width = TILE_SIZE,
                              .height = TILE_SIZE,
-                             .first = (uint32_t)wishes[i].slot * TILE_SAMPLES,
+                             .first = (uint32_t)tile_requests[i].slot * TILE_SAMPLES,
                              .pitch = TILE_SIZE,
-                             .tag = (uint32_t)wishes[i].slot};
+                             .tag = (uint32_t)tile_requests[i].slot};
         placement_point(placement, (double)key.column * TILE_SIZE, (double)key.row * TILE_SIZE, &patches[i].x,
                         &patches[i].y);
     }
 }
 
-size_t wishes_housed(const Wish *wishes, size_t count)
+size_t count_with_slots(const TileRequest *tile_requests, size_t count)
 {
-    size_t housed = 0;
-    while (housed < count && wishes[housed].slot != NO_SLOT)
-        housed++;
-    return housed;
+    size_t assigned = 0;
+    while (assigned < count && tile_requests[assigned].slot != NO_SLOT)
+        assigned++;
+    return assigned;
 }
 
-static bool add_tiles(Feed *feed, Wish *wishes, size_t count, uint32_t round, Error *error)
+static bool add_tiles(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+                      Error *error)
 {
-    Store *store = feed->store;
-    if (!feed_house(feed, wishes, count, round, error))
+    Store *store = tile_queue->store;
+    if (!tile_queue_assign_slots(tile_queue, tile_requests, count, round, error))
         return false;
-    count = wishes_housed(wishes, count);
-    feed_describe(feed, wishes, count, feed->patches);
+    count = count_with_slots(tile_requests, count);
+    tile_queue_describe(tile_queue, tile_requests, count, tile_queue->patches);
     for (size_t i = 0; i < count; i++) {
-        Tile *tile = &store->tiles[wishes[i].slot];
-        store_recall_tile(store, wishes[i].slot);
+        Tile *tile = &store->tiles[tile_requests[i].slot];
+        store_recall_tile(store, tile_requests[i].slot);
         // Samples that an earlier scene left at this limit are kept, but the worker cannot resume them.
-        tile->resumable = tile->limit < feed->scene.limit;
-        feed->patches[i].fill = tile->resumable ? FILL_UNDECIDED : FILL_PENDING;
-        if (tile->limit == 0 || tile->limit > feed->scene.limit)
-            tile->limit = feed->scene.limit;
+        tile->resumable = tile->limit < tile_queue->scene.limit;
+        tile_queue->patches[i].fill = tile->resumable ? FILL_UNDECIDED : FILL_PENDING;
+        if (tile->limit == 0 || tile->limit > tile_queue->scene.limit)
+            tile->limit = tile_queue->scene.limit;
         tile->state = TILE_QUEUED;
     }
-    return count == 0 || worker_add(store->worker, feed->patches, count, error);
+    return count == 0 || worker_add(store->worker, tile_queue->patches, count, error);
 }
 
 static void drop_unwanted(Store *store, uint32_t round)
@@ -149,33 +156,33 @@ static void drop_unwanted(Store *store, uint32_t round)
     }
 }
 
-static void finish_tile(const Feed *feed, Tile *tile)
+static void finish_tile(const TileQueue *tile_queue, Tile *tile)
 {
     if (tile->state != TILE_QUEUED && tile->state != TILE_RESUMED)
         return;
     tile->state = TILE_DONE;
-    tile->limit = feed->scene.limit;
+    tile->limit = tile_queue->scene.limit;
 }
 
-static void collect_finished(const Feed *feed)
+static void collect_finished(const TileQueue *tile_queue)
 {
-    Store *store = feed->store;
+    Store *store = tile_queue->store;
     for (uint32_t tag; worker_take_finished(store->worker, &tag);)
-        finish_tile(feed, &store->tiles[tag]);
+        finish_tile(tile_queue, &store->tiles[tag]);
     // A resumed tile with no undecided samples is never reported.
     if (!worker_is_busy(store->worker))
         for (int32_t slot = 0; slot < store->capacity; slot++)
             if (store->tiles[slot].state == TILE_RESUMED)
-                finish_tile(feed, &store->tiles[slot]);
+                finish_tile(tile_queue, &store->tiles[slot]);
 }
 
-bool feed_step(Feed *feed, Plan *plan, bool *worked, Error *error)
+bool tile_queue_step(TileQueue *tile_queue, TilePlan *plan, bool *worked, Error *error)
 {
-    Worker *worker = feed->store->worker;
-    drop_unwanted(feed->store, plan->round);
+    Worker *worker = tile_queue->store->worker;
+    drop_unwanted(tile_queue->store, plan->round);
     size_t backlog = worker_backlog(worker);
-    size_t count = SDL_min(plan->wish_count, feed->quota - SDL_min(backlog, feed->quota));
-    if (count > 0 && !add_tiles(feed, plan->wishes, count, plan->round, error))
+    size_t count = SDL_min(plan->request_count, tile_queue->quota - SDL_min(backlog, tile_queue->quota));
+    if (count > 0 && !add_tiles(tile_queue, plan->tile_requests, count, plan->round, error))
         return false;
 
     backlog = worker_backlog(worker);
@@ -183,9 +190,10 @@ bool feed_step(Feed *feed, Plan *plan, bool *worked, Error *error)
     if (busy && !worker_step(worker, error))
         return false;
     size_t left = worker_backlog(worker), started = backlog - SDL_min(left, backlog);
-    if (left > 0 || count < plan->wish_count)
-        feed->quota = SDL_min(LEAST_QUOTA + (left > 0 ? 2 : 4) * started, (size_t)FEED_MOST_TILES);
-    collect_finished(feed);
+    if (left > 0 || count < plan->request_count)
+        tile_queue->quota =
+            SDL_min(LEAST_QUOTA + (left > 0 ? 2 : 4) * started, (size_t)TILE_QUEUE_MOST_TILES);
+    collect_finished(tile_queue);
     *worked = busy;
     return true;
 }

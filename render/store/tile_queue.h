@@ -3,9 +3,9 @@
 
 #include "render/store/tile_plan.h"
 
-enum { FEED_MOST_TILES = 2048 }; // in one round
+enum { TILE_QUEUE_MOST_TILES = 2048 }; // in one round
 
-typedef struct Feed {
+typedef struct TileQueue {
     Store *store;
     Reference *reference; // NULL while the worker has no scene of ours
     View view;
@@ -13,31 +13,34 @@ typedef struct Feed {
     size_t quota;                         // the backlog that lasts the worker for two steps
     uint64_t samples_started, iterations; // in scenes that have ended
 
-    TileKey keys[FEED_MOST_TILES];
-    TileSeed seeds[FEED_MOST_TILES];
-    Patch patches[FEED_MOST_TILES];
-} Feed;
+    TileKey keys[TILE_QUEUE_MOST_TILES];
+    TileSeed seeds[TILE_QUEUE_MOST_TILES];
+    Patch patches[TILE_QUEUE_MOST_TILES];
+} TileQueue;
 
-void feed_init(Feed *feed, Store *store);
-void feed_destroy(Feed *feed);
+void tile_queue_init(TileQueue *tile_queue, Store *store);
+void tile_queue_destroy(TileQueue *tile_queue);
 
 // Takes every tile back from the worker, which may then be used for something else.
-void feed_stop(Feed *feed);
+void tile_queue_stop(TileQueue *tile_queue);
 
 // Turns to the scene. Unfinished samples carry on if nothing but a higher limit is new.
-bool feed_turn_to(Feed *feed, const Scene *scene, Reference *reference, Error *error);
+bool tile_queue_turn_to(TileQueue *tile_queue, const Scene *scene, Reference *reference, Error *error);
 
-// Gives the wishes that lack a slot one, seeded from the other levels, as far as there is room.
-bool feed_house(Feed *feed, Wish *wishes, size_t count, uint32_t round, Error *error);
+// Gives the tile requests that lack a slot one, seeded from the other levels, as far as there is room.
+bool tile_queue_assign_slots(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+                             Error *error);
 
-size_t wishes_housed(const Wish *wishes, size_t count); // how many, from the first on, have a slot
+size_t count_with_slots(const TileRequest *tile_requests,
+                        size_t count); // how many, from the first on, have a slot
 
-// Writes a patch for each wish, in the present scene, to the slot of the same number as its tag.
-void feed_describe(const Feed *feed, const Wish *wishes, size_t count, Patch *patches);
+// Writes a patch for each tile request, in the present scene, to the slot of the same number as its tag.
+void tile_queue_describe(const TileQueue *tile_queue, const TileRequest *tile_requests, size_t count,
+                         Patch *patches);
 
-// Drops the tiles that the plan no longer wants, adds its most urgent wishes and takes a step. `worked` is
-// false if there was nothing to do.
-bool feed_step(Feed *feed, Plan *plan, bool *worked, Error *error);
+// Drops the tiles that the plan no longer wants, adds its most urgent tile requests and takes a step.
+// `worked` is false if there was nothing to do.
+bool tile_queue_step(TileQueue *tile_queue, TilePlan *plan, bool *worked, Error *error);
 
 // The worker's status, with totals over all scenes.
-WorkerStatus feed_status(const Feed *feed);
+WorkerStatus tile_queue_status(const TileQueue *tile_queue);

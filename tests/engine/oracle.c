@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SPARE_BITS = 96, SLOPE_BITS = 60, NEWTON_STEPS = 12 };
+enum { SPARE_BITS = 96, DERIVATIVE_BITS = 60, NEWTON_STEPS = 12 };
 
 #define DISC_PIXELS 0.125
 
@@ -80,13 +80,13 @@ static double big_modulus(const Big *z)
     return magnitude_to_double(big_magnitude(z));
 }
 
-// slope <- 2 z slope + unit, at the slope's precision, and z <- z^2 + c.
-static void step(Big *z, Big *slope, Big *rounded_z, const Big *c, unsigned unit)
+// derivative <- 2 z derivative + unit, at the derivative's precision, and z <- z^2 + c.
+static void step(Big *z, Big *derivative, Big *rounded_z, const Big *c, unsigned unit)
 {
     big_set(rounded_z, z->re, z->im);
-    big_multiply(slope, rounded_z);
-    big_shift(slope, 1);
-    mpfr_add_ui(slope->re, slope->re, unit, MPFR_RNDN);
+    big_multiply(derivative, rounded_z);
+    big_shift(derivative, 1);
+    mpfr_add_ui(derivative->re, derivative->re, unit, MPFR_RNDN);
     big_multiply(z, z);
     big_add(z, c);
 }
@@ -111,15 +111,15 @@ static void set_point(Big *point, const Scene *scene, double x, double y)
     mpfr_add(point->im, point->im, view->im, MPFR_RNDN);
 }
 
-// Spoils `slope`.
-static Exact describe(const Scene *scene, uint64_t count, const Big *z, Big *slope)
+// Spoils `derivative`.
+static Exact describe(const Scene *scene, uint64_t count, const Big *z, Big *derivative)
 {
-    scale_by_pixel(slope, scene);
-    big_invert(slope);
+    scale_by_pixel(derivative, scene);
+    big_invert(derivative);
     double logarithm = log(big_modulus(z));
-    big_multiply(slope, z);
-    double re = mpfr_get_d(slope->re, MPFR_RNDN) * logarithm;
-    double im = mpfr_get_d(slope->im, MPFR_RNDN) * logarithm;
+    big_multiply(derivative, z);
+    double re = mpfr_get_d(derivative->re, MPFR_RNDN) * logarithm;
+    double im = mpfr_get_d(derivative->im, MPFR_RNDN) * logarithm;
     Matrix m = scene->view->matrix;
     double determinant = m.xx * m.yy - m.xy * m.yx;
     return (Exact){count, fmax(1 - log2(logarithm / log(scene->escape_radius)), 0),
@@ -133,11 +133,11 @@ Exact oracle_at(const Scene *scene, double x, double y)
     // The critical point squares the distances between a Julia set's points.
     mpfr_prec_t bits =
         (view->zoom.exponent > 0 ? view->zoom.exponent : 0) * (1 + view->is_julia) + SPARE_BITS;
-    Big z, c, slope, rounded_z;
+    Big z, c, derivative, rounded_z;
     big_init(&z, bits, 0);
     big_init(&c, bits, 0);
-    big_init(&slope, SLOPE_BITS, view->is_julia);
-    big_init(&rounded_z, SLOPE_BITS, 0);
+    big_init(&derivative, DERIVATIVE_BITS, view->is_julia);
+    big_init(&rounded_z, DERIVATIVE_BITS, 0);
     set_point(view->is_julia ? &z : &c, scene, x, y);
     if (view->is_julia)
         big_set(&c, view->julia_re, view->julia_im);
@@ -150,15 +150,15 @@ Exact oracle_at(const Scene *scene, double x, double y)
             Magnitude growth = magnitude_add(magnitude_scale(big_magnitude(&z), 2), spread);
             spread = magnitude_add(magnitude_multiply(spread, growth), view->is_julia ? none : disc);
         }
-        step(&z, &slope, &rounded_z, &c, !view->is_julia);
+        step(&z, &derivative, &rounded_z, &c, !view->is_julia);
         if (big_modulus(&z) > scene->escape_radius)
             count = n;
     }
-    Exact exact = count ? describe(scene, count, &z, &slope)
+    Exact exact = count ? describe(scene, count, &z, &derivative)
                         : (Exact){.clearance = spread.exponent <= 0 ? DISC_PIXELS : 0};
     big_clear(&z);
     big_clear(&c);
-    big_clear(&slope);
+    big_clear(&derivative);
     big_clear(&rounded_z);
     return exact;
 }
@@ -166,9 +166,9 @@ Exact oracle_at(const Scene *scene, double x, double y)
 // Moves c by one Newton step toward the nucleus, and sets the minibrot's complex size.
 static void approach_nucleus(Big *c, Big *size, int period)
 {
-    Big z, slope, rounded_z;
+    Big z, derivative, rounded_z;
     big_init(&z, mpfr_get_prec(c->re), 0);
-    big_init(&slope, mpfr_get_prec(c->re), 0);
+    big_init(&derivative, mpfr_get_prec(c->re), 0);
     big_init(&rounded_z, mpfr_get_prec(c->re), 0);
     mpfr_set_ui(size->re, 1, MPFR_RNDN);
     mpfr_set_zero(size->im, 1);
@@ -177,16 +177,16 @@ static void approach_nucleus(Big *c, Big *size, int period)
             big_multiply(size, &z);
             big_shift(size, 1);
         }
-        step(&z, &slope, &rounded_z, c, 1);
+        step(&z, &derivative, &rounded_z, c, 1);
     }
-    big_multiply(size, &slope);
+    big_multiply(size, &derivative);
     big_invert(size);
-    big_invert(&slope);
-    big_multiply(&z, &slope);
+    big_invert(&derivative);
+    big_multiply(&z, &derivative);
     mpfr_sub(c->re, c->re, z.re, MPFR_RNDN);
     mpfr_sub(c->im, c->im, z.im, MPFR_RNDN);
     big_clear(&z);
-    big_clear(&slope);
+    big_clear(&derivative);
     big_clear(&rounded_z);
 }
 

@@ -155,9 +155,9 @@ void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance
         fail_msg("%s: %zu of %zu samples differ", what, differing, actual->count);
 }
 
-bool cancel_at_once(void *calls, const char *stage, double share)
+bool cancel_at_once(void *calls, const char *activity, double share)
 {
-    assert_true(stage[0] && share >= 0 && share <= 1);
+    assert_true(activity[0] && share >= 0 && share <= 1);
     ++*(int *)calls;
     return false;
 }

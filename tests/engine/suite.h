@@ -73,4 +73,4 @@ size_t rig_count_fraction(const Rig *rig, float fraction);
 void assert_same_samples(const Rig *actual, const Rig *expected, float tolerance, const char *what);
 
 // For a Progress whose context is an int that counts the calls.
-bool cancel_at_once(void *calls, const char *stage, double share);
+bool cancel_at_once(void *calls, const char *activity, double share);

@@ -37,23 +37,23 @@ static void items_that_wait_for_the_disk_hold_no_buffer(void **state)
     (void)state;
     Disk disk = {0};
     Error error;
-    Conveyor *conveyor =
-        conveyor_open(&(ConveyorPlan){ITEMS, ITEMS, 1, 1, false, encode, deliver, &disk}, &error);
-    assert_ok(conveyor, error);
+    OrderedPipeline *pipeline =
+        pipeline_open(&(PipelineSetup){ITEMS, ITEMS, 1, 1, false, encode, deliver, &disk}, &error);
+    assert_ok(pipeline, error);
     const HostBuffer *last = NULL;
     int reuses = 0;
     for (int item = 0; item < ITEMS; item++) {
-        HostBuffer *buffer = conveyor_reserve(conveyor, item);
+        HostBuffer *buffer = pipeline_reserve(pipeline, item);
         buffer->bytes[0] = (uint8_t)item;
         reuses += buffer == last;
         last = buffer;
-        conveyor_submit(conveyor, item);
+        pipeline_submit(pipeline, item);
         while (SDL_AtomicGet(&disk.encoded) <= item)
             SDL_Delay(1);
     }
     SDL_AtomicSet(&disk.is_ready, 1);
-    assert_ok(conveyor_wait(conveyor, NULL, "writing", &error), error);
-    conveyor_close(conveyor);
+    assert_ok(pipeline_wait(pipeline, NULL, "writing", &error), error);
+    pipeline_close(pipeline);
     assert_true(reuses > 0);
     for (int item = 0; item < ITEMS; item++)
         assert_int_equal(disk.received[item], item);

@@ -155,9 +155,9 @@ double frame_error(const char *frame_path, const char *devices)
     return difference;
 }
 
-static bool report_until(void *context, const char *stage, double share)
+static bool report_until(void *context, const char *activity, double share)
 {
-    return strcmp(stage, "rendering") != 0 || share < *(double *)context;
+    return strcmp(activity, "rendering") != 0 || share < *(double *)context;
 }
 
 Progress cancel_at(double *share)

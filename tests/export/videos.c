@@ -31,7 +31,7 @@ static void the_zoom_eases_from_the_home_view_to_the_location(void **state)
     init_sample_location(&location, true);
     view_init(&home);
     view_init(&view);
-    Zoom zoom = zoom_plan(&location.view, 1920, 1080, 1, MANY, 60);
+    ZoomGeometry zoom = zoom_plan(&location.view, 1920, 1080, 1, MANY, 60);
     for (int is_last = 0; is_last < 2; is_last++) {
         const View *expected = is_last ? &location.view : &home;
         double x = 1;
@@ -66,12 +66,12 @@ static void frames_read_only_their_own_bands(void **state)
         int width = (int)exp2(random_between(&seed, 0, 12));
         int height = (int)exp2(random_between(&seed, 0, 12));
         location.view.zoom = magnitude_from_log2(exp2(random_between(&seed, -2, 24)));
-        Zoom zoom = zoom_plan(&location.view, width, height, 1 + trial % 4, 1000, 30);
+        ZoomGeometry zoom = zoom_plan(&location.view, width, height, 1 + trial % 4, 1000, 30);
         int frame = trial % 3 ? (int)random_between(&seed, 0, 1000) : 0;
         BandRange range = zoom_frame_bands(&zoom, frame);
         int rows = (range.last - range.first + 1) * zoom.band_rows;
         Assembly job = {.ring_rows = rows + 4 * zoom.band_rows};
-        zoom_aim(&zoom, frame, &job);
+        zoom_place_frame(&zoom, frame, &job);
         int first_in_ring = (int)((int64_t)range.first * zoom.band_rows % job.ring_rows);
         const int xs[] = {0, width - 1, (int)fminf(job.pole_x, (float)width - 1)};
         const int ys[] = {0, height - 1, (int)fminf(job.pole_y, (float)height - 1)};

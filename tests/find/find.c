@@ -217,9 +217,9 @@ static void says_when_there_is_none(void **state)
     }
 }
 
-static bool allow_reports(void *remaining, const char *stage, double share)
+static bool allow_reports(void *remaining, const char *activity, double share)
 {
-    assert_true(stage[0] != '\0' && share >= 0 && share <= 1);
+    assert_true(activity[0] != '\0' && share >= 0 && share <= 1);
     return --*(int *)remaining > 0;
 }
 

@@ -50,7 +50,7 @@ static void wander(Location *location, uint64_t *seed)
     do
         view->matrix = (Matrix){random_between(seed, -2, 2), random_between(seed, -2, 2),
                                 random_between(seed, -2, 2), random_between(seed, -2, 2)};
-    while (!transform_matrix_usable(view->matrix));
+    while (!matrix_is_usable(view->matrix));
     for (uint64_t step = random_bits(seed) % 200; step; step--)
         view_zoom_about(view, 1000, random_between(seed, -500, 500), random_between(seed, -500, 500),
                         random_between(seed, 1, 1000));

@@ -95,7 +95,7 @@ static int explore(void)
         driver_frame(explorer);
         explorer_wait(explorer);
         frames++;
-    } while (!explorer->course.at_rest);
+    } while (!explorer->velocity.at_rest);
     driver_settle(explorer);
     return frames;
 }
@@ -117,7 +117,7 @@ static void no_picture_data_crosses_to_the_host(void **state)
     print_message("%d kB reached the host in %d frames of %d kB; the largest copy was %d kB\n",
                   SDL_AtomicGet(&kilobytes_crossed), frames, PICTURE_KILOBYTES,
                   SDL_AtomicGet(&largest_kilobytes));
-    // Progress counters and the 64x64 probes: in all, far less than one picture.
+    // Progress counters and the 64x64 overviews: in all, far less than one picture.
     assert_in_range(SDL_AtomicGet(&kilobytes_crossed), 1, PICTURE_KILOBYTES / 2);
     assert_in_range(SDL_AtomicGet(&largest_kilobytes), 1, 64);
     assert_int_equal(SDL_AtomicGet(&pixel_reads), 0);
@@ -157,11 +157,11 @@ static void further_devices_help_by_peer_copy_or_through_the_host(void **state)
         several.devices = (DeviceList){2, {0, route == 2 ? DEVICE_CPU : 0}};
         several.via_host = route == 1;
         open_settled(several);
-        uint64_t before = explorer->canvas->status.sampler.helper_tiles;
+        uint64_t before = explorer->canvas->status.scheduler_thread.secondary_tiles;
         explore();
-        uint64_t tiles = explorer->canvas->status.sampler.helper_tiles - before;
+        uint64_t tiles = explorer->canvas->status.scheduler_thread.secondary_tiles - before;
         assert_true(tiles > 0);
-        assert_int_equal(explorer->canvas->status.sampler.devices.count, 2);
+        assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 2);
         if (route == 0)
             assert_in_range(SDL_AtomicGet(&largest_kilobytes), 1, 64);
         if (route == 1)

@@ -2,8 +2,8 @@
 //
 // Run with the argument "writer", it stores things without end, to be raced and killed.
 #include "app/panels/gallery.h"
-#include "app/panels/user_library.h"
 #include "app/panels/settings_files.h"
+#include "app/panels/user_library.h"
 #include "render/base/log.h"
 #include "tests/check.h"
 #include "tests/scratch.h"
@@ -66,19 +66,19 @@ static bool change_setting(Settings before, Setting setting, int value)
     return settings_save(&before, &after, &error);
 }
 
-static Shelf load(ShelfKind kind, int expected_count)
+static UserLibrary load(LibraryKind kind, int expected_count)
 {
-    Shelf shelf;
-    assert_ok(shelf_load(kind, &shelf, &error), error);
+    UserLibrary library;
+    assert_ok(library_load(kind, &library, &error), error);
     if (expected_count >= 0)
-        assert_int_equal(shelf.count, expected_count);
-    return shelf;
+        assert_int_equal(library.count, expected_count);
+    return library;
 }
 
-static void open_bookmark(const ShelfItem *item)
+static void open_bookmark(const LibraryItem *item)
 {
     char path[PATH_CAPACITY];
-    assert_ok(shelf_path(SHELF_BOOKMARKS, item->file, path, &error), error);
+    assert_ok(library_path(LIBRARY_BOOKMARKS, item->file, path, &error), error);
     assert_ok(location_load(&location, path, NULL, &error), error);
 }
 
@@ -141,18 +141,18 @@ static void a_last_view_that_cannot_be_read_is_set_aside(void **state)
     assert_holds("last-view.kfr-2.damaged", "Re: 0.25\nIm: 0\nZoom: 2\nMandelscopeFormat: 999\n");
 }
 
-static void any_title_names_a_file_on_the_shelf(void **state)
+static void any_title_names_a_file_on_the_library(void **state)
 {
     (void)state;
     static const char *const titles[][2] = {
         {"../a/b: %s?", "_.._a_b_ %s_"}, {"nul", "_nul"}, {" ", "_"}, {"Sch\xc3\xb6n", "Sch\xc3\xb6n"}};
     for (int i = 0; i < 4; i++) {
-        assert_ok(shelf_add_bookmark(&location, thumbnail, titles[i][0], &error), error);
-        Shelf shelf = load(SHELF_BOOKMARKS, 1);
-        assert_string_equal(shelf.items[0].title, titles[i][1]);
-        assert_memory_equal(shelf.items[0].thumbnail.rgba, "\1\2\3\xff", 4);
-        assert_ok(shelf_remove(SHELF_BOOKMARKS, shelf.items[0].file, &error), error);
-        shelf_clear(&shelf);
+        assert_ok(library_add_bookmark(&location, thumbnail, titles[i][0], &error), error);
+        UserLibrary library = load(LIBRARY_BOOKMARKS, 1);
+        assert_string_equal(library.items[0].title, titles[i][1]);
+        assert_memory_equal(library.items[0].thumbnail.rgba, "\1\2\3\xff", 4);
+        assert_ok(library_remove(LIBRARY_BOOKMARKS, library.items[0].file, &error), error);
+        library_clear(&library);
     }
     assert_int_equal(count_folder_entries(stored("bookmarks/removed")), 4);
 }
@@ -163,45 +163,45 @@ static void no_bookmark_replaces_another(void **state)
     static const char *const titles[] = {"Same", "Same", "Other"};
     for (int i = 0; i < 3; i++) {
         location.limit = 100u << i;
-        assert_ok(shelf_add_bookmark(&location, thumbnail, titles[i], &error), error);
+        assert_ok(library_add_bookmark(&location, thumbnail, titles[i], &error), error);
     }
-    assert_ok(shelf_rename(SHELF_BOOKMARKS, "Other.png", "Same", &error), error);
-    Shelf shelf = load(SHELF_BOOKMARKS, 3);
+    assert_ok(library_rename(LIBRARY_BOOKMARKS, "Other.png", "Same", &error), error);
+    UserLibrary library = load(LIBRARY_BOOKMARKS, 3);
     uint64_t sum = 0;
     for (int i = 0; i < 3; i++) {
-        open_bookmark(&shelf.items[i]);
+        open_bookmark(&library.items[i]);
         sum += location.limit;
     }
     assert_int_equal(sum, 700);
-    shelf_clear(&shelf);
+    library_clear(&library);
 }
 
 static void a_damaged_bookmark_is_set_aside_and_spares_the_rest(void **state)
 {
     (void)state;
-    assert_ok(shelf_add_bookmark(&location, thumbnail, "Whole", &error), error);
+    assert_ok(library_add_bookmark(&location, thumbnail, "Whole", &error), error);
     size_t size = 0;
     char *bytes = file_read(stored("bookmarks/Whole.png"), 1 << 20, &size, &error);
     assert_ok(bytes && file_write(stored("bookmarks/Cut.png"), bytes, size - 40, &error), error);
     free(bytes);
-    Shelf shelf = load(SHELF_BOOKMARKS, 1);
-    assert_string_equal(shelf.items[0].title, "Whole");
+    UserLibrary library = load(LIBRARY_BOOKMARKS, 1);
+    assert_string_equal(library.items[0].title, "Whole");
     assert_int_equal(platform_path_facts(stored("bookmarks/Cut.png.damaged")).size, size - 40);
     assert_non_null(strstr(last_notice, "Cut"));
-    shelf_clear(&shelf);
+    library_clear(&library);
 }
 
 static void a_saved_palette_comes_back_exactly(void **state)
 {
     (void)state;
     palette_insert(&location.colouring.palette, 0.123456, (Srgb){9, 8, 7});
-    assert_ok(shelf_add_palette(&location.colouring, "Mine", &error), error);
+    assert_ok(library_add_palette(&location.colouring, "Mine", &error), error);
     store("palettes/future.kfp", "MandelscopeFormat: 999\nColors: 1,2,3,\n");
-    Shelf shelf = load(SHELF_PALETTES, 1);
-    assert_string_equal(shelf.items[0].palette->name, "Mine");
-    assert_true(palette_equal(shelf.items[0].palette, &location.colouring.palette));
+    UserLibrary library = load(LIBRARY_PALETTES, 1);
+    assert_string_equal(library.items[0].palette->name, "Mine");
+    assert_true(palette_equal(library.items[0].palette, &location.colouring.palette));
     assert_int_equal(count_folder_entries(stored("palettes")), 2);
-    shelf_clear(&shelf);
+    library_clear(&library);
 }
 
 // Says "." after each round.
@@ -209,8 +209,9 @@ static int write_without_end(void)
 {
     for (int round = 1;; round = round % 200 + 1) {
         if (!change_setting(settings_load(), SETTING_VIDEO_FPS, round) ||
-            !last_view_save(&location, &error) || !shelf_add_bookmark(&location, thumbnail, "Race", &error) ||
-            putchar('.') == EOF || fflush(stdout))
+            !last_view_save(&location, &error) ||
+            !library_add_bookmark(&location, thumbnail, "Race", &error) || putchar('.') == EOF ||
+            fflush(stdout))
             return 1;
     }
 }
@@ -229,19 +230,19 @@ static void racing_and_killed_writers_damage_nothing(void **state)
             char dots[SAVES];
             assert_int_equal(child_read(writers[i], dots, SAVES), SAVES);
         }
-        Shelf shelf = load(SHELF_BOOKMARKS, -1);
-        shelf_clear(&shelf);
+        UserLibrary library = load(LIBRARY_BOOKMARKS, -1);
+        library_clear(&library);
         SDL_Delay((Uint32)round);
         child_kill(writers[0]);
         child_kill(writers[1]);
         settings_load();
         assert_true(last_view_load(&location));
     }
-    Shelf shelf = load(SHELF_BOOKMARKS, -1);
-    assert_true(shelf.count >= 2 * ROUNDS * SAVES);
-    for (int i = 0; i < shelf.count; i++)
-        open_bookmark(&shelf.items[i]);
-    shelf_clear(&shelf);
+    UserLibrary library = load(LIBRARY_BOOKMARKS, -1);
+    assert_true(library.count >= 2 * ROUNDS * SAVES);
+    for (int i = 0; i < library.count; i++)
+        open_bookmark(&library.items[i]);
+    library_clear(&library);
     assert_string_equal(last_notice, "");
     assert_int_equal(platform_path_facts(stored("settings.txt.damaged")).kind, PATH_MISSING);
 }
@@ -266,17 +267,17 @@ static void the_first_formats_files_still_open(void **state)
     for (int i = 0; i < 4; i++)
         copy_fixture(names[i]);
     assert_int_equal(settings_load().values[SETTING_VIDEO_FPS], 24);
-    Shelf bookmarks = load(SHELF_BOOKMARKS, 1);
+    UserLibrary bookmarks = load(LIBRARY_BOOKMARKS, 1);
     open_bookmark(&bookmarks.items[0]);
     assert_near(magnitude_to_double(location.view.zoom), 80000, 1e-6);
     location.view.zoom = magnitude_make(1, 0);
     assert_true(last_view_load(&location));
     assert_near(magnitude_to_double(location.view.zoom), 80000, 1e-6);
-    Shelf palettes = load(SHELF_PALETTES, 1);
+    UserLibrary palettes = load(LIBRARY_PALETTES, 1);
     assert_true(palette_equal(palettes.items[0].palette, &location.colouring.palette));
     assert_string_equal(last_notice, "");
-    shelf_clear(&bookmarks);
-    shelf_clear(&palettes);
+    library_clear(&bookmarks);
+    library_clear(&palettes);
 }
 
 static void every_place_in_the_gallery_opens(void **state)
@@ -307,7 +308,7 @@ int main(int count, char **arguments)
         cmocka_unit_test_setup(damaged_settings_are_set_aside, fresh_folder),
         cmocka_unit_test_setup(newer_settings_are_read_and_never_written, fresh_folder),
         cmocka_unit_test_setup(a_last_view_that_cannot_be_read_is_set_aside, fresh_folder),
-        cmocka_unit_test_setup(any_title_names_a_file_on_the_shelf, fresh_folder),
+        cmocka_unit_test_setup(any_title_names_a_file_on_the_library, fresh_folder),
         cmocka_unit_test_setup(no_bookmark_replaces_another, fresh_folder),
         cmocka_unit_test_setup(a_damaged_bookmark_is_set_aside_and_spares_the_rest, fresh_folder),
         cmocka_unit_test_setup(a_saved_palette_comes_back_exactly, fresh_folder),

@@ -1,7 +1,7 @@
 // The panels in the real window, under Xvfb, with input that xdotool sends through the X server.
 #include "app/panels/gallery.h"
-#include "app/panels/user_library.h"
 #include "app/panels/settings_files.h"
+#include "app/panels/user_library.h"
 #include "render/base/clock.h"
 #include "render/formats/view_text.h"
 #include "tests/panels/x_server.h"
@@ -22,11 +22,11 @@ static Error error;
 static void run_frames(void)
 {
     int frames = 0;
-    explorer->frames_owed = 2; // a swap waits for the X server, and so for the events that it has sent
+    explorer->frames_due = 2; // a swap waits for the X server, and so for the events that it has sent
     do {
         assert_true(frames++ < 10000);
         driver_frame(explorer);
-    } while (explorer->frames_owed > 0);
+    } while (explorer->frames_due > 0);
 }
 
 static void keys(const char *names)
@@ -51,7 +51,7 @@ static void open_window(void)
     explorer = driver_open((Options){.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}},
                            (LocationEdit){.re = "-0.75", .im = "0.2", .zoom = "8", .iterations = "100"});
     shown = &explorer->location;
-    SDL_SetWindowPosition(explorer->shell.window, 0, 0);
+    SDL_SetWindowPosition(explorer->gl_window.window, 0, 0);
     driver_settle(explorer);
     x_server_send("mousemove 5 150 search --name Mandelscope windowfocus --sync");
     run_frames();
@@ -166,17 +166,17 @@ static void an_edited_gradient_is_saved(void **state)
     assert_int_not_equal(shown->colouring.palette.stop_count, stops);
     keys("Down Down Return m i n e Return");
     wait_for_message("Saved the palette mine");
-    Shelf shelf;
-    assert_ok(shelf_load(SHELF_PALETTES, &shelf, &error), error);
-    assert_int_equal(shelf.count, 1);
-    assert_true(palette_equal(shelf.items[0].palette, &shown->colouring.palette));
-    shelf_clear(&shelf);
+    UserLibrary library;
+    assert_ok(library_load(LIBRARY_PALETTES, &library, &error), error);
+    assert_int_equal(library.count, 1);
+    assert_true(palette_equal(library.items[0].palette, &shown->colouring.palette));
+    library_clear(&library);
 }
 
 static void the_mouse_adds_and_drags_a_stop(void **state)
 {
     (void)state;
-    SDL_SetWindowSize(explorer->shell.window, WIDTH, 600);
+    SDL_SetWindowSize(explorer->gl_window.window, WIDTH, 600);
     keys("c End Up Return Home");
     const Palette *palette = &shown->colouring.palette;
     int stops = palette->stop_count;
@@ -231,7 +231,7 @@ static void an_export_matches_the_window_and_esc_cancels_one(void **state)
     explorer_say(explorer, false, "Ready");
     x_server_send("key --delay 8 Return search --name Mandelscope windowunmap --sync");
     wait_for_message("Saved ");
-    assert_true(SDL_GetWindowFlags(explorer->shell.window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
+    assert_true(SDL_GetWindowFlags(explorer->gl_window.window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
     assert_true(agreement_of_files(window, driver_saved_path(explorer)) > 0.99);
     x_server_send("search --name Mandelscope windowmap --sync windowfocus --sync");
     run_frames();
@@ -275,7 +275,7 @@ static void cycling_turns_the_palette_until_it_is_stopped(void **state)
 static void every_panel_draws_in_one_pixel(void **state)
 {
     (void)state;
-    SDL_SetWindowSize(explorer->shell.window, 1, 1);
+    SDL_SetWindowSize(explorer->gl_window.window, 1, 1);
     static const char *const openers[] = {"b", "c", "ctrl+e", "ctrl+comma", "F1", "g"};
     for (size_t i = 0; i < SDL_arraysize(openers); i++)
         keys(openers[i]);

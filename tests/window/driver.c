@@ -36,7 +36,7 @@ void driver_settle(Explorer *explorer)
 {
     driver_frame(explorer);
     // The panels' fading messages are not worth waiting for.
-    for (int frame = 0; explorer->frames_owed = 0, !explorer_is_idle(explorer); frame++) {
+    for (int frame = 0; explorer->frames_due = 0, !explorer_is_idle(explorer); frame++) {
         assert_true(frame < MOST_FRAMES);
         explorer_wait(explorer);
         driver_frame(explorer);

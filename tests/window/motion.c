@@ -1,23 +1,23 @@
 // Motion, journeys, history and the key table, with no window.
+#include "app/explorer/motion.h"
 #include "app/explorer/history.h"
 #include "app/explorer/transition.h"
-#include "app/explorer/motion.h"
 #include "tests/window/pictures.h"
 
 enum { HEIGHT = 600 };
 
-static const Throttle throttle = {.flight_speed = 2, .pointer_x = 120, .pointer_y = -75};
+static const MotionControls controls = {.flight_speed = 2, .pointer_x = 120, .pointer_y = -75};
 
 // Holds the action for a time, then lets the motion die away.
 static void hold(View *view, Action action, double seconds, int frames_a_second)
 {
     Motion motion = {0};
-    Course course = {0};
+    ViewVelocity velocity = {0};
     motion_press(&motion, action);
     for (int frame = 0; frame < (int)round(seconds * frames_a_second); frame++)
-        assert_true(motion_step(&motion, &throttle, 1.0 / frames_a_second, view, HEIGHT, &course));
-    motion_release(&motion, action, &throttle);
-    for (int frame = 0; motion_step(&motion, &throttle, 1.0 / frames_a_second, view, HEIGHT, &course);
+        assert_true(motion_step(&motion, &controls, 1.0 / frames_a_second, view, HEIGHT, &velocity));
+    motion_release(&motion, action, &controls);
+    for (int frame = 0; motion_step(&motion, &controls, 1.0 / frames_a_second, view, HEIGHT, &velocity);
          frame++)
         assert_true(frame < 2 * frames_a_second);
 }
@@ -76,26 +76,26 @@ static void zooming_to_either_limit_can_be_undone(void **state)
     }
 }
 
-static void a_journey_keeps_its_goal_in_view_and_lands_on_it(void **state)
+static void a_transition_keeps_its_goal_in_view_and_lands_on_it(void **state)
 {
     (void)state;
     Location here, goal;
     location_init(&here);
     location_make(&goal, AT_I("1e500"));
-    Journey journey;
-    journey_init(&journey);
-    journey_start(&journey, &here.view, HEIGHT, &goal.view, 3, true);
-    while (journey.active) {
+    Transition transition;
+    transition_init(&transition);
+    transition_start(&transition, &here.view, HEIGHT, &goal.view, 3, true);
+    while (transition.active) {
         double depth = magnitude_log2(here.view.zoom);
-        Course course;
-        journey_step(&journey, 1.0 / 30, &here.view, HEIGHT, &course);
+        ViewVelocity velocity;
+        transition_step(&transition, 1.0 / 30, &here.view, HEIGHT, &velocity);
         double x, y;
         view_locate(&here.view, HEIGHT, goal.view.re, goal.view.im, &x, &y);
         assert_true(fabs(x) < HEIGHT / 2.0 && fabs(y) < HEIGHT / 2.0);
         assert_true(magnitude_log2(here.view.zoom) >= depth);
     }
     assert_true(view_equal(&here.view, &goal.view));
-    journey_clear(&journey);
+    transition_clear(&transition);
     location_clear(&here);
     location_clear(&goal);
 }
@@ -145,7 +145,7 @@ int main(void)
         cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(a_tap_moves_one_whole_step),
         cmocka_unit_test(zooming_to_either_limit_can_be_undone),
-        cmocka_unit_test(a_journey_keeps_its_goal_in_view_and_lands_on_it),
+        cmocka_unit_test(a_transition_keeps_its_goal_in_view_and_lands_on_it),
         cmocka_unit_test(history_goes_both_ways_and_forgets_the_oldest),
         cmocka_unit_test(every_action_has_a_key_of_its_own),
     };

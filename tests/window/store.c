@@ -7,11 +7,11 @@
 enum { WIDTH = 200, HEIGHT = 150, PIXELS = WIDTH * HEIGHT };
 
 typedef struct Rig {
-    Sampler *sampler;
+    SchedulerThread *scheduler_thread;
     Gatherer gatherer;
     Location location;
-    Aim aim;
-    SamplerStatus status;
+    RenderRequest request;
+    SchedulerStatus status;
     uint32_t count[PIXELS], count_high[PIXELS];
     float fraction[PIXELS], distance[2 * PIXELS];
     uint64_t counts[PIXELS];
@@ -25,19 +25,20 @@ static Rig *open_rig(LocationEdit edit, int workers, bool via_host)
     assert_non_null(rig);
     location_make(&rig->location, edit);
     SchedulerOptions options = {.devices = {workers, {DEVICE_CPU, DEVICE_CPU}}, .via_host = via_host};
-    rig->sampler = sampler_open(&options, &error);
-    assert_ok(rig->sampler, error);
+    rig->scheduler_thread = scheduler_thread_open(&options, &error);
+    assert_ok(rig->scheduler_thread, error);
     rig->gatherer.mover = mover_open(DEVICE_CPU, &error);
-    rig->aim = (Aim){.view = &rig->location.view,
-                     .picture = {WIDTH, HEIGHT, rig->location.limit, rig->location.escape_radius, false},
-                     .course = {.at_rest = true, .zoom_left = INFINITY},
-                     .jump = 1};
+    rig->request =
+        (RenderRequest){.view = &rig->location.view,
+                        .picture = {WIDTH, HEIGHT, rig->location.limit, rig->location.escape_radius, false},
+                        .velocity = {.at_rest = true, .zoom_left = INFINITY},
+                        .jump = 1};
     return rig;
 }
 
 static void close_rig(Rig *rig)
 {
-    sampler_close(rig->sampler);
+    scheduler_thread_close(rig->scheduler_thread);
     mover_close(rig->gatherer.mover);
     gatherer_free(&rig->gatherer);
     location_clear(&rig->location);
@@ -48,33 +49,34 @@ static void gather(Rig *rig)
 {
     Error error;
     uint32_t sharp = 0;
-    GatherRequest request = {.view = rig->aim.view,
-                             .width = rig->aim.picture.width,
-                             .height = rig->aim.picture.height,
-                             .columns = WIDTH,
-                             .rows = HEIGHT,
-                             .limit = rig->status.limit,
-                             .jittered = rig->status.pass != 0,
-                             .output = {rig->count, rig->count_high, rig->fraction, rig->distance},
-                             .sharp = &sharp};
-    assert_ok(store_gather(sampler_store(rig->sampler), &rig->gatherer, &request, &error), error);
+    GatherParams params = {.view = rig->request.view,
+                           .width = rig->request.picture.width,
+                           .height = rig->request.picture.height,
+                           .columns = WIDTH,
+                           .rows = HEIGHT,
+                           .limit = rig->status.limit,
+                           .jittered = rig->status.pass != 0,
+                           .output = {rig->count, rig->count_high, rig->fraction, rig->distance},
+                           .sharp = &sharp};
+    assert_ok(store_gather(scheduler_thread_store(rig->scheduler_thread), &rig->gatherer, &params, &error),
+              error);
     rig->sharpness = (double)sharp / PIXELS;
     rig->unknown = 0;
     for (unsigned i = 0; i < PIXELS; i++) {
-        rig->counts[i] = sample_load(&request.output, i).count;
+        rig->counts[i] = sample_load(&params.output, i).count;
         rig->unknown += (rig->fraction[i] == FRACTION_PENDING) / (double)PIXELS;
     }
 }
 
-// Hands over the aim, and gathers alongside the scheduler, as a window does, until it has no more to do.
+// Hands over the request, and gathers alongside the scheduler, as a window does, until it has no more to do.
 static void run(Rig *rig)
 {
-    rig->aim.serial++;
-    sampler_aim(rig->sampler, &rig->aim);
+    rig->request.serial++;
+    scheduler_thread_request(rig->scheduler_thread, &rig->request);
     int polls = 0;
     do {
         SDL_Delay(2);
-        rig->status = sampler_status(rig->sampler);
+        rig->status = scheduler_thread_status(rig->scheduler_thread);
         if (rig->status.idle || polls++ % 32 == 0)
             gather(rig);
     } while (!rig->status.idle);
@@ -120,26 +122,26 @@ static void a_pan_computes_only_what_is_missing(void **state)
 
 static void fly(Rig *rig, double doublings, double x, double y)
 {
-    rig->aim.course =
-        (Course){.focus_x = x, .focus_y = y, .zoom_rate = fmin(doublings, 1), .zoom_left = INFINITY};
-    view_zoom_about(&rig->location.view, rig->aim.picture.height, x, y, exp2(doublings));
+    rig->request.velocity =
+        (ViewVelocity){.focus_x = x, .focus_y = y, .zoom_rate = fmin(doublings, 1), .zoom_left = INFINITY};
+    view_zoom_about(&rig->location.view, rig->request.picture.height, x, y, exp2(doublings));
     run(rig);
 }
 
 // Looks at the store through pixels that are the points of its finest useful level, seeds and all.
 static void assert_level_is_right(Rig *rig)
 {
-    const Store *store = sampler_store(rig->sampler);
+    const Store *store = scheduler_thread_store(rig->scheduler_thread);
     View *view = &rig->location.view, saved;
     view_init(&saved);
     view_copy(&saved, view);
-    for (int i = 0; i < MAX_LAYERS; i++) {
-        Placement placement = layer_place(&store->layers[i], &saved, HEIGHT);
-        if (store->layers[i].role != LAYER_LEVEL || placement.spacing > 1 || placement.spacing <= 0.5)
+    for (int i = 0; i < MAX_LATTICES; i++) {
+        Placement placement = lattice_place(&store->lattices[i], &saved, HEIGHT);
+        if (store->lattices[i].role != LATTICE_LEVEL || placement.spacing > 1 || placement.spacing <= 0.5)
             continue;
         double u, v;
         placement_locate(&placement, 0, 0, &u, &v);
-        view_copy(view, &store->layers[i].anchor);
+        view_copy(view, &store->lattices[i].anchor);
         view_pan(view, 1, round(u) + 0.5, round(v) + 0.5);
         view->zoom = magnitude_scale(view->zoom, (1 + 1e-9) / HEIGHT / (1 + 2e-9));
     }
@@ -180,8 +182,8 @@ static void a_doubling_costs_under_three_pictures(void **state)
     (void)state;
     enum { WIDE = 640, HIGH = 480, STEPS = 4, DOUBLINGS = 1 }; // large, for the tiles' edges to matter little
     Rig *rig = open_rig((LocationEdit){.re = "1.5", .zoom = "20", .iterations = "20"}, 1, false);
-    rig->aim.picture.width = WIDE;
-    rig->aim.picture.height = HIGH;
+    rig->request.picture.width = WIDE;
+    rig->request.picture.height = HIGH;
     fly(rig, 0.25, 100, 50);
     uint64_t before = rig->status.samples_started;
     for (int step = 0; step < STEPS; step++)
@@ -195,12 +197,12 @@ static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **st
 {
     (void)state;
     Rig *rig = open_rig(VALLEY, 1, false);
-    rig->aim.picture.limit = 100;
+    rig->request.picture.limit = 100;
     run(rig);
     const uint64_t limits[] = {200, 400, 150, 900, UINT64_C(5000000000)};
     for (size_t i = 0; i < SDL_arraysize(limits); i++) {
         uint64_t before = rig->status.samples_started;
-        rig->aim.picture.limit = limits[i];
+        rig->request.picture.limit = limits[i];
         if (limits[i] > UINT32_MAX) // where nothing is slow
             view_pan(&rig->location.view, HEIGHT, 0, -3000);
         run(rig);
@@ -215,26 +217,26 @@ static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **st
 static void the_automatic_limit_follows_a_flight(void **state)
 {
     (void)state;
-    Sample samples[PROBE_SAMPLES];
-    for (int i = 0; i < PROBE_SAMPLES; i++)
+    Sample samples[OVERVIEW_SAMPLES];
+    for (int i = 0; i < OVERVIEW_SAMPLES; i++)
         samples[i] = (Sample){.count = 1000 + (uint64_t)i, .fraction = 0.5f};
-    assert_int_equal(probe_next_limit(samples, 8000, false), 16000);
-    assert_int_equal(probe_next_limit(samples, 32000, false), 32000);
-    assert_int_equal(probe_next_limit(samples, 4000000, false), 1000000);
-    for (int i = 0; i < PROBE_SAMPLES; i++)
+    assert_int_equal(overview_next_limit(samples, 8000, false), 16000);
+    assert_int_equal(overview_next_limit(samples, 32000, false), 32000);
+    assert_int_equal(overview_next_limit(samples, 4000000, false), 1000000);
+    for (int i = 0; i < OVERVIEW_SAMPLES; i++)
         samples[i] = (Sample){.fraction = FRACTION_AT_LIMIT};
-    assert_int_equal(probe_next_limit(samples, 8000, false), 8000);
-    assert_int_equal(probe_next_limit(samples, 8000, true), 16000);
-    assert_int_equal(probe_next_limit(samples, SCENE_MAX_LIMIT, true), SCENE_MAX_LIMIT);
+    assert_int_equal(overview_next_limit(samples, 8000, false), 8000);
+    assert_int_equal(overview_next_limit(samples, 8000, true), 16000);
+    assert_int_equal(overview_next_limit(samples, SCENE_MAX_LIMIT, true), SCENE_MAX_LIMIT);
 }
 
 static void a_jittered_pass_is_the_shifted_picture(void **state)
 {
     (void)state;
     Rig *rig = open_rig(AT_I("1e20"), 1, false);
-    rig->aim.pass = 7;
-    rig->aim.jitter_x = 0.25;
-    rig->aim.jitter_y = -0.4;
+    rig->request.pass = 7;
+    rig->request.jitter_x = 0.25;
+    rig->request.jitter_y = -0.4;
     run(rig);
     assert_int_equal(rig->status.pass, 7);
     view_pan(&rig->location.view, HEIGHT, 0.25, -0.4);
@@ -247,13 +249,13 @@ static void the_store_grows_and_gains_distances_without_going_blank(void **state
     (void)state;
     Rig *rig = open_rig(AT_I("1e20"), 1, false);
     run(rig);
-    rig->aim.picture.distance = true;
+    rig->request.picture.distance = true;
     run(rig);
     for (int i = 0; i < PIXELS; i++)
         assert_true(rig->counts[i] == 0 || rig->distance[2 * i] != 0 || rig->distance[2 * i + 1] != 0);
     uint64_t bytes = rig->status.store_bytes;
-    rig->aim.picture.width = 3 * WIDTH;
-    rig->aim.picture.height = 3 * HEIGHT; // every third centre is one of the smaller picture's
+    rig->request.picture.width = 3 * WIDTH;
+    rig->request.picture.height = 3 * HEIGHT; // every third centre is one of the smaller picture's
     run(rig);
     assert_true(rig->status.store_bytes > bytes);
     assert_matches_engine(rig, 0.999);
@@ -265,12 +267,12 @@ static void further_devices_share_the_work_by_either_route(void **state)
     (void)state;
     for (int via_host = 0; via_host < 2; via_host++) {
         Rig *rig = open_rig(VALLEY, 2, via_host);
-        for (int i = 0; i < 20 && (i < 2 || rig->status.helper_tiles == 0); i++) {
+        for (int i = 0; i < 20 && (i < 2 || rig->status.secondary_tiles == 0); i++) {
             view_pan(&rig->location.view, HEIGHT, i % 2 ? 0.5 : -0.5, 0); // so that no sample is kept
             run(rig);
             assert_matches_engine(rig, 0.995);
         }
-        assert_true(rig->status.helper_tiles > 0);
+        assert_true(rig->status.secondary_tiles > 0);
         assert_int_equal(rig->status.devices.count, 2);
         close_rig(rig);
     }

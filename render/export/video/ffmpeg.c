@@ -5,7 +5,7 @@
 
 enum { MAX_ARGUMENTS = 64 };
 
-// Frames are decoded a little before they are shown, and ffmpeg would shift a stretch to keep that after 0.
+// Frames are decoded a little before they are shown, and ffmpeg would shift a segment to keep that after 0.
 #define LEAD_SECONDS 10.0
 
 bool ffmpeg_find(Ffmpeg *ffmpeg, Error *error)
@@ -35,7 +35,7 @@ static bool start(Ffmpeg *ffmpeg, char *options, const char *path, Error *error)
     return ffmpeg->child != NULL;
 }
 
-bool ffmpeg_begin_stretch(Ffmpeg *ffmpeg, const ExportRequest *request, int first_frame, const char *path,
+bool ffmpeg_begin_segment(Ffmpeg *ffmpeg, const ExportRequest *request, int first_frame, const char *path,
                           Error *error)
 {
     char options[640];

@@ -1,4 +1,4 @@
-// H.264 through an ffmpeg child process. Stretches of a video are encoded apart, as transport streams that
+// H.264 through an ffmpeg child process. Segments of a video are encoded apart, as transport streams that
 // carry their place in time, so that joining them is copying them in order.
 #pragma once
 
@@ -14,11 +14,11 @@ typedef struct Ffmpeg {
 // Fails, naming the cure, if there is no ffmpeg.
 bool ffmpeg_find(Ffmpeg *ffmpeg, Error *error);
 
-// Starts a run that takes 8-bit RGB frames and makes the stretch at `path`.
-bool ffmpeg_begin_stretch(Ffmpeg *ffmpeg, const ExportRequest *request, int first_frame, const char *path,
+// Starts a run that takes 8-bit RGB frames and makes the segment at `path`.
+bool ffmpeg_begin_segment(Ffmpeg *ffmpeg, const ExportRequest *request, int first_frame, const char *path,
                           Error *error);
 
-// Starts a run that takes the bytes of all the stretches and makes the request's .mp4.
+// Starts a run that takes the bytes of all the segments and makes the request's .mp4.
 bool ffmpeg_begin_joining(Ffmpeg *ffmpeg, const ExportRequest *request, Error *error);
 
 bool ffmpeg_write(Ffmpeg *ffmpeg, const void *bytes, size_t size, Error *error);

@@ -66,9 +66,9 @@ static bool assemble(Assembler *assembler, int item, uint8_t *pixels, Error *err
                     .ring_rows = assembler->ring_bands * plan->zoom->band_rows,
                     .format = plan->format};
     job.pixels = pixels;
-    zoom_aim(plan->zoom, plan->frames[item], &job);
+    zoom_place_frame(plan->zoom, plan->frames[item], &job);
     assembler->colouring = *plan->colouring;
-    keyframes_apply(plan->keyframes, plan->frames[item], &assembler->colouring);
+    frame_fits_apply(plan->frame_fits, plan->frames[item], &assembler->colouring);
     colouring_rule(&assembler->colouring, job.width, job.height, &job.rule);
     return processor_assemble(&assembler->processor, &job, error);
 }
@@ -89,19 +89,19 @@ static bool fill(Assembler *assembler, HostBuffer *const *buffers, int count, Er
 
 static bool make_frames(Assembler *assembler, int count, Error *error)
 {
-    Conveyor *conveyor = assembler->plan.conveyor;
+    OrderedPipeline *pipeline = assembler->plan.pipeline;
     HostBuffer *buffers[MAX_BATCH];
     for (int i = 0; i < count; i++) {
-        buffers[i] = conveyor_reserve(conveyor, assembler->next_item + i);
+        buffers[i] = pipeline_reserve(pipeline, assembler->next_item + i);
         if (!buffers[i])
-            return conveyor_is_sound(conveyor, error);
+            return pipeline_is_sound(pipeline, error);
     }
     assembler->has_failed = !fill(assembler, buffers, count, error);
     for (int i = 0; i < count; i++) {
         if (assembler->has_failed)
-            conveyor_abandon(conveyor, 0, assembler->next_item + i, true);
+            pipeline_abandon(pipeline, 0, assembler->next_item + i, true);
         else
-            conveyor_submit(conveyor, assembler->next_item++);
+            pipeline_submit(pipeline, assembler->next_item++);
     }
     return !assembler->has_failed;
 }

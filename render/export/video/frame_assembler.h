@@ -5,19 +5,19 @@
 #include "render/export/video/frame_fits.h"
 
 typedef struct FramePlan {
-    const Zoom *zoom;
-    const Keyframes *keyframes;
+    const ZoomGeometry *zoom;
+    const FrameFits *frame_fits;
     const Colouring *colouring;
     PixelFormat sample_format, format;
-    const int *frames; // the conveyor's items, in rising order
+    const int *frames; // the pipeline's items, in rising order
     int frame_count;
-    Conveyor *conveyor;
+    OrderedPipeline *pipeline;
 } FramePlan;
 
 typedef struct Assembler {
     FramePlan plan;
-    int next_item;   // the first that is not yet on the conveyor
-    bool has_failed; // the device, as opposed to the conveyor
+    int next_item;   // the first that is not yet on the pipeline
+    bool has_failed; // the device, as opposed to the pipeline
     Processor processor;
     uint8_t *ring, *pixels;
     Rgb *table;
@@ -34,6 +34,6 @@ int frame_plan_batch(const FramePlan *plan);
 bool assembler_open(Assembler *assembler, const FramePlan *plan, int first_item, int device, Error *error);
 void assembler_close(Assembler *assembler);
 
-// Takes in a band, and puts every frame that it completes on the conveyor. All the bands that the frames need
+// Takes in a band, and puts every frame that it completes on the pipeline. All the bands that the frames need
 // must come, in order.
 bool assembler_add(Assembler *assembler, int band, const uint8_t *samples, Error *error);

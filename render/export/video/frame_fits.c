@@ -1,99 +1,102 @@
 #include "render/export/video/frame_fits.h"
 
-// Both must have passed since the last keyframe.
+// Both must have passed since the last fitted frame.
 #define LEAST_SECONDS 0.2
 #define LEAST_OCTAVES 0.5
 
-bool keyframes_plan(Keyframes *keyframes, const Run *run, const Zoom *zoom, Error *error)
+bool frame_fits_plan(FrameFits *frame_fits, const ExportContext *export_context, const ZoomGeometry *zoom,
+                     Error *error)
 {
-    int gap = (int)ceil(LEAST_SECONDS * run->request.fps);
+    int gap = (int)ceil(LEAST_SECONDS * export_context->request.fps);
     int last = zoom->frames - 1;
-    Keyframe *keys = calloc((size_t)(last / gap) + 2, sizeof *keys);
-    *keyframes = (Keyframes){keys, 1, run->request.fps};
-    if (!keys)
-        return error_no_memory(error, "the video's keyframes");
+    FittedFrame *fitted = calloc((size_t)(last / gap) + 2, sizeof *fitted);
+    *frame_fits = (FrameFits){fitted, 1, export_context->request.fps};
+    if (!fitted)
+        return error_no_memory(error, "the video's colour fits");
     for (int frame = gap; frame <= last - gap; frame += gap) {
         double depth = zoom_depth(zoom, frame);
-        if (depth - zoom_depth(zoom, keys[keyframes->count - 1].frame) >= LEAST_OCTAVES &&
+        if (depth - zoom_depth(zoom, fitted[frame_fits->count - 1].frame) >= LEAST_OCTAVES &&
             zoom->octaves - depth >= LEAST_OCTAVES)
-            keys[keyframes->count++].frame = frame;
+            fitted[frame_fits->count++].frame = frame;
     }
-    keys[keyframes->count++] = (Keyframe){last, true, run->location.colouring.fit};
+    fitted[frame_fits->count++] = (FittedFrame){last, true, export_context->location.colouring.fit};
     return true;
 }
 
-// The keyframe that starts the stretch that a frame lies in.
-static Keyframe *key_before(const Keyframes *keyframes, int frame)
+// The nearest fitted frame at or before a frame.
+static FittedFrame *fitted_before(const FrameFits *frame_fits, int frame)
 {
     int low = 0;
-    for (int high = keyframes->count - 1; high - low > 1;) {
+    for (int high = frame_fits->count - 1; high - low > 1;) {
         int middle = low + (high - low) / 2;
-        if (keyframes->keys[middle].frame <= frame)
+        if (frame_fits->fitted[middle].frame <= frame)
             low = middle;
         else
             high = middle;
     }
-    return &keyframes->keys[low];
+    return &frame_fits->fitted[low];
 }
 
-static bool survey_key(Keyframe *key, Run *run, const Zoom *zoom, Survey *survey, const Progress *progress,
-                       Error *error)
+static bool survey_frame(FittedFrame *fitted_frame, ExportContext *export_context, const ZoomGeometry *zoom,
+                         Survey *survey, const Progress *progress, Error *error)
 {
-    if (key->is_surveyed)
+    if (fitted_frame->is_surveyed)
         return true;
     View view;
     view_init(&view);
-    zoom_frame_view(zoom, key->frame, &view);
-    Scene scene = run_scene(run);
+    zoom_frame_view(zoom, fitted_frame->frame, &view);
+    Scene scene = export_context_scene(export_context);
     scene.view = &view;
-    key->is_surveyed = crew_survey(run->crew, &scene, run->reference, survey, progress, error);
-    if (key->is_surveyed) {
+    fitted_frame->is_surveyed = worker_group_survey(export_context->worker_group, &scene,
+                                                    export_context->reference, survey, progress, error);
+    if (fitted_frame->is_surveyed) {
         reference_release(survey->reference);
-        colour_fit_take(survey->samples, SDL_arraysize(survey->samples), &key->fit);
+        colour_fit_take(survey->samples, SDL_arraysize(survey->samples), &fitted_frame->fit);
     }
     view_clear(&view);
-    return key->is_surveyed;
+    return fitted_frame->is_surveyed;
 }
 
-// Reports the many surveys as one stage.
-typedef struct Tour {
+// Reports the many surveys as one activity.
+typedef struct SurveyProgress {
     const Progress *outer;
     double share;
-} Tour;
+} SurveyProgress;
 
-static bool report_tour(void *context, const char *stage, double share)
+static bool report_surveys(void *context, const char *activity, double share)
 {
-    (void)stage, (void)share;
-    const Tour *tour = context;
-    return !tour->outer || tour->outer->report(tour->outer->context, "fitting colours", tour->share);
+    (void)activity, (void)share;
+    const SurveyProgress *surveys = context;
+    return !surveys->outer ||
+           surveys->outer->report(surveys->outer->context, "fitting colours", surveys->share);
 }
 
-bool keyframes_survey(Keyframes *keyframes, Run *run, const Zoom *zoom, const int *frames, int frame_count,
-                      Error *error)
+bool frame_fits_survey(FrameFits *frame_fits, ExportContext *export_context, const ZoomGeometry *zoom,
+                       const int *frames, int frame_count, Error *error)
 {
     Survey *survey = malloc(sizeof *survey);
     if (!survey)
         return error_no_memory(error, "the survey");
-    Tour tour = {run->progress, 0};
-    Progress progress = {report_tour, &tour};
+    SurveyProgress surveys = {export_context->progress, 0};
+    Progress progress = {report_surveys, &surveys};
     bool ok = true;
     for (int i = 0; ok && i < frame_count; i++) {
-        Keyframe *key = key_before(keyframes, frames[i]);
-        tour.share = (double)i / frame_count;
-        ok = survey_key(key, run, zoom, survey, &progress, error) &&
-             survey_key(key + 1, run, zoom, survey, &progress, error);
+        FittedFrame *fitted_frame = fitted_before(frame_fits, frames[i]);
+        surveys.share = (double)i / frame_count;
+        ok = survey_frame(fitted_frame, export_context, zoom, survey, &progress, error) &&
+             survey_frame(fitted_frame + 1, export_context, zoom, survey, &progress, error);
     }
     free(survey);
     return ok;
 }
 
-void keyframes_apply(const Keyframes *keyframes, int frame, Colouring *colouring)
+void frame_fits_apply(const FrameFits *frame_fits, int frame, Colouring *colouring)
 {
-    const Keyframe *key = key_before(keyframes, frame);
-    int length = key[1].frame - key[0].frame;
-    colouring->fit =
-        colour_fit_blend(&key[0].fit, &key[1].fit, length ? (double)(frame - key->frame) / length : 1);
+    const FittedFrame *fitted_frame = fitted_before(frame_fits, frame);
+    int length = fitted_frame[1].frame - fitted_frame[0].frame;
+    colouring->fit = colour_fit_blend(&fitted_frame[0].fit, &fitted_frame[1].fit,
+                                      length ? (double)(frame - fitted_frame->frame) / length : 1);
     // Cycling ends on the location's own colours.
-    int last = keyframes->keys[keyframes->count - 1].frame;
-    colouring->offset += colouring->cycle_speed * (frame - last) / keyframes->fps;
+    int last = frame_fits->fitted[frame_fits->count - 1].frame;
+    colouring->offset += colouring->cycle_speed * (frame - last) / frame_fits->fps;
 }

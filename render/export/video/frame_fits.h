@@ -4,24 +4,25 @@
 
 #include "render/export/export_context.h"
 
-typedef struct Keyframe {
+typedef struct FittedFrame {
     int frame;
     bool is_surveyed;
     ColourFit fit;
-} Keyframe;
+} FittedFrame;
 
-typedef struct Keyframes {
-    Keyframe *keys; // released with free
+typedef struct FrameFits {
+    FittedFrame *fitted; // released with free
     int count;
     int fps;
-} Keyframes;
+} FrameFits;
 
 // The last frame keeps the location's own fit.
-bool keyframes_plan(Keyframes *keyframes, const Run *run, const Zoom *zoom, Error *error);
+bool frame_fits_plan(FrameFits *frame_fits, const ExportContext *export_context, const ZoomGeometry *zoom,
+                     Error *error);
 
-// Surveys the keyframes that these frames lie between.
-bool keyframes_survey(Keyframes *keyframes, Run *run, const Zoom *zoom, const int *frames, int frame_count,
-                      Error *error);
+// Surveys the fitted frames that these frames lie between.
+bool frame_fits_survey(FrameFits *frame_fits, ExportContext *export_context, const ZoomGeometry *zoom,
+                       const int *frames, int frame_count, Error *error);
 
 // Turns the location's colouring into a frame's.
-void keyframes_apply(const Keyframes *keyframes, int frame, Colouring *colouring);
+void frame_fits_apply(const FrameFits *frame_fits, int frame, Colouring *colouring);

@@ -26,7 +26,7 @@ static bool read_stream(FILE *file, const char *path, uint64_t size, Ffmpeg *ffm
     return true;
 }
 
-bool stretch_file_seal(const char *path, Error *error)
+bool segment_file_seal(const char *path, Error *error)
 {
     uint64_t size = platform_path_facts(path).size;
     FILE *file = platform_open(path, "r+b");
@@ -39,7 +39,7 @@ bool stretch_file_seal(const char *path, Error *error)
     return ok && (is_written || file_write_failed(path, error));
 }
 
-bool stretch_file_read(const char *path, Ffmpeg *ffmpeg, Error *error)
+bool segment_file_read(const char *path, Ffmpeg *ffmpeg, Error *error)
 {
     uint32_t crc = 0;
     uint32_t sealed = 0;

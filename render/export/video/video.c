@@ -1,5 +1,5 @@
-// A zoom video, on two conveyors. The crew puts bands of an exponential map on the first, which delivers them
-// to the assembler. That puts frames on the second, which delivers them to the reel.
+// A zoom video, on two pipelines. The worker group puts bands of an exponential map on the first, which
+// delivers them to the assembler. That puts frames on the second, which delivers them to the video output.
 #include "render/base/clock.h"
 #include "render/base/log.h"
 #include "render/export/video/frame_assembler.h"
@@ -8,16 +8,16 @@
 // A worker must finish one band before it begins the next, so a second one fills the card meanwhile.
 enum { WORKERS_A_CARD = 2, DEFAULT_CRF = 18, MAX_CRF = 51 };
 
-#define STAGE "rendering"
+#define ACTIVITY "rendering"
 
 typedef struct Video {
-    Run run;
-    Zoom zoom;
-    Keyframes keyframes;
-    Reel reel;
+    ExportContext export_context;
+    ZoomGeometry zoom;
+    FrameFits frame_fits;
+    VideoOutput video_output;
     int *frames; // those that this run makes
     FramePlan plan;
-    Sheet sheet;
+    BandPlan band_plan;
     Assembler assembler;
 } Video;
 
@@ -43,56 +43,58 @@ static bool check_request(ExportRequest *request, int *frames, Error *error)
 
 static bool plan(Video *video, Error *error)
 {
-    Run *run = &video->run;
-    const ExportRequest *request = &run->request;
+    ExportContext *export_context = &video->export_context;
+    const ExportRequest *request = &export_context->request;
     int frames = 0;
-    if (!check_request(&run->request, &frames, error) ||
-        !reel_open(&video->reel, run, &video->zoom, &video->keyframes, error))
+    if (!check_request(&export_context->request, &frames, error) ||
+        !video_output_open(&video->video_output, export_context, &video->zoom, &video->frame_fits, error))
         return false;
-    run->needs_fit = true;
-    run->workers_a_card = WORKERS_A_CARD;
+    export_context->needs_fit = true;
+    export_context->workers_a_card = WORKERS_A_CARD;
     char settings[PATH_CAPACITY];
     snprintf(settings, sizeof settings, "video %d %d %d %d %d %s", frames, request->fps, request->samples,
-             request->bits, request->crf, video->reel.is_mp4 ? "" : path_name(request->path));
-    if (!run_choose(run, settings, error))
+             request->bits, request->crf, video->video_output.is_mp4 ? "" : path_name(request->path));
+    if (!export_context_choose(export_context, settings, error))
         return false;
-    video->zoom = zoom_plan(&run->location.view, request->width, request->height, request->samples, frames,
-                            request->fps);
+    video->zoom = zoom_plan(&export_context->location.view, request->width, request->height, request->samples,
+                            frames, request->fps);
     video->frames = malloc((size_t)video->zoom.frames * sizeof *video->frames);
     if (!video->frames)
         return error_no_memory(error, "the list of frames");
-    const Colouring *colouring = &run->location.colouring;
-    video->plan =
-        (FramePlan){.zoom = &video->zoom,
-                    .keyframes = &video->keyframes,
-                    .colouring = colouring,
-                    .sample_format = {PIXELS_SAMPLES, planes_for(run->location.limit, false).count_high,
-                                      colouring_needs_distance(colouring)},
-                    .format = video->reel.raster.format,
-                    .frames = video->frames};
-    return keyframes_plan(&video->keyframes, run, &video->zoom, error);
+    const Colouring *colouring = &export_context->location.colouring;
+    video->plan = (FramePlan){.zoom = &video->zoom,
+                              .frame_fits = &video->frame_fits,
+                              .colouring = colouring,
+                              .sample_format = {PIXELS_SAMPLES,
+                                                planes_for(export_context->location.limit, false).count_high,
+                                                colouring_needs_distance(colouring)},
+                              .format = video->video_output.raster.format,
+                              .frames = video->frames};
+    return frame_fits_plan(&video->frame_fits, export_context, &video->zoom, error);
 }
 
-// A shard takes stretches that follow one another, since neighbours share most of their bands.
+// A shard takes segments that follow one another, since neighbours share most of their bands.
 static bool list_missing_frames(Video *video, Error *error)
 {
-    const Reel *reel = &video->reel;
-    Shard shard = video->run.request.shard.count > 0 ? video->run.request.shard : (Shard){0, 1};
-    int64_t all = reel_stretch_count(reel);
+    const VideoOutput *video_output = &video->video_output;
+    Shard shard =
+        video->export_context.request.shard.count > 0 ? video->export_context.request.shard : (Shard){0, 1};
+    int64_t all = video_output_segment_count(video_output);
     int first = (int)(all * shard.index / shard.count);
     int end = (int)(all * (shard.index + 1) / shard.count);
     int found = 0;
-    for (int stretch = first; stretch < end; stretch++) {
-        if (!progress_report(video->run.progress, "checking parts", (double)stretch / end, error))
+    for (int segment = first; segment < end; segment++) {
+        if (!progress_report(video->export_context.progress, "checking parts", (double)segment / end, error))
             return false;
-        if (reel_has_stretch(reel, stretch)) {
+        if (video_output_has_segment(video_output, segment)) {
             found++;
             continue;
         }
-        for (int frame = stretch * reel->stretch_frames; frame < reel_stretch_end(reel, stretch); frame++)
+        for (int frame = segment * video_output->segment_frames;
+             frame < video_output_segment_end(video_output, segment); frame++)
             video->frames[video->plan.frame_count++] = frame;
     }
-    work_folder_tell_found(&video->run.folder, found, end - first);
+    work_folder_tell_found(&video->export_context.folder, found, end - first);
     return true;
 }
 
@@ -114,66 +116,69 @@ static bool deliver_band(void *context, int item, const uint8_t *bytes, const Pi
 {
     (void)pieces;
     Video *video = context;
-    return assembler_add(&video->assembler, video->sheet.bands[item], bytes, error);
+    return assembler_add(&video->assembler, video->band_plan.bands[item], bytes, error);
 }
 
-// Progress is told in frames delivered, and a cancel must also wake an assembler that waits for the reel.
-static bool report_frames(void *context, const char *stage, double band_share)
+// Progress is told in frames delivered, and a cancel must also wake an assembler that waits for the video
+// output.
+static bool report_frames(void *context, const char *activity, double band_share)
 {
     (void)band_share;
     const Video *video = context;
     Error error;
-    if (progress_report(video->run.progress, stage, conveyor_share(video->plan.conveyor), &error))
+    if (progress_report(video->export_context.progress, activity, pipeline_share(video->plan.pipeline),
+                        &error))
         return true;
-    conveyor_fail(video->plan.conveyor, &error);
+    pipeline_fail(video->plan.pipeline, &error);
     return false;
 }
 
-static bool feed_assembler(Video *video, Error *error)
+static bool supply_assembler(Video *video, Error *error)
 {
-    Run *run = &video->run;
+    ExportContext *export_context = &video->export_context;
     int first_item = video->assembler.next_item;
     int count = list_bands(video, first_item, NULL);
     if (count == 0)
         return true;
-    video->sheet = (Sheet){.scene = run_scene(run),
-                           .reference = run->reference,
-                           .zoom = &video->zoom,
-                           .colouring = video->plan.colouring,
-                           .format = video->plan.sample_format,
-                           .passes = 1,
-                           .band_rows = video->zoom.band_rows,
-                           .bands = malloc((size_t)count * sizeof(int))};
-    if (!video->sheet.bands)
+    video->band_plan = (BandPlan){.scene = export_context_scene(export_context),
+                                  .reference = export_context->reference,
+                                  .zoom = &video->zoom,
+                                  .colouring = video->plan.colouring,
+                                  .format = video->plan.sample_format,
+                                  .passes = 1,
+                                  .band_rows = video->zoom.band_rows,
+                                  .bands = malloc((size_t)count * sizeof(int))};
+    if (!video->band_plan.bands)
         return error_no_memory(error, "the list of bands");
-    video->sheet.band_count = list_bands(video, first_item, video->sheet.bands);
-    ConveyorPlan plan = {.count = count,
-                         .window = crew_size(run->crew) + 2,
-                         .item_bytes = sheet_item_bytes(&video->sheet),
-                         .deliver = deliver_band,
-                         .context = video};
+    video->band_plan.band_count = list_bands(video, first_item, video->band_plan.bands);
+    PipelineSetup plan = {.count = count,
+                          .window = worker_group_size(export_context->worker_group) + 2,
+                          .item_bytes = band_plan_item_bytes(&video->band_plan),
+                          .deliver = deliver_band,
+                          .context = video};
     Progress progress = {report_frames, video};
-    Conveyor *bands = conveyor_open(&plan, error);
-    bool ok = bands && crew_run(run->crew, &video->sheet, bands, &progress, STAGE, error);
-    conveyor_close(bands);
-    free(video->sheet.bands);
+    OrderedPipeline *bands = pipeline_open(&plan, error);
+    bool ok = bands && worker_group_run(export_context->worker_group, &video->band_plan, bands, &progress,
+                                        ACTIVITY, error);
+    pipeline_close(bands);
+    free(video->band_plan.bands);
     return ok;
 }
 
 // Tries each card and then the CPU. A new assembler goes on from the frame at which the last one failed.
 static bool assemble_somewhere(Video *video, Error *error)
 {
-    DeviceList list = crew_devices(video->run.crew);
+    DeviceList list = worker_group_devices(video->export_context.worker_group);
     for (int i = 0;; i++) {
         int device = i < list.count ? list.devices[i] : DEVICE_CPU;
         if (device == DEVICE_CPU && i < list.count)
             continue;
         bool ok =
             assembler_open(&video->assembler, &video->plan, video->assembler.next_item, device, error) &&
-            feed_assembler(video, error);
+            supply_assembler(video, error);
         assembler_close(&video->assembler);
         if (ok || !video->assembler.has_failed || error->kind != ERROR_RUNNING || device == DEVICE_CPU ||
-            crew_size(video->run.crew) == 0)
+            worker_group_size(video->export_context.worker_group) == 0)
             return ok;
         log_notice("%s; another device assembles the frames", error->text);
     }
@@ -182,41 +187,41 @@ static bool assemble_somewhere(Video *video, Error *error)
 static bool encode_piece(void *context, int item, int piece, const uint8_t *bytes, Piece *out, Error *error)
 {
     (void)item;
-    const Raster *raster = &((const Video *)context)->reel.raster;
+    const Raster *raster = &((const Video *)context)->video_output.raster;
     return raster_encode(raster, bytes, raster->height, piece, out, error);
 }
 
 static bool deliver_frame(void *context, int item, const uint8_t *bytes, const Piece *pieces, Error *error)
 {
     Video *video = context;
-    return reel_add(&video->reel, video->frames[item], bytes, pieces, error);
+    return video_output_add(&video->video_output, video->frames[item], bytes, pieces, error);
 }
 
 static bool make_frames(Video *video, Error *error)
 {
-    Run *run = &video->run;
+    ExportContext *export_context = &video->export_context;
     if (video->plan.frame_count == 0)
         return true;
-    if (!run_start_engine(run, error))
+    if (!export_context_start_engine(export_context, error))
         return false;
     double began_ms = clock_ms();
-    if (!keyframes_survey(&video->keyframes, run, &video->zoom, video->frames, video->plan.frame_count,
-                          error))
+    if (!frame_fits_survey(&video->frame_fits, export_context, &video->zoom, video->frames,
+                           video->plan.frame_count, error))
         return false;
-    run->report->prepare_ms += clock_ms() - began_ms;
-    ConveyorPlan plan = {.count = video->plan.frame_count,
-                         .window = 2 * frame_plan_batch(&video->plan),
-                         .item_bytes = frame_plan_bytes(&video->plan),
-                         .pieces = reel_pieces(&video->reel),
-                         .in_background = run->request.in_background,
-                         .encode = encode_piece,
-                         .deliver = deliver_frame,
-                         .context = video};
-    video->plan.conveyor = conveyor_open(&plan, error);
-    bool ok = video->plan.conveyor && assemble_somewhere(video, error) &&
-              conveyor_wait(video->plan.conveyor, run->progress, STAGE, error);
-    conveyor_close(video->plan.conveyor);
-    run->report->frames = ok ? video->plan.frame_count : 0;
+    export_context->report->prepare_ms += clock_ms() - began_ms;
+    PipelineSetup plan = {.count = video->plan.frame_count,
+                          .window = 2 * frame_plan_batch(&video->plan),
+                          .item_bytes = frame_plan_bytes(&video->plan),
+                          .pieces = video_output_pieces(&video->video_output),
+                          .in_background = export_context->request.in_background,
+                          .encode = encode_piece,
+                          .deliver = deliver_frame,
+                          .context = video};
+    video->plan.pipeline = pipeline_open(&plan, error);
+    bool ok = video->plan.pipeline && assemble_somewhere(video, error) &&
+              pipeline_wait(video->plan.pipeline, export_context->progress, ACTIVITY, error);
+    pipeline_close(video->plan.pipeline);
+    export_context->report->frames = ok ? video->plan.frame_count : 0;
     return ok;
 }
 
@@ -226,13 +231,14 @@ bool export_video(const ExportRequest *request, const Progress *progress, Export
     Video *video = calloc(1, sizeof *video);
     if (!video)
         return error_no_memory(error, "the video");
-    bool ok = run_begin(&video->run, request, progress, report, error) && plan(video, error) &&
-              list_missing_frames(video, error) && make_frames(video, error) &&
-              (request->discard || request->shard.count > 0 || reel_finish(&video->reel, error));
-    reel_close(&video->reel);
-    free(video->keyframes.keys);
+    bool ok =
+        export_context_begin(&video->export_context, request, progress, report, error) &&
+        plan(video, error) && list_missing_frames(video, error) && make_frames(video, error) &&
+        (request->discard || request->shard.count > 0 || video_output_finish(&video->video_output, error));
+    video_output_close(&video->video_output);
+    free(video->frame_fits.fitted);
     free(video->frames);
-    run_end(&video->run, ok);
+    export_context_end(&video->export_context, ok);
     free(video);
     return ok;
 }

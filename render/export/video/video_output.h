@@ -1,6 +1,6 @@
 // Where a video's frames go: into an .mp4, or each into a numbered PNG.
 //
-// A stretch of a few seconds is one part in the work folder. For an .mp4 the part holds the encoded stretch;
+// A segment of a few seconds is one part in the work folder. For an .mp4 the part holds the encoded segment;
 // for PNG frames it only says that they are done.
 #pragma once
 
@@ -8,31 +8,33 @@
 #include "render/export/video/frame_fits.h"
 #include "render/formats/picture_writer.h"
 
-typedef struct Reel {
-    Run *run;
-    const Zoom *zoom;
-    const Keyframes *keyframes;
+typedef struct VideoOutput {
+    ExportContext *export_context;
+    const ZoomGeometry *zoom;
+    const FrameFits *frame_fits;
     bool is_mp4;
-    int stretch_frames;
+    int segment_frames;
     char free_name[PATH_CAPACITY]; // the request's path, if the one asked for was taken
     Raster raster;
     Ffmpeg ffmpeg;
-} Reel;
+} VideoOutput;
 
-// Checks, before any work, that the frames will have somewhere to go. The zoom and the keyframes need not be
-// filled in yet. Call reel_close afterwards, whatever happened.
-bool reel_open(Reel *reel, Run *run, const Zoom *zoom, const Keyframes *keyframes, Error *error);
-void reel_close(Reel *reel);
+// Checks, before any work, that the frames will have somewhere to go. The zoom and the fitted frames need not
+// be filled in yet. Call video_output_close afterwards, whatever happened.
+bool video_output_open(VideoOutput *video_output, ExportContext *export_context, const ZoomGeometry *zoom,
+                       const FrameFits *frame_fits, Error *error);
+void video_output_close(VideoOutput *video_output);
 
-int reel_stretch_count(const Reel *reel);
-int reel_stretch_end(const Reel *reel, int stretch); // the frame after its last
-bool reel_has_stretch(const Reel *reel, int stretch);
+int video_output_segment_count(const VideoOutput *video_output);
+int video_output_segment_end(const VideoOutput *video_output, int segment); // the frame after its last
+bool video_output_has_segment(const VideoOutput *video_output, int segment);
 
-// The pieces that raster_encode must make of each frame; 0 if the reel takes plain pixels.
-int reel_pieces(const Reel *reel);
+// The pieces that raster_encode must make of each frame; 0 if the video output takes plain pixels.
+int video_output_pieces(const VideoOutput *video_output);
 
-// Takes whole stretches, frame by frame in order.
-bool reel_add(Reel *reel, int frame, const uint8_t *pixels, const Piece *pieces, Error *error);
+// Takes whole segments, frame by frame in order.
+bool video_output_add(VideoOutput *video_output, int frame, const uint8_t *pixels, const Piece *pieces,
+                      Error *error);
 
-// Once it has every stretch, makes the output and names it in the report.
-bool reel_finish(Reel *reel, Error *error);
+// Once it has every segment, makes the output and names it in the report.
+bool video_output_finish(VideoOutput *video_output, Error *error);

@@ -13,21 +13,21 @@ typedef struct Pole {
     double x, y;
 } Pole;
 
-static double farthest_corner(const Zoom *zoom, Pole pole)
+static double farthest_corner(const ZoomGeometry *zoom, Pole pole)
 {
     return fmax(hypot(zoom->width / 2.0 + fabs(pole.x), zoom->height / 2.0 + fabs(pole.y)),
                 ASSEMBLE_LEAST_RADIUS);
 }
 
 // The farthest from the pole that a frame's filter reaches.
-static double outer_reach(const Zoom *zoom, Pole pole)
+static double outer_reach(const ZoomGeometry *zoom, Pole pole)
 {
     double corner = farthest_corner(zoom, pole);
     return corner * exp(ASSEMBLE_FILTER_PIXELS / corner + MARGIN_ROWS * zoom->twist);
 }
 
 // Starts from the home view, turned as the location is. One that is hardly deeper starts farther out.
-static void plan_start(Zoom *zoom)
+static void plan_start(ZoomGeometry *zoom)
 {
     View home;
     view_init(&home);
@@ -42,9 +42,10 @@ static void plan_start(Zoom *zoom)
     view_clear(&home);
 }
 
-Zoom zoom_plan(const View *view, int width, int height, int samples, int frames, int fps)
+ZoomGeometry zoom_plan(const View *view, int width, int height, int samples, int frames, int fps)
 {
-    Zoom zoom = {.view = view, .width = width, .height = height, .frames = frames, .density = sqrt(samples)};
+    ZoomGeometry zoom = {
+        .view = view, .width = width, .height = height, .frames = frames, .density = sqrt(samples)};
     zoom.ramp = fmin(RAMP_SECONDS * fps / frames, 0.25);
     plan_start(&zoom);
     double circumference = 2 * PI * farthest_corner(&zoom, (Pole){0, 0}) * zoom.density;
@@ -68,27 +69,27 @@ static double way_covered(double time, double ramp)
     return time < ramp ? time * share * share * (1 - share / 2) : time - ramp / 2;
 }
 
-double zoom_depth(const Zoom *zoom, int frame)
+double zoom_depth(const ZoomGeometry *zoom, int frame)
 {
     double time = zoom->frames > 1 ? (double)frame / (zoom->frames - 1) : 1;
     double share = way_covered(fmin(time, 1 - time), zoom->ramp) / (1 - zoom->ramp);
     return zoom->octaves * (time < 0.5 ? share : 1 - share);
 }
 
-static Pole pole_at(const Zoom *zoom, double depth)
+static Pole pole_at(const ZoomGeometry *zoom, double depth)
 {
     double rest = 1 - smooth_step(fmin(depth / fmin(zoom->octaves, PAN_OCTAVES), 1));
     return (Pole){zoom->pole_x * rest, zoom->pole_y * rest};
 }
 
 // The last frame's view, drawn back by some doublings.
-static void view_drawn_back(const Zoom *zoom, double octaves, View *view)
+static void view_drawn_back(const ZoomGeometry *zoom, double octaves, View *view)
 {
     view_copy(view, zoom->view);
     view->zoom = magnitude_divide(view->zoom, magnitude_from_log2(octaves));
 }
 
-void zoom_frame_view(const Zoom *zoom, int frame, View *view)
+void zoom_frame_view(const ZoomGeometry *zoom, int frame, View *view)
 {
     double depth = zoom_depth(zoom, frame);
     Pole pole = pole_at(zoom, depth);
@@ -97,17 +98,17 @@ void zoom_frame_view(const Zoom *zoom, int frame, View *view)
 }
 
 // The row that lies `radius` pixels from the pole.
-static double row_at(const Zoom *zoom, double depth, double radius)
+static double row_at(const ZoomGeometry *zoom, double depth, double radius)
 {
     return (log(zoom->outer_radius / radius) + depth * LN_2) / zoom->twist;
 }
 
-static double first_row(const Zoom *zoom, double depth)
+static double first_row(const ZoomGeometry *zoom, double depth)
 {
     return fmax(row_at(zoom, depth, outer_reach(zoom, pole_at(zoom, depth))), 0);
 }
 
-BandRange zoom_frame_bands(const Zoom *zoom, int frame)
+BandRange zoom_frame_bands(const ZoomGeometry *zoom, int frame)
 {
     double depth = zoom_depth(zoom, frame);
     double inner_reach = ASSEMBLE_LEAST_RADIUS * expf(-ASSEMBLE_FILTER_PIXELS / ASSEMBLE_LEAST_RADIUS);
@@ -115,7 +116,7 @@ BandRange zoom_frame_bands(const Zoom *zoom, int frame)
                        (int)((row_at(zoom, depth, inner_reach) + MARGIN_ROWS) / zoom->band_rows)};
 }
 
-void zoom_aim(const Zoom *zoom, int frame, Assembly *job)
+void zoom_place_frame(const ZoomGeometry *zoom, int frame, Assembly *job)
 {
     double depth = zoom_depth(zoom, frame);
     Pole pole = pole_at(zoom, depth);
@@ -139,7 +140,7 @@ typedef struct BandScene {
     int scale;         // the picture's size, in frames
 } BandScene;
 
-static BandScene band_scene(const Zoom *zoom, int band)
+static BandScene band_scene(const ZoomGeometry *zoom, int band)
 {
     double corner = farthest_corner(zoom, (Pole){0, 0});
     double band_octaves = zoom->band_rows * zoom->twist / LN_2;
@@ -150,7 +151,7 @@ static BandScene band_scene(const Zoom *zoom, int band)
     return scene;
 }
 
-void zoom_band_scene(const Zoom *zoom, int band, View *view, Scene *scene)
+void zoom_band_scene(const ZoomGeometry *zoom, int band, View *view, Scene *scene)
 {
     BandScene plan = band_scene(zoom, band);
     view_drawn_back(zoom, plan.drawn_back + log2(plan.scale), view);
@@ -159,7 +160,7 @@ void zoom_band_scene(const Zoom *zoom, int band, View *view, Scene *scene)
     scene->height = zoom->height * plan.scale;
 }
 
-Patch zoom_patch(const Zoom *zoom, int band, int column, int row)
+Patch zoom_patch(const ZoomGeometry *zoom, int band, int column, int row)
 {
     double radius = band_scene(zoom, band).radius * exp(-zoom->twist * row * PATCH_SIZE);
     double angle = zoom->twist * column * PATCH_SIZE;

@@ -6,7 +6,7 @@
 #include "kernels/shade/video_frame.h"
 #include "render/engine/worker.h"
 
-typedef struct Zoom {
+typedef struct ZoomGeometry {
     const View *view; // the last frame's
     int width, height, frames;
     double octaves;        // doublings from the first frame to the last
@@ -17,27 +17,27 @@ typedef struct Zoom {
     double twist;
     double outer_radius; // of row 0, in pixels of the first frame
     double density;      // samples across a pixel in the frame's corners
-} Zoom;
+} ZoomGeometry;
 
 typedef struct BandRange {
     int first, last;
 } BandRange;
 
-Zoom zoom_plan(const View *view, int width, int height, int samples, int frames, int fps);
+ZoomGeometry zoom_plan(const View *view, int width, int height, int samples, int frames, int fps);
 
 // Doublings since the first frame.
-double zoom_depth(const Zoom *zoom, int frame);
+double zoom_depth(const ZoomGeometry *zoom, int frame);
 
-void zoom_frame_view(const Zoom *zoom, int frame, View *view);
+void zoom_frame_view(const ZoomGeometry *zoom, int frame, View *view);
 
 // The bands that a frame is made from. Neither end ever falls from one frame to the next.
-BandRange zoom_frame_bands(const Zoom *zoom, int frame);
+BandRange zoom_frame_bands(const ZoomGeometry *zoom, int frame);
 
 // Fills in the geometry of a job that has its ring_rows. Band b is at row b * band_rows % ring_rows there.
-void zoom_aim(const Zoom *zoom, int frame, Assembly *job);
+void zoom_place_frame(const ZoomGeometry *zoom, int frame, Assembly *job);
 
 // Sets the view and size of the scene that a band is computed in. It is never deeper than the last frame.
-void zoom_band_scene(const Zoom *zoom, int band, View *view, Scene *scene);
+void zoom_band_scene(const ZoomGeometry *zoom, int band, View *view, Scene *scene);
 
 // The patch at a column and row of the band's own grid, in planes that hold the band.
-Patch zoom_patch(const Zoom *zoom, int band, int column, int row);
+Patch zoom_patch(const ZoomGeometry *zoom, int band, int column, int row);
