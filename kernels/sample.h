@@ -1,7 +1,9 @@
 // What the engine computes for a point, and how samples lie in memory.
 #pragma once
 
-#include "kernels/portable.h"
+#include "kernels/channels.h"
+
+#include <stddef.h>
 
 // A sample with a count of 0 has not escaped, and its fraction says why. All-zero bytes are a pending
 // sample, so clearing the planes forgets them.
@@ -9,43 +11,81 @@
 #define FRACTION_INSIDE (-1.0f)   // shown never to escape
 #define FRACTION_AT_LIMIT (-2.0f) // reached the iteration limit undecided
 
+#define AS_MEMBER(member, exr_name, type, feature) type member;
+#define AS_PLANE(member, exr_name, type, feature) type *member;
+
+// A channel that was not computed is 0.
 typedef struct Sample {
-    uint64_t count; // the least n >= 1 with |z_n| > the escape radius R
-    float fraction; // 1 - log2(ln|z_n| / ln R), kept within (0, 1]; count + fraction is continuous
-    // Points away from the set, x to the right and y down. Its length, |z| ln|z| / |dz/dc|, estimates the
-    // distance to the set in lattice steps of the sample's patch. Zero when not asked for or not escaped.
-    float distance_x, distance_y;
+    union {
+        uint64_t count; // the least n >= 1 with |z_n| > the escape radius R
+        struct {
+            COUNT_CHANNELS(AS_MEMBER) // its halves, on a little-endian machine
+        };
+    };
+    VALUE_CHANNELS(AS_MEMBER)
 } Sample;
 
-// Samples as parallel arrays, in host or device memory.
-typedef struct SamplePlanes {
-    uint32_t *count;      // the low 32 bits
-    uint32_t *count_high; // NULL unless the limit passes 2^32 - 1
-    float *fraction;
-    float *distance; // x and y interleaved; NULL unless asked for
+// Samples as an array for each channel, in host or device memory. NULL is a channel that is left out.
+typedef union SamplePlanes {
+    void *of_channel[CHANNEL_COUNT];
+    struct {
+        CHANNELS(AS_PLANE)
+    };
 } SamplePlanes;
 
-KERNEL_INLINE Sample sample_load(const SamplePlanes *planes, uint64_t index)
+// The planes of these features, one after another from `words`, each `stride` words long.
+KERNEL_INLINE SamplePlanes planes_at(uint32_t *words, size_t stride, Features features)
 {
-    Sample sample = {planes->count[index], planes->fraction[index], 0, 0};
-    if (planes->count_high)
-        sample.count |= (uint64_t)planes->count_high[index] << 32;
-    if (planes->distance) {
-        sample.distance_x = planes->distance[2 * index];
-        sample.distance_y = planes->distance[2 * index + 1];
-    }
+    SamplePlanes planes;
+    size_t used = 0;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        planes.of_channel[channel] =
+            features_have_channel(features, channel) ? words + stride * used++ : NULL;
+    return planes;
+}
+
+KERNEL_INLINE Features planes_features(const SamplePlanes *planes)
+{
+#define AS_FEATURE_IF_PRESENT(member, exr_name, type, feature) features |= planes->member ? (feature) : 0;
+    Features features = FEATURE_NONE;
+    CHANNELS(AS_FEATURE_IF_PRESENT)
+    return features;
+}
+
+// The same planes, less those that are not among these features.
+KERNEL_INLINE SamplePlanes planes_only(SamplePlanes planes, Features features)
+{
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        planes.of_channel[channel] =
+            features_have_channel(features, channel) ? planes.of_channel[channel] : NULL;
+    return planes;
+}
+
+// A sample with no count, and one of the fractions above.
+KERNEL_INLINE Sample sample_unescaped(float fraction)
+{
+    Sample sample = {0};
+    sample.fraction = fraction;
     return sample;
 }
 
+KERNEL_INLINE Sample sample_load(const SamplePlanes *planes, uint64_t index)
+{
+#define AS_LOAD(member, exr_name, type, feature) \
+    sample.member = (feature) == FEATURE_NONE || planes->member ? planes->member[index] : 0;
+    Sample sample;
+    CHANNELS(AS_LOAD)
+    return sample;
+}
+
+// The optional channels go first, so that a reader who finds a sample finished finds it whole.
 KERNEL_INLINE void sample_store(const SamplePlanes *planes, uint64_t index, Sample sample)
 {
-    if (planes->distance) {
-        planes->distance[2 * index] = sample.distance_x;
-        planes->distance[2 * index + 1] = sample.distance_y;
-    }
-    if (planes->count_high)
-        planes->count_high[index] = (uint32_t)(sample.count >> 32);
-    planes->count[index] = (uint32_t)sample.count;
+#define AS_OPTIONAL_STORE(member, exr_name, type, feature) \
+    if ((feature) != FEATURE_NONE && planes->member)       \
+        planes->member[index] = sample.member;
+    CHANNELS(AS_OPTIONAL_STORE)
+    planes->count_low[index] = sample.count_low;
     planes->fraction[index] = sample.fraction;
 }
 

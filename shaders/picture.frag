@@ -1,10 +1,10 @@
-// Colours the picture. It follows kernels/shade/colour.h and a definition of one of these:
+// Colours the picture. It follows kernels/shade/colour.h, READ_CHANNELS and a definition of one of these:
 //   PROGRAM_SHOW     samples to the screen
 //   PROGRAM_ADD      samples to linear light, which is added to a sum
 //   PROGRAM_RESOLVE  that sum to the screen
 
 uniform usamplerBuffer words; // the pixel buffer: planes of samples, one after another
-uniform ivec3 plane_starts;   // of the fractions, the counts' high words and the distances; 0 if absent
+uniform int plane_starts[CHANNEL_COUNT]; // in words; -1 for a channel that is absent
 uniform sampler2D sum;
 uniform ivec2 size;     // of the picture
 uniform vec4 placement; // the picture's pixel is xy + zw * gl_FragCoord, with row 0 at the top
@@ -13,23 +13,25 @@ uniform vec3 unknown_light; // for a pixel of which nothing is known yet
 
 out vec4 colour;
 
-float word_as_float(int index)
+uint read_uint32_t(int channel, int index)
 {
-    return uintBitsToFloat(texelFetch(words, index).r);
+    return plane_starts[channel] < 0 ? 0u : texelFetch(words, plane_starts[channel] + index).r;
+}
+
+float read_float(int channel, int index)
+{
+    return uintBitsToFloat(read_uint32_t(channel, index));
 }
 
 Rgb light_of_sample(ivec2 pixel)
 {
     int index = pixel.y * size.x + pixel.x;
-    uint count = texelFetch(words, index).r;
-    float fraction = word_as_float(plane_starts.x + index);
-    uint count_high = plane_starts.y != 0 ? texelFetch(words, plane_starts.y + index).r : 0u;
-    vec2 away = vec2(0.0);
-    if (plane_starts.z != 0)
-        away = vec2(word_as_float(plane_starts.z + 2 * index), word_as_float(plane_starts.z + 2 * index + 1));
-    if (fraction == 0.0)
+    int channel = 0;
+    Sample channels;
+    READ_CHANNELS
+    if (channels.fraction == 0.0)
         return rgb_make(unknown_light.r, unknown_light.g, unknown_light.b);
-    return colour_of_sample(0, 0, count, count_high, fraction, away.x, away.y);
+    return colour_of_sample(0, 0, channels);
 }
 
 void main()

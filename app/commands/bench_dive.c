@@ -191,7 +191,7 @@ static void report(Dive *dive, const char *name, bool json)
         {"references", "references made", (double)(after->references_made - before->references_made), 0},
         {"to_host_mb", "copied to the host, MB",
          (double)(after->bytes_to_host - before->bytes_to_host +
-                  dive->explorer->canvas->pixels.bytes_to_host) /
+                  dive->explorer->canvas->pixels.gatherer.queue.bytes_to_host) /
              megabyte,
          1},
         {"store_start_mb", "store and workers at the start, MB", (double)before->store_bytes / megabyte, 0},

@@ -60,17 +60,17 @@ static double detail_at(const Sample *overview, int column, int row)
 }
 
 // Moves the target to the best detail near it.
-static void choose_target(Autopilot *pilot, const Picture *picture)
+static void choose_target(Autopilot *pilot, const Scene *scene)
 {
     double target_x, target_y, best = 0, best_x = 0, best_y = 0, most_detail = 0;
-    view_locate(&pilot->overview_view, picture->height, pilot->target.re, pilot->target.im, &target_x,
+    view_locate(&pilot->overview_view, scene->height, pilot->target.re, pilot->target.im, &target_x,
                 &target_y);
     for (int row = MARGIN; row < OVERVIEW_SIZE - MARGIN; row++)
         for (int column = MARGIN; column < OVERVIEW_SIZE - MARGIN; column++) {
-            double x = ((column + 0.5) / OVERVIEW_SIZE - 0.5) * picture->width;
-            double y = ((row + 0.5) / OVERVIEW_SIZE - 0.5) * picture->height;
+            double x = ((column + 0.5) / OVERVIEW_SIZE - 0.5) * scene->width;
+            double y = ((row + 0.5) / OVERVIEW_SIZE - 0.5) * scene->height;
             double detail = detail_at(pilot->overview, column, row);
-            double away = hypot(x - target_x, y - target_y) / picture->height;
+            double away = hypot(x - target_x, y - target_y) / scene->height;
             double score = detail * (1 + 0.3 * random_share(pilot)) / (1 + 100 * fmin(away * away, 1));
             most_detail = fmax(most_detail, detail);
             if (score > best) {
@@ -81,7 +81,7 @@ static void choose_target(Autopilot *pilot, const Picture *picture)
         }
     pilot->is_lost = most_detail < LEAST_DETAIL;
     view_copy(&pilot->target, &pilot->overview_view);
-    view_pan(&pilot->target, picture->height, best_x, best_y);
+    view_pan(&pilot->target, scene->height, best_x, best_y);
 }
 
 static double approach(double value, double goal, double seconds, double ease_seconds)
@@ -90,17 +90,17 @@ static double approach(double value, double goal, double seconds, double ease_se
 }
 
 void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double flight_speed, double seconds,
-                    View *view, const Picture *picture, ViewVelocity *velocity)
+                    View *view, const Scene *scene, ViewVelocity *velocity)
 {
     pilot->since_choice += seconds;
     if (pilot->since_choice >= CHOICE_SECONDS &&
         scheduler_thread_overview(scheduler_thread, pilot->overview, &pilot->overview_view) > 0) {
-        choose_target(pilot, picture);
+        choose_target(pilot, scene);
         pilot->since_choice = 0;
     }
     double x, y;
-    view_locate(view, picture->height, pilot->target.re, pilot->target.im, &x, &y);
-    if (!(fabs(x) <= picture->width && fabs(y) <= picture->height))
+    view_locate(view, scene->height, pilot->target.re, pilot->target.im, &x, &y);
+    if (!(fabs(x) <= scene->width && fabs(y) <= scene->height))
         x = y = 0;
     pilot->focus_x = approach(pilot->focus_x, x, seconds, STEERING_SECONDS);
     pilot->focus_y = approach(pilot->focus_y, y, seconds, STEERING_SECONDS);
@@ -114,7 +114,6 @@ void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double 
                                .zoom_rate = pilot->speed * flight_speed,
                                .zoom_left = INFINITY};
     double drift = 1 - exp(-seconds * fabs(velocity->zoom_rate) / CENTRING_SECONDS);
-    view_zoom_about(view, picture->height, pilot->focus_x, pilot->focus_y,
-                    exp2(velocity->zoom_rate * seconds));
-    view_pan(view, picture->height, pilot->focus_x * drift, pilot->focus_y * drift);
+    view_zoom_about(view, scene->height, pilot->focus_x, pilot->focus_y, exp2(velocity->zoom_rate * seconds));
+    view_pan(view, scene->height, pilot->focus_x * drift, pilot->focus_y * drift);
 }

@@ -23,4 +23,4 @@ void autopilot_start(Autopilot *pilot, const View *view, int height, double x, d
 
 // Moves the view and describes its velocity. It slows down while the picture lags behind.
 void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double flight_speed, double seconds,
-                    View *view, const Picture *picture, ViewVelocity *velocity);
+                    View *view, const Scene *scene, ViewVelocity *velocity);

@@ -122,17 +122,15 @@ void julia_update_inset(Explorer *explorer)
         return;
     follow_pointer(explorer);
     Viewport area = inset_area(&explorer->gl_window);
-    Subject subject = {.view = &inset->view,
-                       .colouring = &explorer->location.colouring,
-                       .width = area.width,
-                       .height = area.height,
-                       .limit = INSET_LIMIT,
-                       .escape_radius = radius_for(&inset->view, explorer->location.escape_radius),
-                       .samples = INSET_SAMPLES,
-                       .velocity = {.at_rest = true, .zoom_left = INFINITY},
-                       .jump = inset->jump};
+    const Location *location = &explorer->location;
+    RenderRequest request = {.scene = {&inset->view, area.width, area.height, INSET_LIMIT,
+                                       radius_for(&inset->view, location->escape_radius)},
+                             .features = colouring_features(&location->colouring),
+                             .velocity = {.at_rest = true, .zoom_left = INFINITY},
+                             .jump = inset->jump};
+    Appearance appearance = {.colouring = &location->colouring, .samples = INSET_SAMPLES};
     Error error;
-    if (!canvas_update(inset->canvas, &subject, &error)) {
+    if (!canvas_update(inset->canvas, &request, &appearance, &error)) {
         explorer_say(explorer, true, "%s", error.text);
         close_inset(inset);
     }

@@ -133,7 +133,7 @@ static void move_view(Explorer *explorer, double seconds)
         transition_step(&explorer->transition, seconds, view, height, velocity);
     else if (explorer->autopilot.active)
         autopilot_step(&explorer->autopilot, explorer->canvas->scheduler_thread, controls.flight_speed,
-                       seconds, view, &(Picture){.width = explorer->gl_window.width, .height = height},
+                       seconds, view, &(Scene){.width = explorer->gl_window.width, .height = height},
                        velocity);
     else
         moving = motion_step(&explorer->motion, &controls, seconds, view, height, velocity);
@@ -147,23 +147,20 @@ static bool update_picture(Explorer *explorer, Error *error)
 {
     Location *location = &explorer->location;
     Canvas *canvas = explorer->canvas;
-    const Picture *last = &canvas->request.picture;
-    if (last->width != explorer->gl_window.width || last->height != explorer->gl_window.height ||
-        last->distance != colouring_needs_distance(&location->colouring))
+    RenderRequest request = {
+        .scene = location_scene(location, explorer->gl_window.width, explorer->gl_window.height),
+        .features = colouring_features(&location->colouring),
+        .velocity = explorer->velocity,
+        .jump = explorer->jump};
+    const RenderRequest *last = &canvas->request;
+    if (last->scene.width != request.scene.width || last->scene.height != request.scene.height ||
+        last->features != request.features)
         explorer->paused = false;
-    Subject subject = {.view = &location->view,
-                       .colouring = &location->colouring,
-                       .keep_fit = explorer->keep_fit,
-                       .width = explorer->gl_window.width,
-                       .height = explorer->gl_window.height,
-                       .limit = explorer->limit,
-                       .escape_radius = location->escape_radius,
-                       .samples = explorer_preferences(explorer).samples,
-                       .velocity = explorer->velocity,
-                       .jump = explorer->jump,
-                       .paused = explorer->paused,
-                       .measure_sharpness = explorer->measure_sharpness};
-    if (!canvas_update(canvas, &subject, error))
+    request.scene.limit = explorer->limit;
+    request.paused = explorer->paused;
+    Appearance appearance = {&location->colouring, explorer->keep_fit, explorer_preferences(explorer).samples,
+                             explorer->measure_sharpness};
+    if (!canvas_update(canvas, &request, &appearance, error))
         return false;
     if (canvas->status.is_current) {
         location->limit = explorer->limit != LOCATION_AUTOMATIC_LIMIT ? explorer->limit

@@ -32,7 +32,9 @@ typedef struct ThreadState {
     void *context;
     uint64_t steps;
     uint32_t rounds;
-    bool with_derivative, late;
+    uint32_t phases;   // a bit for each that has run
+    Features features; // of a row of KERNEL_VARIANTS
+    bool late;
 } ThreadState;
 
 // Counts a round, and says whether the entry should have it.
@@ -49,8 +51,10 @@ static void advance(ThreadState *thread, BatchEntry *entry)
 {
     const Method *method = &thread->launch->method;
     Walk walk = entry->walk;
-    thread->steps += thread->with_derivative ? walk_advance(method, &walk, &entry->point, walk.phase, true)
-                                             : walk_advance(method, &walk, &entry->point, walk.phase, false);
+#define AS_CALL(name, compiled)         \
+    if (thread->features == (compiled)) \
+        thread->steps += walk_advance(method, &walk, &entry->point, walk.phase, compiled);
+    KERNEL_VARIANTS(AS_CALL)
     entry->walk = walk;
 }
 
@@ -58,11 +62,12 @@ static void advance(ThreadState *thread, BatchEntry *entry)
 static bool run_scalar(ThreadState *thread, BatchEntry *entry)
 {
     while (goes_on(thread, entry)) {
+        thread->phases |= 1U << entry->walk.phase;
         if (entry->walk.phase == PHASE_DIRECT || entry->walk.phase == PHASE_PERTURBED)
             return true;
         advance(thread, entry);
     }
-    launch_put(thread->launch, &entry->walk, entry->fresh, thread->with_derivative);
+    launch_put(thread->launch, &entry->walk, entry->fresh, thread->features);
     return false;
 }
 
@@ -74,7 +79,7 @@ static void batch_round(ThreadState *thread, BatchEntry *entries, int count, boo
     Lane lane = {0};
     for (int i = 0; i < LANES; i++) { // spare lanes repeat the last entry
         if (i < count)
-            lane = lane_open(method, &entries[i].walk, &entries[i].point, direct, thread->with_derivative);
+            lane = lane_open(method, &entries[i].walk, &entries[i].point, direct, thread->features);
         lanes.value[0][i] = lane.value.re;
         lanes.value[1][i] = lane.value.im;
         lanes.constant[0][i] = lane.constant.re;
@@ -87,13 +92,13 @@ static void batch_round(ThreadState *thread, BatchEntry *entries, int count, boo
         lanes.at[i] = lane.at;
         lanes.chunks[i] = 0;
     }
-    lanes_round(method, &lanes, direct, thread->with_derivative);
+    lanes_round(method, &lanes, direct, thread->features);
     for (int i = 0; i < count; i++) {
         lane.value = complex_make(lanes.value[0][i], lanes.value[1][i]);
         lane.derivative = complex_make(lanes.derivative[0][i], lanes.derivative[1][i]);
         lane.at = (Index)lanes.at[i];
         lane.chunks = (Index)lanes.chunks[i];
-        thread->steps += walk_end_round(method, &entries[i].walk, &lane, direct, thread->with_derivative);
+        thread->steps += walk_end_round(method, &entries[i].walk, &lane, direct, thread->features);
     }
 }
 #else
@@ -136,12 +141,13 @@ static void drain_batches(ThreadState *thread, int fewest)
         batch_advance(thread, thread->batches[false].count < fewest);
 }
 
-static uint64_t run(const Launch *launch, bool (*time_is_up)(void *context), void *context)
+static CpuShare run(const Launch *launch, bool (*time_is_up)(void *context), void *context)
 {
+    static const Features variants[] = {KERNEL_VARIANTS(AS_VARIANT_FEATURES)};
     ThreadState thread = {.launch = launch,
                           .time_is_up = time_is_up,
                           .context = context,
-                          .with_derivative = launch->planes.distance != NULL};
+                          .features = variants[kernel_variant_for(planes_features(&launch->planes))]};
     uint32_t memory = 0;
     uint32_t started = 0;
     while (!thread.late) {
@@ -162,7 +168,7 @@ static uint64_t run(const Launch *launch, bool (*time_is_up)(void *context), voi
     }
     drain_batches(&thread, 1);
     counter_add(&launch->counters->started, started);
-    return thread.steps;
+    return (CpuShare){thread.steps, thread.phases};
 }
 
 const CpuLoops CPU_LOOPS = {sizeof(Walk), run};

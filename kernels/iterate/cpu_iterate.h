@@ -3,11 +3,16 @@
 
 #include "kernels/iterate/launch.h"
 
+// What one thread has done of a launch.
+typedef struct CpuShare {
+    uint64_t steps;
+    uint32_t phases; // as in LaunchCounters
+} CpuShare;
+
 typedef struct CpuLoops {
     uint32_t walk_bytes;
-    // One thread's share of a launch: takes work until there is none or time_is_up says so. Returns the
-    // steps taken.
-    uint64_t (*run)(const Launch *launch, bool (*time_is_up)(void *context), void *context);
+    // One thread's share of a launch: takes work until there is none or time_is_up says so.
+    CpuShare (*run)(const Launch *launch, bool (*time_is_up)(void *context), void *context);
 } CpuLoops;
 
 extern const CpuLoops cpu_loops_float_plain, cpu_loops_pair_plain, cpu_loops_double_plain;

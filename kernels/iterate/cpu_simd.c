@@ -7,24 +7,24 @@
 
 _Static_assert(sizeof(Lanes) == sizeof(Lane), "a Lane of vectors lies in memory as Lanes does");
 
-KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative)
+KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, Features features)
 {
     Lane lane;
     memcpy(&lane, lanes, sizeof lane);
     if (direct)
-        direct_round(&lane, with_derivative);
+        direct_round(&lane, features);
     else
-        perturbed_round(method, &lane, with_derivative);
+        perturbed_round(method, &lane, features);
     memcpy(lanes->value, &lane.value, sizeof lane.value);
     memcpy(lanes->derivative, &lane.derivative, sizeof lane.derivative);
     memcpy(lanes->at, &lane.at, sizeof lane.at);
     memcpy(lanes->chunks, &lane.chunks, sizeof lane.chunks);
 }
 
-void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative)
+void lanes_round(const Method *method, Lanes *lanes, bool direct, Features features)
 {
-    if (with_derivative)
-        run_round(method, lanes, direct, true);
-    else
-        run_round(method, lanes, direct, false);
+#define AS_CALL(name, compiled) \
+    if (features == (compiled)) \
+        run_round(method, lanes, direct, compiled);
+    KERNEL_VARIANTS(AS_CALL)
 }

@@ -18,4 +18,5 @@ typedef struct Lanes {
 #define lanes_round lanes_round_avx2
 #endif
 
-void lanes_round(const Method *method, Lanes *lanes, bool direct, bool with_derivative);
+// `features` are those of a row of KERNEL_VARIANTS.
+void lanes_round(const Method *method, Lanes *lanes, bool direct, Features features);

@@ -18,7 +18,7 @@ LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began)
 
 // Runs the lanes that are in one phase together, while enough of them are. Returns the rounds taken.
 LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *point, int phase,
-                             bool with_derivative, uint32_t *steps)
+                             Features features, uint32_t *steps)
 {
     uint32_t rounds = 0;
     NOT_UNROLLED
@@ -29,14 +29,14 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
         if (lanes == 0 || thin > GRACE_ROUNDS)
             break;
         if (mine)
-            *steps += walk_advance(&launch->method, walk, point, phase, with_derivative);
+            *steps += walk_advance(&launch->method, walk, point, phase, features);
     }
     return rounds;
 }
 
 // Returns the steps that this lane took.
 LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                bool only_direct, bool with_derivative)
+                                bool only_direct, Features features)
 {
     uint32_t steps = 0;
     uint32_t rounds = 0;
@@ -44,13 +44,13 @@ LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *p
     do {
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
-            rounds += visit(launch, walk, point, phase, with_derivative, &steps);
+            rounds += visit(launch, walk, point, phase, features, &steps);
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
     } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
     return steps;
 }
 
-LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_derivative)
+LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features features)
 {
     uint32_t began = (uint32_t)clock();
     uint32_t lane = threadIdx.x % WARP;
@@ -74,9 +74,9 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_der
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, only_direct, with_derivative);
+            steps += run_warp(launch, &walk, &point, began, only_direct, features);
             if (taken)
-                launch_put(launch, &walk, fresh, with_derivative);
+                launch_put(launch, &walk, fresh, features);
         }
     } while (!time_is_up(launch, began));
 
@@ -100,43 +100,40 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, bool with_der
 #define NAMED(name) name##_double
 #endif
 
-static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
-    NAMED(iterate_counts)(const __grid_constant__ Launch launch)
-{
-    iterate(&launch, false, false);
-}
-
-static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)
-    NAMED(iterate_distances)(const __grid_constant__ Launch launch)
-{
-    iterate(&launch, false, true);
-}
+#define AS_KERNEL(name, features)                                    \
+    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)     \
+        NAMED(iterate_##name)(const __grid_constant__ Launch launch) \
+    {                                                                \
+        iterate(&launch, false, features);                           \
+    }
+KERNEL_VARIANTS(AS_KERNEL)
 
 // The cheapest samples have a kernel of their own. What it knows of the method folds away the rest.
 static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) NAMED(iterate_direct)(Launch launch)
 {
     launch.method.kind = METHOD_DIRECT;
     launch.method.direct_length = 1;
-    iterate(&launch, true, false);
+    iterate(&launch, true, FEATURE_NONE);
 }
 
-static const void *kernel_for(MethodKind kind, bool with_derivative)
+static const void *kernel_for(MethodKind kind, Features features)
 {
-    if (with_derivative)
-        return (const void *)NAMED(iterate_distances);
-    return kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : (const void *)NAMED(iterate_counts);
+#define AS_ADDRESS(name, features) (const void *)NAMED(iterate_##name),
+    const void *const kernels[] = {KERNEL_VARIANTS(AS_ADDRESS)};
+    int variant = kernel_variant_for(features);
+    return variant == 0 && kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : kernels[variant];
 }
 
-static cudaError_t resident_blocks(MethodKind kind, bool with_derivative, int *blocks)
+static cudaError_t resident_blocks(MethodKind kind, Features features, int *blocks)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, with_derivative),
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, features),
                                                          CUDA_BLOCK_THREADS, 0);
 }
 
 static cudaError_t launch_blocks(const Launch *launch, int blocks, cudaStream_t stream)
 {
     void *arguments[] = {(void *)launch};
-    return cudaLaunchKernel(kernel_for(launch->method.kind, launch->planes.distance != NULL), blocks,
+    return cudaLaunchKernel(kernel_for(launch->method.kind, planes_features(&launch->planes)), blocks,
                             CUDA_BLOCK_THREADS, arguments, 0, stream);
 }
 

@@ -52,7 +52,8 @@ typedef struct LaunchCounters {
     uint32_t tail, parked_tail;
     uint32_t started;
     uint32_t warps_done;
-    uint32_t ended; // set by the last warp
+    uint32_t ended;  // set by the last warp
+    uint32_t phases; // a bit for each Phase that has run; only the CPU counts these
 } LaunchCounters;
 
 typedef struct Launch {

@@ -1,7 +1,7 @@
 // Takes walks from a launch and gives them back, finished or not.
 #pragma once
 
-#include "kernels/iterate/counter.h"
+#include "kernels/counter.h"
 #include "kernels/iterate/guard_probe.h"
 #include "kernels/iterate/walk.h"
 
@@ -173,16 +173,15 @@ LAUNCH_INLINE void measure_distance(Sample *sample, const Walk *walk, PatchSampl
     sample->distance_y = (matrix[2] * re + matrix[3] * im) * power;
 }
 
-LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, PatchSample where,
-                                 bool with_derivative)
+LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, PatchSample where, Features features)
 {
-    Sample sample = {0, walk->phase == PHASE_INSIDE ? FRACTION_INSIDE : FRACTION_AT_LIMIT, 0, 0};
+    Sample sample = sample_unescaped(walk->phase == PHASE_INSIDE ? FRACTION_INSIDE : FRACTION_AT_LIMIT);
     if (walk->phase == PHASE_ESCAPED) {
         float log2_norm = quick_log2f((float)complex_norm(walk->value));
         float fraction = 1 - quick_log2f(log2_norm * method->inverse_log2_norm);
         sample.count = walk->iterations;
         sample.fraction = fraction > 1 ? 1 : fraction > 1e-7F ? fraction : 1e-7F;
-        if (with_derivative)
+        if (needs_derivative(features))
             measure_distance(&sample, walk, where, log2_norm);
     }
     return sample;
@@ -199,11 +198,11 @@ LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, PatchTall
 }
 
 // Stores the walk's sample, or keeps the walk for a later launch.
-LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_fresh, bool with_derivative)
+LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_fresh, Features features)
 {
     PatchTally *tally = &launch->tallies[walk->id >> PATCH_SAMPLE_BITS];
     PatchSample where = patch_sample_of(launch, walk->id);
-    bool checking = with_derivative && launch->purpose == PURPOSE_CHECK;
+    bool checking = needs_derivative(features) && launch->purpose == PURPOSE_CHECK;
     bool overdue = checking && probe_is_overdue(&launch->planes, patch_sample_index(where), walk->age);
     bool running = walk_is_running(&launch->method, walk) && !overdue;
     if (running == was_fresh)
@@ -212,14 +211,14 @@ LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_f
         ((Walk *)launch->ring)[counter_add(&launch->counters->tail, 1) & launch->ring_mask] = *walk;
         return;
     }
-    Sample sample = walk_sample(&launch->method, walk, where, with_derivative);
+    Sample sample = walk_sample(&launch->method, walk, where, features);
     if (checking) {
         Sample coarse = sample_load(&launch->planes, patch_sample_index(where));
         counter_add(&tally->warnings, overdue ? 1 : probe_warnings(coarse, sample, launch->method.limit));
         return;
     }
     if (launch->purpose == PURPOSE_PROBE) {
-        sample.count = (uint32_t)sample.count | (uint64_t)walk->age << 32;
+        sample.count_high = walk->age;
         counter_add(&tally->warnings, walk->age > where.patch->harmless_age);
     }
     sample_store(&launch->planes, patch_sample_index(where), sample);

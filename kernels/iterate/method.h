@@ -2,6 +2,7 @@
 // docs/architecture.md explains the methods. Z is the reference orbit, d = z - Z, and dc = c - C.
 #pragma once
 
+#include "kernels/channels.h"
 #include "kernels/number/number.h"
 
 enum {

@@ -1,75 +1,13 @@
 // The two hot loops, written once for scalars, SIMD vectors and CUDA threads. Every form rounds alike.
 #pragma once
 
+#include "kernels/formula/quadratic.h"
 #include "kernels/iterate/method.h"
-#include "kernels/number/complex.h"
 
-// What a round works on: one sample, or a vector of them.
-typedef struct Lane {
-    Complex value;      // z when direct, d when perturbed
-    Complex constant;   // c when direct, dc when perturbed
-    Complex derivative; // the derivative's mantissa
-    Real unit;          // the 1 that each step adds to the derivative, at that mantissa's scale
-    Rough floor;        // a smaller d has lost bits to underflow
-    Rough norm;         // the largest squared modulus that z may have
-    Index at;           // the orbit point
-    Index chunks;       // counts the chunks that were kept
-} Lane;
-
-KERNEL_INLINE void derivative_step(Lane *lane, Complex z)
-{
-    Complex product = complex_multiply(z, lane->derivative);
-    lane->derivative =
-        complex_make(real_twice_plus(product.re, lane->unit), real_add(product.im, product.im));
-}
-
-KERNEL_INLINE void direct_step(Lane *lane, bool with_derivative)
-{
-    if (with_derivative)
-        derivative_step(lane, lane->value);
-    lane->value = complex_square_plus(lane->value, lane->constant);
-}
-
-// d <- d (2Z + d) + dc, where the caller knows that no rebase is due.
-KERNEL_INLINE void perturbed_step(Lane *lane, Complex reference, bool with_derivative)
-{
-    if (with_derivative)
-        derivative_step(lane, complex_add(reference, lane->value));
-    lane->value = complex_fma(lane->value, complex_twice_plus(reference, lane->value), lane->constant);
-}
-
-// Turns d and z = Z + d into the step's factors: z twice for a rebase, and otherwise d and 2Z + d.
-KERNEL_INLINE void choose_factors(Mask rebase, Complex reference, Complex *d, Complex *z)
-{
-#if defined(__CUDA_ARCH__) && REAL_TYPE == REAL_FLOAT // the compiler would select, on a card's busiest unit
-    asm("{ .reg .pred p; setp.ne.s32 p, %4, 0;"
-        "@!p fma.rn.f32 %2, %5, 2.0, %0; @!p fma.rn.f32 %3, %6, 2.0, %1;"
-        "@p fma.rn.f32 %0, %5, 1.0, %0; @p fma.rn.f32 %1, %6, 1.0, %1; }"
-        : "+f"(d->re), "+f"(d->im), "+f"(z->re), "+f"(z->im)
-        : "r"((int)rebase), "f"(reference.re), "f"(reference.im));
-#else
-    Complex factor = complex_select(rebase, *z, complex_twice_plus(reference, *d));
-    *d = complex_select(rebase, *z, *d);
-    *z = factor;
-#endif
-}
-
-// A perturbed step, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
-KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, bool with_derivative)
-{
-    Complex z = complex_add(reference, lane->value);
-    Mask rebase = mask_or(rough_less(complex_size(z), complex_size(lane->value)), forced);
-    if (with_derivative)
-        derivative_step(lane, z);
-    choose_factors(rebase, reference, &lane->value, &z);
-    lane->value = complex_fma(lane->value, z, lane->constant);
-    lane->at = index_select(rebase, index_of(1), index_add(lane->at, 1));
-}
-
-KERNEL_INLINE void keep_chunk(Lane *lane, const Lane *trial, Mask keep, bool with_derivative)
+KERNEL_INLINE void keep_chunk(Lane *lane, const Lane *trial, Mask keep, Features features)
 {
     lane->value = complex_select(keep, trial->value, lane->value);
-    if (with_derivative)
+    if (needs_derivative(features))
         lane->derivative = complex_select(keep, trial->derivative, lane->derivative);
     lane->at = index_select(keep, trial->at, lane->at);
     lane->chunks = index_select(keep, index_add(lane->chunks, 1), lane->chunks);
@@ -77,50 +15,49 @@ KERNEL_INLINE void keep_chunk(Lane *lane, const Lane *trial, Mask keep, bool wit
 
 // Both rounds stop a lane before the first chunk that fails. Trying that chunk again fails again, so a
 // stopped lane needs no mask.
-KERNEL_INLINE void direct_round(Lane *lane, bool with_derivative)
+KERNEL_INLINE void direct_round(Lane *lane, Features features)
 {
     UNROLLED
     for (int chunk = 0; chunk < ROUND_CHUNKS; chunk++) {
         Lane trial = *lane;
         UNROLLED
         for (int step = 0; step < CHUNK_STEPS; step++)
-            direct_step(&trial, with_derivative);
+            direct_step(&trial, features);
         Mask keep = rough_at_most(complex_norm(trial.value), lane->norm);
         if (!mask_any(keep))
             return;
-        keep_chunk(lane, &trial, keep, with_derivative);
+        keep_chunk(lane, &trial, keep, features);
     }
 }
 
-KERNEL_INLINE void perturbed_chunk(const Method *method, Lane *lane, bool with_derivative)
+KERNEL_INLINE void perturbed_chunk(const Method *method, Lane *lane, Features features)
 {
     Rough largest = rough_larger(complex_size(lane->value), complex_size(lane->constant));
     if (mask_unanimous(rough_less(largest, rough_load(method->no_rebase_radii, lane->at)))) {
         UNROLLED
         for (int step = 0; step < CHUNK_STEPS; step++)
-            perturbed_step(lane, complex_load((const Stored *)method->orbit + step, lane->at),
-                           with_derivative);
+            perturbed_step(lane, complex_load((const Stored *)method->orbit + step, lane->at), features);
         lane->at = index_add(lane->at, CHUNK_STEPS);
         return;
     }
     UNROLLED
     for (int step = 0; step < CHUNK_STEPS; step++) {
         Mask at_end = index_equal(lane->at, index_of(method->rebase_at));
-        rebasing_step(lane, complex_load((const Stored *)method->orbit, lane->at), at_end, with_derivative);
+        rebasing_step(lane, complex_load((const Stored *)method->orbit, lane->at), at_end, features);
     }
 }
 
-KERNEL_INLINE void perturbed_round(const Method *method, Lane *lane, bool with_derivative)
+KERNEL_INLINE void perturbed_round(const Method *method, Lane *lane, Features features)
 {
     NOT_UNROLLED
     for (int chunk = 0; chunk < ROUND_CHUNKS; chunk++) {
         Lane trial = *lane;
-        perturbed_chunk(method, &trial, with_derivative);
+        perturbed_chunk(method, &trial, features);
         Complex z = complex_add(complex_load((const Stored *)method->orbit, trial.at), trial.value);
         Mask keep = mask_and(rough_at_most(complex_norm(z), lane->norm),
                              rough_at_most(lane->floor, complex_size(trial.value)));
         if (!mask_any(keep))
             return;
-        keep_chunk(lane, &trial, keep, with_derivative);
+        keep_chunk(lane, &trial, keep, features);
     }
 }

@@ -2,6 +2,7 @@
 // calls. The result does not depend on where it pauses.
 #pragma once
 
+#include "kernels/formula/main_components.h"
 #include "kernels/iterate/orbit.h"
 #include "kernels/iterate/rounds.h"
 #include "kernels/iterate/skip.h"
@@ -101,17 +102,6 @@ KERNEL_INLINE Complex point_k(const Method *method, const Point *point)
     return complex_add(complex_from_numbers(method->transform.offset), wide_at(scaled, 0));
 }
 
-// Whether k lies in the main cardioid or the disc beside it, by a margin far wider than rounding.
-KERNEL_INLINE bool in_main_components(Complex k)
-{
-    Rough margin = (Rough)1 / 65536;
-    Rough y = real_rough(k.im);
-    Rough x = real_rough(k.re) - (Rough)0.25;
-    Rough norm = rough_square_sum(x, y);
-    return norm * (norm + x + margin) + margin * margin < y * y / 4 ||
-           rough_square_sum(real_rough(k.re) + 1, y) + margin < (Rough)0.0625;
-}
-
 KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
 {
     walk->iterations = 0;
@@ -158,7 +148,7 @@ KERNEL_INLINE void walk_test_cycle(Walk *walk)
 
 // The walk as a round sees it. `direct` says which round.
 KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *point, bool direct,
-                             bool with_derivative)
+                             Features features)
 {
     Lane lane;
     lane.value = walk->value;
@@ -169,7 +159,7 @@ KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *poin
     lane.chunks = 0;
     lane.derivative = complex_from_rough(0, 0);
     lane.unit = real_from_rough(0);
-    if (with_derivative) {
+    if (needs_derivative(features)) {
         int32_t exponent = exponent_max(walk->derivative_exponent, derivative_unit(method).exponent);
         lane.derivative = wide_at(walk_derivative(walk), exponent);
         lane.unit = wide_at(derivative_unit(method), exponent).re;
@@ -178,20 +168,20 @@ KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *poin
     return lane;
 }
 
-KERNEL_INLINE void lane_close(Walk *walk, const Lane *lane, bool with_derivative)
+KERNEL_INLINE void lane_close(Walk *walk, const Lane *lane, Features features)
 {
     walk->value = lane->value;
     walk->at = lane->at;
-    if (with_derivative)
+    if (needs_derivative(features))
         walk_set_derivative(walk, wide_make(lane->derivative, walk->derivative_exponent));
 }
 
 // Takes over the result of a round, and returns the steps that it kept.
 KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const Lane *lane, bool direct,
-                                      bool with_derivative)
+                                      Features features)
 {
     uint32_t steps = (uint32_t)lane->chunks * CHUNK_STEPS;
-    lane_close(walk, lane, with_derivative);
+    lane_close(walk, lane, features);
     walk->iterations += (uint64_t)steps * (direct ? method->direct_length : 1);
     if (lane->chunks < ROUND_CHUNKS)
         walk->phase = direct ? PHASE_LEAVING : PHASE_STEPPING;
@@ -201,33 +191,33 @@ KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const La
 }
 
 KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point *point, bool direct,
-                                  bool with_derivative)
+                                  Features features)
 {
-    Lane lane = lane_open(method, walk, point, direct, with_derivative);
+    Lane lane = lane_open(method, walk, point, direct, features);
     if (direct)
-        direct_round(&lane, with_derivative);
+        direct_round(&lane, features);
     else
-        perturbed_round(method, &lane, with_derivative);
-    return walk_end_round(method, walk, &lane, direct, with_derivative);
+        perturbed_round(method, &lane, features);
+    return walk_end_round(method, walk, &lane, direct, features);
 }
 
-KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, bool with_derivative)
+KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, Features features)
 {
-    Lane lane = lane_open(method, walk, point, true, with_derivative);
+    Lane lane = lane_open(method, walk, point, true, features);
     uint32_t steps = 0;
     bool left = false;
     NOT_UNROLLED
     for (; !left && steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
-        direct_step(&lane, with_derivative);
+        direct_step(&lane, features);
         walk->iterations += method->direct_length;
         left = !(complex_norm(lane.value) <= lane.norm);
     }
-    lane_close(walk, &lane, with_derivative);
+    lane_close(walk, &lane, features);
     walk->phase = left ? PHASE_ESCAPED : PHASE_DIRECT;
     if (left && method->kind == METHOD_TRANSFORMED) {
         Wide u = wide_normalise(walk_value(walk));
         walk_set_value(walk, wide_multiply(u, wide_from_number(&method->transform.inverse_a)));
-        if (with_derivative)
+        if (needs_derivative(features))
             walk_set_derivative(walk,
                                 wide_multiply(walk_derivative(walk), wide_from_number(&method->transform.b)));
         walk->at = method->transform.skip;
@@ -263,12 +253,12 @@ KERNEL_INLINE FirstStep walk_open_step(Walk *walk, Wide reference, bool forced)
 // `correction` and `derivative_correction` are the series' corrections to q and to its derivative.
 KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point *point,
                                    const FirstStep *first_step, Wide a, Wide b, Complex correction,
-                                   Complex derivative_correction, bool with_derivative)
+                                   Complex derivative_correction, Features features)
 {
     Wide q = first_step->q;
     q.mantissa = complex_fma(q.mantissa, correction, q.mantissa);
     walk_set_value(walk, wide_combine(a, q, b, point->dc));
-    if (with_derivative) {
+    if (needs_derivative(features)) {
         Wide grown = wide_normalise(wide_multiply(wide_twice(first_step->z), walk_derivative(walk)));
         grown.mantissa = complex_fma(grown.mantissa, derivative_correction, grown.mantissa);
         walk_set_derivative(walk, wide_combine(a, grown, b, derivative_unit(method)));
@@ -285,7 +275,7 @@ KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index
     walk->phase = in_range ? PHASE_PERTURBED : PHASE_WIDE;
 }
 
-KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_derivative)
+KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, Features features)
 {
     const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
@@ -310,7 +300,7 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         const Skip *skip = &skips[at];
         walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
                         skip_series(skip, first_step.q, false), skip_series(skip, first_step.q, true),
-                        with_derivative);
+                        features);
         walk->iterations += skip->links.length;
         walk->at = skip->links.next;
     }
@@ -347,7 +337,7 @@ KERNEL_INLINE bool walk_test_escape(const Method *method, Walk *walk, Complex d)
     return true;
 }
 
-KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, bool with_derivative)
+KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, Features features)
 {
     uint32_t steps = 0;
     NOT_UNROLLED
@@ -371,8 +361,7 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
             break;
         }
         Complex none = complex_from_rough(0, 0);
-        walk_close_step(method, walk, point, &first_step, wide_one(), wide_one(), none, none,
-                        with_derivative);
+        walk_close_step(method, walk, point, &first_step, wide_one(), wide_one(), none, none, features);
         walk->iterations++;
         walk_join_orbit(walk, point, walk->at + 1);
         walk_test_escape(method, walk, wide_at(walk_value(walk), 0));
@@ -380,9 +369,9 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
     return steps;
 }
 
-KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, bool with_derivative)
+KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, Features features)
 {
-    Lane lane = lane_open(method, walk, point, false, with_derivative);
+    Lane lane = lane_open(method, walk, point, false, features);
     uint32_t steps = 0;
     bool underflowed = false;
     NOT_UNROLLED
@@ -393,7 +382,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         }
         Lane trial = lane;
         bool forced = orbit_turn(method, &trial.at);
-        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, with_derivative);
+        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, features);
         underflowed = complex_size(trial.value) < lane.floor;
         if (underflowed)
             break;
@@ -403,7 +392,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         if (!(complex_norm(z) <= lane.norm))
             break;
     }
-    lane_close(walk, &lane, with_derivative);
+    lane_close(walk, &lane, features);
     if (underflowed) {
         walk_set_value(walk, wide_normalise(walk_value(walk)));
         walk->phase = PHASE_WIDE;
@@ -415,20 +404,20 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
 
 // One round of the walk's phase, which callers name so that a constant can fold. Returns the steps taken.
 KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Point *point, int phase,
-                                    bool with_derivative)
+                                    Features features)
 {
     switch (phase) {
     case PHASE_DIRECT:
-        return walk_round(method, walk, point, true, with_derivative);
+        return walk_round(method, walk, point, true, features);
     case PHASE_LEAVING:
-        return walk_leave(method, walk, point, with_derivative);
+        return walk_leave(method, walk, point, features);
     case PHASE_SKIPPING:
-        return walk_skip(method, walk, point, with_derivative);
+        return walk_skip(method, walk, point, features);
     case PHASE_WIDE:
-        return walk_wide(method, walk, point, with_derivative);
+        return walk_wide(method, walk, point, features);
     case PHASE_PERTURBED:
-        return walk_round(method, walk, point, false, with_derivative);
+        return walk_round(method, walk, point, false, features);
     default:
-        return walk_step(method, walk, point, with_derivative);
+        return walk_step(method, walk, point, features);
     }
 }

@@ -26,7 +26,7 @@ typedef struct Shading {
 
 KERNEL_INLINE void shade_clear_sample(const Shading *job, size_t index, bool is_wanted)
 {
-    Sample blank = {0, is_wanted ? FRACTION_PENDING : FRACTION_INSIDE, 0, 0};
+    Sample blank = sample_unescaped(is_wanted ? FRACTION_PENDING : FRACTION_INSIDE);
     sample_store(&job->planes, job->first + index, blank);
 }
 
@@ -34,7 +34,7 @@ KERNEL_INLINE void shade_clear_sample(const Shading *job, size_t index, bool is_
 KERNEL_INLINE void shade_gather(const Shading *job, const ColourRule *rule, int x, int y)
 {
     size_t index = (size_t)y * (size_t)job->width + (size_t)x;
-    uint8_t *row = job->pixels + (size_t)y * (size_t)job->width * pixel_bytes(job->format);
+    uint8_t *row = job->pixels + (size_t)y * (size_t)job->width * job->format.bytes;
     bool is_first = job->pass == 0;
     bool is_last = job->pass == job->passes - 1;
     bool is_sampled = is_first || job->refined[index];

@@ -1,8 +1,8 @@
 // The colour rule, in the common subset of C, CUDA and GLSL 3.30. It uses FP32 and 32-bit integers only.
 //
-// In a shader, this file's text follows the #version line. Bind a buffer that holds a ColourRule to the
-// block ColourBlock, and palette_bake's table, as a GL_RGB32F texture of one dimension with GL_NEAREST
-// filters, to colour_table. Pass 0 for `rule` and `table`.
+// In a shader, this file's text follows the #version line and SAMPLE_IN_GLSL. Bind a buffer that holds a
+// ColourRule to the block ColourBlock, and palette_bake's table, as a GL_RGB32F texture of one dimension with
+// GL_NEAREST filters, to colour_table. Pass 0 for `rule` and `table`.
 #ifndef MANDELSCOPE_COLOUR_H
 #define MANDELSCOPE_COLOUR_H
 
@@ -27,7 +27,7 @@
 #define MAPPING_COUNT 14
 
 #if defined(__STDC_VERSION__) || defined(__cplusplus)
-#include "kernels/portable.h"
+#include "kernels/sample.h"
 
 #include <math.h>
 
@@ -39,9 +39,10 @@ typedef const Rgb *TableRef;
 #define RULE(field) (rule->field)
 #define TABLE_ENTRY(index) (table[index])
 #define CAST(type, value) ((type)(value))
+#define AS_GLSL_MEMBER(member, exr_name, type, feature) #type " " #member ";"
+#define SAMPLE_IN_GLSL "#define uint32_t uint\nstruct Sample {" CHANNELS(AS_GLSL_MEMBER) "};\n"
 #else
 #define KERNEL_INLINE
-#define uint32_t uint
 #define RuleRef int
 #define TableRef int
 #define RULE(field) (colour_rule.field)
@@ -271,20 +272,22 @@ KERNEL_INLINE Rgb colour_light(RuleRef rule, Rgb colour, float slope, float faci
 
 // The linear light of a sample; the interior colour unless it escaped. The distance is in pixels of the
 // picture that the rule was made for, x to the right and y down, and zero where there is none.
-KERNEL_INLINE Rgb colour_of_sample(RuleRef rule, TableRef table, uint32_t count, uint32_t count_high,
-                                   float fraction, float distance_x, float distance_y)
+KERNEL_INLINE Rgb colour_of_sample(RuleRef rule, TableRef table, Sample channels)
 {
     Rgb interior = rgb_make(RULE(interior_r), RULE(interior_g), RULE(interior_b));
-    if ((count | count_high) == 0u || !(fraction > 0.0f))
+    if ((channels.count_low | channels.count_high) == 0u || !(channels.fraction > 0.0f))
         return interior;
-    float pixels = colour_clamp(sqrtf(distance_x * distance_x + distance_y * distance_y), 1e-12f, 1e12f);
+    float pixels = colour_clamp(
+        sqrtf(channels.distance_x * channels.distance_x + channels.distance_y * channels.distance_y), 1e-12f,
+        1e12f);
     float slope = RULE(slope_scale) / pixels;
-    float turns = colour_turns(rule, count, count_high, RULE(flat_bands) != 0 ? 0.0f : fraction, slope);
+    float turns = colour_turns(rule, channels.count_low, channels.count_high,
+                               RULE(flat_bands) != 0 ? 0.0f : channels.fraction, slope);
     Rgb colour = colour_look_up(table, turns);
-    if (distance_x == 0.0f && distance_y == 0.0f)
+    if (channels.distance_x == 0.0f && channels.distance_y == 0.0f)
         return colour;
     if (RULE(light) > 0.0f) {
-        float facing = (distance_x * RULE(light_x) + distance_y * RULE(light_y)) / pixels;
+        float facing = (channels.distance_x * RULE(light_x) + channels.distance_y * RULE(light_y)) / pixels;
         colour = colour_light(rule, colour, slope, colour_clamp(facing, -1.0f, 1.0f));
     }
     float nearness = RULE(outline_width) / (RULE(outline_width) + pixels);

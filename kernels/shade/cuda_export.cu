@@ -1,4 +1,7 @@
-#include "kernels/shade/cuda_export.h"
+// The kernels of antialias.h and video_frame.h.
+#include "kernels/shade/antialias.h"
+#include "kernels/shade/launchers.h"
+#include "kernels/shade/video_frame.h"
 
 enum { BLOCK_THREADS = 256 };
 
@@ -44,26 +47,29 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, 3)
 }
 
 static cudaError_t launch(const void *kernel, const void *job, int width, int height, unsigned block_width,
-                          cudaStream_t stream)
+                          void *stream)
 {
     dim3 block(block_width, BLOCK_THREADS / block_width);
     dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
     void *arguments[] = {(void *)job};
-    return cudaLaunchKernel(kernel, grid, block, arguments, 0, stream);
+    return cudaLaunchKernel(kernel, grid, block, arguments, 0, (cudaStream_t)stream);
 }
 
-cudaError_t launch_shade_gather(const Shading *job, cudaStream_t stream)
+int launch_shade_gather(const void *shading, void *stream)
 {
+    const Shading *job = (const Shading *)shading;
     return launch((const void *)shade_gather_kernel, job, job->width, job->rows, 64, stream);
 }
 
-cudaError_t launch_shade_choose(const Shading *job, cudaStream_t stream)
+int launch_shade_choose(const void *shading, void *stream)
 {
+    const Shading *job = (const Shading *)shading;
     return launch((const void *)shade_choose_kernel, job, job->width, job->rows, 64, stream);
 }
 
 // Square warps touch the fewest rows of the map, whichever way those run.
-cudaError_t launch_assemble(const Assembly *job, cudaStream_t stream)
+int launch_assemble(const void *assembly, void *stream)
 {
+    const Assembly *job = (const Assembly *)assembly;
     return launch((const void *)assemble_kernel, job, job->width, job->height, 8, stream);
 }

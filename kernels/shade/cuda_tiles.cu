@@ -1,36 +1,38 @@
-#include "kernels/shade/cuda_tiles.h"
+// The kernels of tiles.h.
+#include "kernels/shade/launchers.h"
+#include "kernels/shade/tiles.h"
 
 enum { BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8, SEED_THREADS = 256 };
 
-static __global__ void gather_kernel(const __grid_constant__ GatherJob job, const int32_t *pages,
-                                     uint32_t *sharp)
+static __global__ void gather_kernel(const __grid_constant__ GatherJob job)
 {
     int x = blockIdx.x * BLOCK_WIDTH + threadIdx.x;
     int y = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
-    bool is_sharp = x < job.width && y < job.height && gather_pixel(&job, pages, x, y);
-    if (!sharp)
+    bool is_sharp = x < job.width && y < job.height && gather_pixel(&job, x, y);
+    if (!job.sharp)
         return;
     int count = __syncthreads_count(is_sharp);
     if (threadIdx.x == 0 && threadIdx.y == 0)
-        atomicAdd(sharp, (uint32_t)count);
+        atomicAdd(job.sharp, (uint32_t)count);
 }
 
-static __global__ void seed_kernel(SamplePlanes from, SamplePlanes to, const TileSeed *seeds)
+static __global__ void seed_kernel(const __grid_constant__ SeedJob job)
 {
     for (int index = threadIdx.x; index < TILE_SAMPLES; index += SEED_THREADS)
-        seed_sample(&from, &to, &seeds[blockIdx.x], index);
+        seed_sample(&job.from, &job.to, &job.seeds[blockIdx.x], index);
 }
 
-cudaError_t launch_gather(const GatherJob *job, const int32_t *pages, uint32_t *sharp, cudaStream_t stream)
+int launch_gather(const void *gather_job, void *stream)
 {
+    const GatherJob *job = (const GatherJob *)gather_job;
     dim3 grid((job->width + BLOCK_WIDTH - 1) / BLOCK_WIDTH, (job->height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
-    gather_kernel<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, stream>>>(*job, pages, sharp);
+    gather_kernel<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, (cudaStream_t)stream>>>(*job);
     return cudaGetLastError();
 }
 
-cudaError_t launch_seed(SamplePlanes from, SamplePlanes to, const TileSeed *seeds, uint32_t count,
-                        cudaStream_t stream)
+int launch_seed(const void *seed_job, void *stream)
 {
-    seed_kernel<<<count, SEED_THREADS, 0, stream>>>(from, to, seeds);
+    const SeedJob *job = (const SeedJob *)seed_job;
+    seed_kernel<<<job->count, SEED_THREADS, 0, (cudaStream_t)stream>>>(*job);
     return cudaGetLastError();
 }

@@ -1,8 +1,8 @@
 // The layouts in which exported pixels leave a device. Numbers are little-endian unless noted.
 #pragma once
 
-#include "kernels/shade/colour.h"
 #include "kernels/sample.h"
+#include "kernels/shade/colour.h"
 
 #include <stddef.h>
 
@@ -10,51 +10,25 @@
 
 typedef enum PixelKind {
     PIXELS_RGB8,
-    PIXELS_RGB16,   // big-endian, as in a PNG
-    PIXELS_COUNTS,  // 32 or 64 bits
-    PIXELS_EXR,     // each row holds whole channels, one after another, at their ExrPlace
-    PIXELS_SAMPLES, // 32-bit words: count, fraction, then the distance and the high count if there are any
+    PIXELS_RGB16,  // big-endian, as in a PNG
+    PIXELS_COUNTS, // 32 or 64 bits
+    PIXELS_EXR,    // each row holds whole channels, one after another, sorted by name; the colours are halves
+    PIXELS_SAMPLES, // every channel of the features, side by side
 } PixelKind;
 
-// Where a channel starts in a row, in 16-bit units for each pixel. OpenEXR sorts them by name. The colours
-// are halves. A wide count is N0 and N1, which moves the last two along.
-typedef enum ExrPlace {
-    EXR_B = 0,
-    EXR_DEX = 1,
-    EXR_DEY = 3,
-    EXR_G = 5,
-    EXR_N = 6,
-    EXR_NF = 8,
-    EXR_R = 10
-} ExrPlace;
-
+// Made by pixel_format_make.
 typedef struct PixelFormat {
     PixelKind kind;
-    bool wide;     // counts take two words
-    bool distance; // the samples have distances
+    Features features; // of the samples that the pixels are made from
+    uint32_t bytes;    // for a pixel
+    // The bytes for a pixel that come before each channel, and in an EXR before red, green and blue.
+    uint32_t channel_starts[CHANNEL_COUNT], colour_starts[3];
 } PixelFormat;
 
 typedef union Word {
-    uint32_t bits;
-    float real;
+    uint32_t as_uint32_t;
+    float as_float;
 } Word;
-
-KERNEL_INLINE size_t pixel_bytes(PixelFormat format)
-{
-    size_t count_bytes = format.wide ? 8 : 4;
-    switch (format.kind) {
-    case PIXELS_RGB8:
-        return 3;
-    case PIXELS_RGB16:
-        return 6;
-    case PIXELS_COUNTS:
-        return count_bytes;
-    case PIXELS_EXR:
-        return 6 + 8 + count_bytes + 4;
-    default:
-        return count_bytes + 4 + (format.distance ? 8 : 0);
-    }
-}
 
 KERNEL_INLINE bool pixels_have_colour(PixelFormat format)
 {
@@ -64,8 +38,8 @@ KERNEL_INLINE bool pixels_have_colour(PixelFormat format)
 KERNEL_INLINE uint32_t float_bits(float real)
 {
     Word word;
-    word.real = real;
-    return word.bits;
+    word.as_float = real;
+    return word.as_uint32_t;
 }
 
 // The nearest IEEE half to a value from 0 to 1.
@@ -76,61 +50,53 @@ KERNEL_INLINE uint16_t half_from_share(float share)
     return (uint16_t)((float_bits(share) - ((127u - 15u) << 23) + 0x1000u) >> 13);
 }
 
-KERNEL_INLINE uint16_t *exr_channel(PixelFormat format, uint8_t *row, int width, ExrPlace place)
+KERNEL_INLINE uint16_t *exr_channel(uint8_t *row, int width, uint32_t start)
 {
-    return (uint16_t *)row + (size_t)width * (size_t)(place + (format.wide && place > EXR_N ? 2 : 0));
+    return (uint16_t *)(row + (size_t)width * start);
 }
 
-// In two stores, as a row of odd width leaves its channels aligned to two bytes only.
-KERNEL_INLINE void put_exr_word(uint16_t *channel, int index, uint32_t word)
+KERNEL_INLINE void put_channel(PixelFormat format, uint8_t *row, int width, int x, int channel, uint32_t word)
 {
-    channel[2 * index] = (uint16_t)word;
-    channel[2 * index + 1] = (uint16_t)(word >> 16);
-}
-
-KERNEL_INLINE void put_exr_sample(PixelFormat format, uint8_t *row, int width, int x, Sample sample)
-{
-    bool escaped = sample_escaped(sample);
-    uint64_t count = escaped ? sample.count + EXR_COUNT_BIAS : UINT64_MAX;
-    put_exr_word(exr_channel(format, row, width, EXR_DEX), x, float_bits(sample.distance_x));
-    put_exr_word(exr_channel(format, row, width, EXR_DEY), x, float_bits(sample.distance_y));
-    put_exr_word(exr_channel(format, row, width, EXR_N), x, (uint32_t)count);
-    if (format.wide)
-        put_exr_word(exr_channel(format, row, width, EXR_N), width + x, (uint32_t)(count >> 32));
-    put_exr_word(exr_channel(format, row, width, EXR_NF), x, float_bits(escaped ? sample.fraction : 0));
+    uint32_t start = format.channel_starts[channel];
+    if (format.kind != PIXELS_EXR) {
+        ((Word *)(row + (size_t)x * format.bytes + start))->as_uint32_t = word;
+        return;
+    }
+    // In two stores, as a row of odd width leaves its channels aligned to two bytes only.
+    exr_channel(row, width, start)[2 * x] = (uint16_t)word;
+    exr_channel(row, width, start)[2 * x + 1] = (uint16_t)(word >> 16);
 }
 
 // Writes what the format keeps of the sample at a pixel's centre.
 KERNEL_INLINE void put_sample(PixelFormat format, uint8_t *row, int width, int x, Sample sample)
 {
-    if (format.kind == PIXELS_EXR)
-        put_exr_sample(format, row, width, x, sample);
-    if (pixels_have_colour(format))
+    if (format.kind == PIXELS_RGB8 || format.kind == PIXELS_RGB16)
         return;
-    Word *word = (Word *)(row + (size_t)x * pixel_bytes(format));
-    (word++)->bits = (uint32_t)sample.count;
-    if (format.kind == PIXELS_SAMPLES) {
-        (word++)->real = sample.fraction;
-        if (format.distance) {
-            (word++)->real = sample.distance_x;
-            (word++)->real = sample.distance_y;
-        }
+    if (format.kind == PIXELS_EXR) {
+        bool escaped = sample_escaped(sample);
+        sample.count = escaped ? sample.count + EXR_COUNT_BIAS : UINT64_MAX;
+        sample.fraction = escaped ? sample.fraction : 0;
     }
-    if (format.wide)
-        word->bits = (uint32_t)(sample.count >> 32);
+#define AS_PUT(member, exr_name, type, feature)     \
+    word.as_##type = sample.member;                 \
+    if (features_include(format.features, feature)) \
+        put_channel(format, row, width, x, CHANNEL_##member, word.as_uint32_t);
+    Word word;
+    COUNT_CHANNELS(AS_PUT)
+    if (format.kind != PIXELS_COUNTS) {
+        VALUE_CHANNELS(AS_PUT)
+    }
 }
 
 // Reads PIXELS_SAMPLES.
 KERNEL_INLINE Sample get_sample(PixelFormat format, const uint8_t *row, int x)
 {
-    const Word *words = (const Word *)(row + (size_t)x * pixel_bytes(format));
-    Sample sample = {words[0].bits, words[1].real, 0, 0};
-    if (format.distance) {
-        sample.distance_x = words[2].real;
-        sample.distance_y = words[3].real;
-    }
-    if (format.wide)
-        sample.count |= (uint64_t)words[format.distance ? 4 : 2].bits << 32;
+#define AS_GET(member, exr_name, type, feature)     \
+    if (features_include(format.features, feature)) \
+        sample.member = ((const Word *)(pixel + format.channel_starts[CHANNEL_##member]))->as_##type;
+    const uint8_t *pixel = row + (size_t)x * format.bytes;
+    Sample sample = {0};
+    CHANNELS(AS_GET)
     return sample;
 }
 
@@ -146,12 +112,12 @@ KERNEL_INLINE void put_colour(PixelFormat format, const ColourRule *rule, uint8_
                               int y, Rgb light)
 {
     if (format.kind == PIXELS_EXR) {
-        exr_channel(format, row, width, EXR_B)[x] = half_from_share(light.b);
-        exr_channel(format, row, width, EXR_G)[x] = half_from_share(light.g);
-        exr_channel(format, row, width, EXR_R)[x] = half_from_share(light.r);
+        exr_channel(row, width, format.colour_starts[2])[x] = half_from_share(light.b);
+        exr_channel(row, width, format.colour_starts[1])[x] = half_from_share(light.g);
+        exr_channel(row, width, format.colour_starts[0])[x] = half_from_share(light.r);
         return;
     }
-    uint8_t *pixel = row + (size_t)x * pixel_bytes(format);
+    uint8_t *pixel = row + (size_t)x * format.bytes;
     if (format.kind == PIXELS_RGB16) {
         put_16_bits(pixel, light.r);
         put_16_bits(pixel + 2, light.g);
@@ -167,8 +133,9 @@ KERNEL_INLINE void put_colour(PixelFormat format, const ColourRule *rule, uint8_
 // The linear light of a sample whose lattice step is `step` pixels.
 KERNEL_INLINE Rgb light_of_sample(const ColourRule *rule, const Rgb *table, Sample sample, float step)
 {
-    return colour_of_sample(rule, table, (uint32_t)sample.count, (uint32_t)(sample.count >> 32),
-                            sample.fraction, sample.distance_x * step, sample.distance_y * step);
+    sample.distance_x *= step;
+    sample.distance_y *= step;
+    return colour_of_sample(rule, table, sample);
 }
 
 KERNEL_INLINE Rgb rgb_scale(Rgb a, float factor)

@@ -1,4 +1,4 @@
-// The two operations on the window's pool of tiles: gathering a picture from it, and seeding a new tile.
+// The two operations on the window's store of tiles: gathering a picture from it, and seeding a new tile.
 #pragma once
 
 #include "kernels/sample.h"
@@ -19,7 +19,9 @@ typedef struct GatherLattice {
 
 typedef struct GatherJob {
     SamplePlanes planes, output;
-    uint64_t limit; // a higher count reads as undecided, so lowering the limit computes nothing
+    const int32_t *pages; // the slot of each tile of each lattice, or NO_SLOT
+    uint32_t *sharp;      // counts the pixels that have a sample inside them; may be NULL
+    uint64_t limit;       // a higher count reads as undecided, so lowering the limit computes nothing
     int32_t width, height;
     int32_t lattice_count;
     GatherLattice lattices[GATHER_MAX_LATTICES]; // the best first
@@ -27,9 +29,9 @@ typedef struct GatherJob {
 
 // Writes the nearest finished sample of the best lattice that has one. It is pending only where no tile
 // covers the pixel. Returns whether the sample lies inside the pixel.
-KERNEL_INLINE bool gather_pixel(const GatherJob *job, const int32_t *pages, int x, int y)
+KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
 {
-    Sample found = {0, FRACTION_PENDING, 0, 0};
+    Sample found = sample_unescaped(FRACTION_PENDING);
     bool sharp = false;
     for (int i = 0; i < job->lattice_count; i++) {
         const GatherLattice *lattice = &job->lattices[i];
@@ -39,8 +41,8 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, const int32_t *pages, int 
               v < (float)(lattice->rows * TILE_SIZE)))
             continue;
         uint32_t column = (uint32_t)u, row = (uint32_t)v;
-        int32_t slot =
-            pages[lattice->first_page + row / TILE_SIZE * (uint32_t)lattice->columns + column / TILE_SIZE];
+        int32_t slot = job->pages[lattice->first_page + row / TILE_SIZE * (uint32_t)lattice->columns +
+                                  column / TILE_SIZE];
         if (slot == NO_SLOT)
             continue;
         Sample sample = sample_load(&job->planes, (uint64_t)slot * TILE_SAMPLES +
@@ -49,8 +51,7 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, const int32_t *pages, int 
         if (sample_is_pending(sample))
             continue;
         if (sample.count <= job->limit) {
-            found.count = sample.count;
-            found.fraction = sample.fraction;
+            found = sample;
             found.distance_x = lattice->x_u * sample.distance_x + lattice->x_v * sample.distance_y;
             found.distance_y = lattice->y_u * sample.distance_x + lattice->y_v * sample.distance_y;
         }
@@ -72,10 +73,16 @@ typedef struct TileSeed {
     int32_t children[4]; // at half the spacing, in reading order
 } TileSeed;
 
+typedef struct SeedJob {
+    SamplePlanes from, to;
+    const TileSeed *seeds;
+    uint32_t count;
+} SeedJob;
+
 // A sample that no limit will change, with its distance rescaled; or else a pending one.
 KERNEL_INLINE Sample seed_inherit(const SamplePlanes *from, int32_t slot, int column, int row, float scale)
 {
-    Sample pending = {0, FRACTION_PENDING, 0, 0};
+    Sample pending = sample_unescaped(FRACTION_PENDING);
     if (slot == NO_SLOT)
         return pending;
     Sample sample = sample_load(from, (uint64_t)slot * TILE_SAMPLES + (uint64_t)(row * TILE_SIZE + column));

@@ -57,7 +57,7 @@ KERNEL_INLINE Footprint assemble_footprint(const Assembly *job, int x, int y)
 KERNEL_INLINE void assemble_pixel(const Assembly *job, const ColourRule *rule, int x, int y)
 {
     Footprint print = assemble_footprint(job, x, y);
-    size_t row_bytes = (size_t)job->columns * pixel_bytes(job->sample_format);
+    size_t row_bytes = (size_t)job->columns * job->sample_format.bytes;
     int first_column = (int)ceilf(print.column - print.reach);
     Rgb sum = rgb_make(0, 0, 0);
     float total = 0;
@@ -75,6 +75,6 @@ KERNEL_INLINE void assemble_pixel(const Assembly *job, const ColourRule *rule, i
             total += weight;
         }
     }
-    uint8_t *out = job->pixels + (size_t)y * (size_t)job->width * pixel_bytes(job->format);
+    uint8_t *out = job->pixels + (size_t)y * (size_t)job->width * job->format.bytes;
     put_colour(job->format, rule, out, job->width, x, y, rgb_scale(sum, 1 / total));
 }

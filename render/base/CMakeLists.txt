@@ -1,4 +1,4 @@
-target_sources(render PRIVATE child_failure.c error.c file.c log.c output.c parallel.c task.c terminal.c)
+target_sources(render PRIVATE child_failure.c error.c file.c log.c output.c thread_pool.c task.c terminal.c)
 
 if(WIN32)
   add_library(platform OBJECT win32/child.c win32/dialog.c win32/files.c win32/system.c win32/wide.c)

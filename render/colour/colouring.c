@@ -22,9 +22,11 @@ void colouring_init(Colouring *colouring)
     colouring->dither = true;
 }
 
-bool colouring_needs_distance(const Colouring *colouring)
+Features colouring_features(const Colouring *colouring)
 {
-    return colouring->outline > 0 || colouring->light > 0 || colouring->mapping >= MAPPING_SLOPE;
+    bool reads_distance =
+        colouring->outline > 0 || colouring->light > 0 || colouring->mapping >= MAPPING_SLOPE;
+    return reads_distance ? FEATURE_DISTANCE : FEATURE_NONE;
 }
 
 bool colouring_equal(const Colouring *a, const Colouring *b)

@@ -49,8 +49,8 @@ extern const char *const colouring_mapping_names[MAPPING_COUNT];
 
 void colouring_init(Colouring *colouring); // the defaults, not fitted
 
-// Whether the samples must have their distances.
-bool colouring_needs_distance(const Colouring *colouring);
+// The optional channels that it reads.
+Features colouring_features(const Colouring *colouring);
 
 bool colouring_equal(const Colouring *a, const Colouring *b);
 

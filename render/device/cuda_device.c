@@ -1,11 +1,10 @@
 // A CUDA card as a device.
-#include "render/device/device.h"
+#include "render/device/backend.h"
 
 #include "kernels/iterate/cuda_iterate.h"
 #include "render/base/log.h"
 #include "render/device/cuda_check.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -13,13 +12,6 @@ enum {
     BLOCK_WARPS = CUDA_BLOCK_THREADS / WARP,
     FEWEST_LANES = 14, // while there is other work, a warp hands on its samples when this few are left
 };
-
-typedef struct CudaDevice {
-    Device device;
-    cudaStream_t streams[STREAM_COUNT];
-    int multiprocessors, clock_khz;
-    bool interactive;
-} CudaDevice;
 
 static const CudaLoops *loops_for(Arithmetic arithmetic)
 {
@@ -53,7 +45,7 @@ bool cuda_check(cudaError_t result, const char *doing, Error *error)
                      cure_for(result));
 }
 
-// For releases, whose failure leaves nothing to be done.
+// For releases and hints, whose failure leaves nothing to be done.
 static void log_failure(cudaError_t result, const char *doing)
 {
     Error error;
@@ -98,123 +90,148 @@ bool cuda_device_describe(int ordinal, DeviceInfo *info, Error *error)
     return read_attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &info->fp64_ratio, error);
 }
 
-// A worker may move between threads, and a thread may have several workers.
-static bool select_card(const Device *device, Error *error)
+static bool enable_peer(int card, int other)
+{
+    int possible = 0;
+    cudaError_t result = cudaDeviceCanAccessPeer(&possible, card, other);
+    if (result == cudaSuccess && possible)
+        result = cudaSetDevice(card);
+    if (result == cudaSuccess && possible)
+        result = cudaDeviceEnablePeerAccess(other, 0);
+    cudaGetLastError();
+    return possible && (result == cudaSuccess || result == cudaErrorPeerAccessAlreadyEnabled);
+}
+
+bool cuda_devices_link(int card, int other)
+{
+    return enable_peer(card, other) && enable_peer(other, card);
+}
+
+// A queue may move between threads, and a thread may use several cards.
+bool cuda_select(const Device *device, Error *error)
 {
     return cuda_check(cudaSetDevice(device->ordinal), "selecting the card", error);
 }
 
-static cudaStream_t stream_of(const Device *device, int stream)
+static bool open_queue(Queue *queue, QueuePriority priority, Error *error)
 {
-    return ((const CudaDevice *)device)->streams[stream];
+    const char *doing = "opening a stream";
+    int lowest = 0;
+    int highest = 0;
+    cudaStream_t stream = NULL;
+    bool ok = cuda_select(&queue->device, error) &&
+              cuda_check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), doing, error) &&
+              cuda_check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                                      lowest + (highest - lowest) * (int)priority /
+                                                                   PRIORITY_DISPLAY),
+                         doing, error);
+    queue->stream = stream;
+    return ok;
 }
 
-static bool wait(Device *device, int stream, Error *error)
+static void close_queue(Queue *queue)
 {
-    return cuda_check(cudaStreamSynchronize(stream_of(device, stream)), "iterating", error);
+    log_failure(cudaSetDevice(queue->device.ordinal), "selecting the card");
+    log_failure(cudaStreamSynchronize(queue->stream), "closing a stream");
+    log_failure(cudaStreamDestroy(queue->stream), "closing a stream");
 }
 
-static void release(Device *device, void *memory, bool on_host)
+static bool wait(Queue *queue, const char *doing, Error *error)
 {
-    if (!memory)
-        return;
-    log_failure(cudaSetDevice(device->ordinal), "selecting the card");
-    log_failure(on_host ? cudaFreeHost(memory) : cudaFree(memory), "freeing memory");
+    return cuda_check(cudaStreamSynchronize(queue->stream), doing, error);
 }
 
-static void *allocate(Device *device, size_t bytes, bool on_host, Error *error)
+static void release(Queue *queue, void *memory, MemoryKind kind)
+{
+    log_failure(cudaSetDevice(queue->device.ordinal), "selecting the card");
+    log_failure(kind == MEMORY_HOST ? cudaFreeHost(memory) : cudaFree(memory), "freeing memory");
+}
+
+static void *allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error)
 {
     char doing[64];
     SDL_snprintf(doing, sizeof doing, "allocating %.1f MB of %s memory", (double)bytes / 1e6,
-                 on_host ? "pinned" : "GPU");
+                 kind == MEMORY_HOST ? "pinned" : "GPU");
     void *memory = NULL;
-    if (!select_card(device, error) ||
-        !cuda_check(on_host ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable)
-                            : cudaMalloc(&memory, bytes),
+    if (!cuda_select(&queue->device, error) ||
+        !cuda_check(kind == MEMORY_HOST ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable)
+                                        : cudaMalloc(&memory, bytes),
                     doing, error))
         return NULL;
-    if (on_host)
+    if (kind == MEMORY_HOST)
         return memset(memory, 0, bytes);
-    if (cuda_check(cudaMemsetAsync(memory, 0, bytes, stream_of(device, 0)), doing, error) &&
-        wait(device, 0, error))
+    if (cuda_check(cudaMemsetAsync(memory, 0, bytes, queue->stream), doing, error) &&
+        wait(queue, doing, error))
         return memory;
-    release(device, memory, on_host);
+    release(queue, memory, kind);
     return NULL;
 }
 
-static bool copy(Device *device, int stream, void *to, const void *from, size_t bytes, Error *error)
+static void pin(const Device *device, void *memory, size_t bytes)
 {
-    return select_card(device, error) &&
-           cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(device, stream)),
-                      "copying", error);
+    log_failure(cudaSetDevice(device->ordinal), "selecting the card");
+    log_failure(cudaHostRegister(memory, bytes, cudaHostRegisterPortable), "pinning memory");
 }
 
-static bool describe_occupancy(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_derivative,
-                               Occupancy *occupancy, Error *error)
+static void unpin(const Device *device, void *memory)
 {
-    const CudaDevice *cuda = (const CudaDevice *)device;
+    log_failure(cudaSetDevice(device->ordinal), "selecting the card");
+    log_failure(cudaHostUnregister(memory), "unpinning memory");
+}
+
+static bool copy(Queue *queue, void *to, const void *from, size_t bytes, Error *error)
+{
+    return cuda_select(&queue->device, error) &&
+           cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue->stream), "copying", error);
+}
+
+static bool run(Queue *queue, const Kernel *kernel, const void *job, int width, int rows, Error *error)
+{
+    (void)width, (void)rows; // a launcher finds them in its job
+    return cuda_select(&queue->device, error) &&
+           cuda_check((cudaError_t)kernel->launch(job, queue->stream), kernel->doing, error);
+}
+
+static bool find_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
+                           Occupancy *occupancy, Error *error)
+{
     int blocks = 0;
-    if (!select_card(device, error) ||
-        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, with_derivative, &blocks),
-                    "loading the kernels", error))
+    if (!cuda_select(device, error) ||
+        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, features, &blocks), "loading the kernels",
+                    error))
         return false;
-    if (cuda->interactive && blocks > 1)
+    if (device->interactive && blocks > 1)
         blocks--; // a kernel of higher priority can start only where there is room
-    *occupancy = (Occupancy){loops_for(arithmetic)->walk_bytes,
-                             (uint32_t)(blocks * cuda->multiprocessors * BLOCK_WARPS)};
+    *occupancy =
+        (Occupancy){loops_for(arithmetic)->walk_bytes, (uint32_t)(blocks * device->processors * BLOCK_WARPS)};
     return true;
 }
 
-static bool launch(Device *device, int stream, Arithmetic arithmetic, Launch *what, uint32_t groups,
-                   double ms, Error *error)
+static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
+                    Error *error)
 {
-    const CudaDevice *cuda = (const CudaDevice *)device;
-    uint32_t warps_of_work = (what->fresh_count + WARP - 1) / WARP + (what->old_count + WARP - 1) / WARP;
-    groups = SDL_min(groups, what->most_held / WARP);
-    if (what->most_held >= MAX_GRAB * groups)
-        what->fresh_plenty = fresh_plenty(what, groups);
-    what->fewest_lanes = warps_of_work > groups ? FEWEST_LANES : 0;
-    what->cycles = (uint32_t)SDL_min(ms * cuda->clock_khz, INT32_MAX);
+    uint32_t warps_of_work = (launch->fresh_count + WARP - 1) / WARP + (launch->old_count + WARP - 1) / WARP;
+    groups = SDL_min(groups, launch->most_held / WARP);
+    if (launch->most_held >= MAX_GRAB * groups)
+        launch->fresh_plenty = fresh_plenty(launch, groups);
+    launch->fewest_lanes = warps_of_work > groups ? FEWEST_LANES : 0;
+    launch->cycles = (uint32_t)SDL_min(ms * queue->device.clock_khz, INT32_MAX);
     int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;
-    return select_card(device, error) &&
-           cuda_check(loops_for(arithmetic)->launch(what, blocks, stream_of(device, stream)),
-                      "starting a kernel", error);
+    return cuda_select(&queue->device, error) &&
+           cuda_check(loops_for(arithmetic)->launch(launch, blocks, queue->stream), "starting a kernel",
+                      error);
 }
 
-static void close_device(Device *device)
+bool cuda_device_open(Device *device, Error *error)
 {
-    CudaDevice *cuda = (CudaDevice *)device;
-    for (int i = 0; i < STREAM_COUNT && cuda->streams[i]; i++)
-        log_failure(cudaStreamDestroy(cuda->streams[i]), "closing a stream");
-    free(cuda);
-}
-
-Device *cuda_device_open(const WorkerOptions *options, Error *error)
-{
-    static const DeviceFunctions functions = {close_device,       allocate, release, copy,
-                                              describe_occupancy, launch,   wait};
-    CudaDevice *cuda = calloc(1, sizeof *cuda);
-    if (!cuda) {
-        error_no_memory(error, "a worker");
-        return NULL;
-    }
-    Device *device = &cuda->device;
-    *device = (Device){.functions = &functions, .ordinal = options->device};
-    cuda->interactive = options->interactive;
-    Occupancy occupancy;
-    bool ok =
-        select_card(device, error) &&
-        read_attribute(device->ordinal, cudaDevAttrMultiProcessorCount, &cuda->multiprocessors, error) &&
-        read_attribute(device->ordinal, cudaDevAttrClockRate, &cuda->clock_khz, error) &&
-        read_attribute(device->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &device->fp64_ratio,
-                       error) &&
-        describe_occupancy(device, REAL_FLOAT, METHOD_DIRECT, false, &occupancy,
-                           error); // fails if the card has no code
-    for (int i = 0; ok && i < STREAM_COUNT; i++)
-        ok = cuda_check(cudaStreamCreateWithFlags(&cuda->streams[i], cudaStreamNonBlocking),
-                        "opening a stream", error);
-    if (ok)
-        return device;
-    close_device(device);
-    return NULL;
+    static const DeviceBackend backend = {allocate,   release,     copy, run, find_occupancy, iterate,
+                                          open_queue, close_queue, wait, pin, unpin};
+    device->backend = &backend;
+    Occupancy occupancy; // finding it fails if the build has no code for the card
+    return cuda_select(device, error) &&
+           read_attribute(device->ordinal, cudaDevAttrMultiProcessorCount, &device->processors, error) &&
+           read_attribute(device->ordinal, cudaDevAttrClockRate, &device->clock_khz, error) &&
+           read_attribute(device->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &device->fp64_ratio,
+                          error) &&
+           find_occupancy(device, REAL_FLOAT, METHOD_DIRECT, FEATURE_NONE, &occupancy, error);
 }

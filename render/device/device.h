@@ -1,67 +1,127 @@
-// What the engine needs of a device: memory, copies and launches. cpu_device.c and cuda_device.c provide it.
+// A card or the CPU, behind one interface: memory, copies and kernels, in queues.
+//
+//     device_open(&device, &options, error);
+//     queue_open(&queue, &device, PRIORITY_EXPORT, error);
+//     memory = queue_allocate(&queue, bytes, MEMORY_DEVICE, error);
+//     queue_run(&queue, &kernel, &job, width, rows, error);
+//     queue_wait(&queue, error);
+//
+// A queue's work runs in order, beside that of other queues, and has surely ended only after queue_wait. On
+// the CPU each call has ended when it returns. One thread at a time may use a queue.
 #pragma once
 
 #include "kernels/iterate/launch.h"
-#include "render/engine/worker.h"
+#include "render/device/device_list.h"
 
-// Work on one stream runs in order, and alongside the other streams' if the device can.
-enum { STREAM_COPIES = 4, STREAM_COUNT };
+typedef enum CpuTier { CPU_TIER_BEST, CPU_TIER_PLAIN, CPU_TIER_AVX2, CPU_TIER_AVX512 } CpuTier;
 
-typedef struct Device Device;
+typedef struct DeviceOptions {
+    int ordinal;      // DEVICE_CPU, or a card's number
+    bool interactive; // iteration leaves part of the device free for drawing
+    int cpu_threads;  // for iteration; 0 is one for each core
+    CpuTier cpu_tier; // opening fails if the processor lacks it
+} DeviceOptions;
 
-// How a device runs one kind of launch.
+// Plain data, which holds nothing that must be released.
+typedef struct Device {
+    const struct DeviceBackend *backend;
+    int ordinal;
+    bool interactive;
+    int processors; // multiprocessors, or CPU threads
+    int fp64_ratio; // as in DeviceInfo
+    int clock_khz;  // of a card
+    CpuTier cpu_tier;
+} Device;
+
+bool device_open(Device *device, const DeviceOptions *options, Error *error);
+
+// Queues
+
+// When a card has room, a waiting kernel of a higher priority starts first.
+typedef enum QueuePriority { PRIORITY_ITERATION, PRIORITY_EXPORT, PRIORITY_DISPLAY } QueuePriority;
+
+typedef struct Queue {
+    Device device;
+    void *stream;           // a card's
+    uint64_t bytes_to_host; // by queue_download, from a card
+} Queue;
+
+bool queue_open(Queue *queue, const Device *device, QueuePriority priority, Error *error);
+
+// Waits for its work. Accepts a queue that is zeroed, failed or closed. It can still release memory
+// afterwards.
+void queue_close(Queue *queue);
+
+// `doing` completes "CUDA failed while ...".
+bool queue_wait(Queue *queue, const char *doing, Error *error);
+
+// Memory
+
+typedef enum MemoryKind {
+    MEMORY_DEVICE,
+    MEMORY_HOST, // pinned, where the device is a card
+} MemoryKind;
+
+void *queue_allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error); // zeroed; waits
+void queue_release(Queue *queue, void *memory, MemoryKind kind);                 // accepts NULL
+
+// Either side may be on this device, on the host or, from a card, on another card. Unpinned host memory has
+// been read when the call returns.
+bool queue_copy(Queue *queue, void *to, const void *from, size_t bytes, Error *error);
+bool queue_download(Queue *queue, void *to, const void *from, size_t bytes, Error *error); // and counts it
+
+// Device memory that grows on demand. Zero it before its first use.
+typedef struct DeviceBuffer {
+    void *memory;
+    size_t capacity;
+} DeviceBuffer;
+
+// Growing loses the contents, and waits for the whole card; so it takes `spare` bytes more than it must.
+bool device_buffer_reserve(DeviceBuffer *buffer, Queue *queue, size_t bytes, size_t spare, Error *error);
+void device_buffer_release(DeviceBuffer *buffer, Queue *queue);
+
+// Puts a small table where a kernel can read it, and returns that place: on the CPU, `table` itself.
+void *device_buffer_upload(DeviceBuffer *buffer, Queue *queue, void *table, size_t bytes, Error *error);
+
+// Host memory that is pinned when a card first copies to it, and stays usable if that card is lost.
+typedef struct HostBuffer {
+    uint8_t *bytes;
+    size_t size;
+    Device pinned_by; // zeroed while it is not pinned
+} HostBuffer;
+
+bool host_buffer_create(HostBuffer *buffer, size_t size);
+void host_buffer_destroy(HostBuffer *buffer); // accepts one that is zeroed
+bool host_buffer_download(HostBuffer *buffer, Queue *queue, const void *from, Error *error);
+
+// Kernels
+
+#if MANDELSCOPE_CUDA
+#define ON_A_CARD(launcher) launcher
+#else
+#define ON_A_CARD(launcher) NULL
+#endif
+
+// Work on a grid of items, in both its forms.
+typedef struct Kernel {
+    const char *doing;                            // completes "CUDA failed while ..."
+    int (*launch)(const void *job, void *stream); // returns a cudaError_t
+    void (*run_row)(const void *job, int row);    // on the CPU
+    int items_a_task;                             // the fewest that are worth a CPU thread
+} Kernel;
+
+// The job has been read when this returns.
+bool queue_run(Queue *queue, const Kernel *kernel, const void *job, int width, int rows, Error *error);
+
+// How a device runs one of the iteration kernels.
 typedef struct Occupancy {
     uint32_t walk_bytes;
     uint32_t groups; // warps or CPU threads that can run at once
 } Occupancy;
 
-typedef struct DeviceFunctions {
-    void (*close)(Device *device);
-    // Zeroed memory: the device's own, or host memory that it copies to quickly.
-    void *(*allocate)(Device *device, size_t bytes, bool on_host, Error *error);
-    void (*release)(Device *device, void *memory, bool on_host); // accepts NULL
-    bool (*copy)(Device *device, int stream, void *to, const void *from, size_t bytes, Error *error);
-    bool (*describe_occupancy)(Device *device, Arithmetic arithmetic, MethodKind kind, bool with_derivative,
-                               Occupancy *occupancy, Error *error);
-    // Fills in the rest of the launch, and starts it with at most `groups` groups.
-    bool (*launch)(Device *device, int stream, Arithmetic arithmetic, Launch *launch, uint32_t groups,
-                   double ms, Error *error);
-    bool (*wait)(Device *device, int stream, Error *error);
-} DeviceFunctions;
+bool device_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
+                      Occupancy *occupancy, Error *error);
 
-struct Device {
-    const DeviceFunctions *functions;
-    int ordinal;
-    int fp64_ratio;
-    uint64_t bytes_to_host;
-};
-
-Device *device_open(const WorkerOptions *options, Error *error);
-
-Device *cpu_device_open(const WorkerOptions *options, Error *error);
-void cpu_device_describe(DeviceInfo *info);
-
-#if MANDELSCOPE_CUDA
-Device *cuda_device_open(const WorkerOptions *options, Error *error);
-int cuda_device_count(Error *why_none);
-bool cuda_device_describe(int ordinal, DeviceInfo *info, Error *error);
-#endif
-
-static inline uint32_t fresh_plenty(const Launch *launch, uint32_t groups)
-{
-    uint32_t last_grabs = 3 * MAX_GRAB * groups;
-    return launch->fresh_count > last_grabs ? launch->fresh_count - last_grabs : 0;
-}
-
-static inline bool device_upload(Device *device, int stream, void *to, const void *from, size_t bytes,
-                                 Error *error)
-{
-    return device->functions->copy(device, stream, to, from, bytes, error);
-}
-
-static inline bool device_download(Device *device, int stream, void *to, const void *from, size_t bytes,
-                                   Error *error)
-{
-    device->bytes_to_host += device->ordinal == DEVICE_CPU ? 0 : bytes;
-    return device->functions->copy(device, stream, to, from, bytes, error);
-}
+// Fills in the rest of the launch, and starts it with at most `groups` groups, for about `ms`.
+bool queue_iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
+                   Error *error);

@@ -1,4 +1,4 @@
-#include "render/device/device.h"
+#include "render/device/backend.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ int devices_count_cards(Error *why_none)
 #endif
 }
 
-static bool card_exists(int device, Error *error)
+bool devices_check_card(int device, Error *error)
 {
     Error why_none;
     int cards = devices_count_cards(&why_none);
@@ -31,22 +31,19 @@ bool devices_describe(int device, DeviceInfo *info, Error *error)
         return true;
     }
 #if MANDELSCOPE_CUDA
-    return card_exists(device, error) && cuda_device_describe(device, info, error);
+    return devices_check_card(device, error) && cuda_device_describe(device, info, error);
 #else
-    return card_exists(device, error);
+    return devices_check_card(device, error);
 #endif
 }
 
-Device *device_open(const WorkerOptions *options, Error *error)
+bool devices_link(int device, int other)
 {
-    if (options->device == DEVICE_CPU)
-        return cpu_device_open(options, error);
 #if MANDELSCOPE_CUDA
-    return card_exists(options->device, error) ? cuda_device_open(options, error) : NULL;
-#else
-    card_exists(options->device, error);
-    return NULL;
+    if (device != other && device != DEVICE_CPU && other != DEVICE_CPU)
+        return cuda_devices_link(device, other);
 #endif
+    return device == other;
 }
 
 // Reads one device and the blanks around it. NULL if there is none.
@@ -85,7 +82,7 @@ bool devices_resolve(DeviceList *list, Error *notice, Error *error)
 {
     *notice = (Error){ERROR_NONE, ""};
     for (int i = 0; i < list->count; i++) {
-        if (list->devices[i] != DEVICE_CPU && !card_exists(list->devices[i], error))
+        if (list->devices[i] != DEVICE_CPU && !devices_check_card(list->devices[i], error))
             return false;
     }
     if (list->count > 0)
@@ -99,4 +96,43 @@ bool devices_resolve(DeviceList *list, Error *notice, Error *error)
         error_set(notice, ERROR_RUNNING, "using the CPU: %s", why_none.text);
     }
     return true;
+}
+
+void devices_remove(DeviceList *list, int device)
+{
+    int index = 0;
+    while (index < list->count && list->devices[index] != device)
+        index++;
+    if (index == list->count)
+        return;
+    list->count--;
+    memmove(&list->devices[index], &list->devices[index + 1], (size_t)(list->count - index) * sizeof(int));
+}
+
+void devices_put_first(DeviceList *list, int device)
+{
+    for (int i = 1; i < list->count && list->devices[0] != device; i++) {
+        if (list->devices[i] == device) {
+            list->devices[i] = list->devices[0];
+            list->devices[0] = device;
+        }
+    }
+}
+
+void devices_put_card_first(DeviceList *list)
+{
+    for (int i = 1; i < list->count && list->devices[0] == DEVICE_CPU; i++)
+        devices_put_first(list, list->devices[i]);
+}
+
+Fallback devices_fall_back(DeviceList *list, int failed, bool cpu_in_reserve)
+{
+    devices_remove(list, failed);
+    devices_put_card_first(list);
+    if (list->count > 0)
+        return FALLBACK_OTHERS;
+    if (failed == DEVICE_CPU || !cpu_in_reserve)
+        return FALLBACK_NONE;
+    *list = (DeviceList){1, {DEVICE_CPU}};
+    return FALLBACK_CPU;
 }

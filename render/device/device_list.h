@@ -18,7 +18,7 @@ typedef enum Fp64Mode {
 // The value of --devices. A count of 0 is `auto`.
 typedef struct DeviceList {
     int count;
-    int devices[MAX_DEVICES];
+    int devices[2 * MAX_DEVICES]; // a video lists each card once for each of its workers
 } DeviceList;
 
 typedef struct DeviceInfo {
@@ -32,7 +32,11 @@ typedef struct DeviceInfo {
 // The number of CUDA cards. When it is 0, `why_none` holds the cause and the cure.
 int devices_count_cards(Error *why_none);
 
+bool devices_check_card(int card, Error *error); // fails, with the cause, if it is not there
 bool devices_describe(int device, DeviceInfo *info, Error *error);
+
+// Whether two devices reach each other's memory without the host. Prepares them for it if so.
+bool devices_link(int device, int other);
 
 // Reads `auto`, `cpu` or a list such as `0,1,cpu`. Does not touch the driver.
 bool devices_parse(const char *text, DeviceList *list, Error *error);
@@ -40,3 +44,18 @@ bool devices_parse(const char *text, DeviceList *list, Error *error);
 // Turns `auto` into every card, or into the CPU if there is none: then `notice` says why and what to do,
 // and otherwise its kind is ERROR_NONE. Fails on a named card that is not there.
 bool devices_resolve(DeviceList *list, Error *notice, Error *error);
+
+// These act on the device's first entry, and do nothing if it has none.
+void devices_remove(DeviceList *list, int device);
+void devices_put_first(DeviceList *list, int device);
+
+void devices_put_card_first(DeviceList *list); // if there is one
+
+typedef enum Fallback {
+    FALLBACK_NONE,   // no device is left
+    FALLBACK_OTHERS, // the rest of the list goes on, with a card first if it has one
+    FALLBACK_CPU,    // the list was empty, and now holds the CPU
+} Fallback;
+
+// Chooses what goes on after a device has failed, and takes that device off the list.
+Fallback devices_fall_back(DeviceList *list, int failed, bool cpu_in_reserve);

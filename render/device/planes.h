@@ -3,8 +3,13 @@
 
 #include "render/device/device.h"
 
-bool planes_create(Device *device, size_t count, PlaneOptions options, bool on_host, SamplePlanes *planes,
+// Their samples are all pending.
+bool planes_create(Queue *queue, size_t count, Features features, MemoryKind kind, SamplePlanes *planes,
                    Error *error);
-void planes_destroy(Device *device, bool on_host, SamplePlanes *planes);
-bool planes_download(Device *device, const SamplePlanes *from, const SamplePlanes *to, size_t first,
-                     size_t count, Error *error);
+void planes_destroy(Queue *queue, MemoryKind kind, SamplePlanes *planes); // accepts zeroed planes
+
+// Copies samples [first, first + count) to the same indices, in the channels that both sides have.
+bool planes_copy(Queue *queue, const SamplePlanes *from, const SamplePlanes *to, size_t first, size_t count,
+                 Error *error);
+bool planes_download(Queue *queue, const SamplePlanes *from, const SamplePlanes *to, size_t first,
+                     size_t count, Error *error); // by queue_download

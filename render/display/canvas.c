@@ -15,13 +15,6 @@
 
 // Devices
 
-static void remove_device(DeviceList *list, int index)
-{
-    list->count--;
-    SDL_memmove(&list->devices[index], &list->devices[index + 1],
-                (size_t)(list->count - index) * sizeof(int));
-}
-
 bool canvas_choose_devices(SchedulerOptions *options, Error *error)
 {
     DeviceList *list = &options->devices;
@@ -32,20 +25,15 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error)
     if (notice.kind != ERROR_NONE)
         log_notice("%s", notice.text);
 
-    int first = 0;
-    for (int i = 0; i < list->count; i++)
-        first = list->devices[first] == DEVICE_CPU ? i : first;
+    devices_put_card_first(list);
 #if MANDELSCOPE_CUDA
-    int display = list->devices[first] == DEVICE_CPU ? DEVICE_CPU : interop_display_card();
-    for (int i = 0; display != DEVICE_CPU && i < list->count; i++)
-        first = list->devices[i] == display ? i : first;
+    int display = list->devices[0] == DEVICE_CPU ? DEVICE_CPU : interop_display_card();
+    if (display != DEVICE_CPU)
+        devices_put_first(list, display);
 #endif
-    int home = list->devices[first];
-    list->devices[first] = list->devices[0];
-    list->devices[0] = home;
     for (int i = list->count - 1; i > 0 && automatic && !options->via_host; i--)
-        if (!devices_link(home, list->devices[i]))
-            remove_device(list, i);
+        if (!devices_link(list->devices[0], list->devices[i]))
+            devices_remove(list, list->devices[i]);
     return true;
 }
 
@@ -63,18 +51,9 @@ static void close_devices(Canvas *canvas)
 static bool give_up_device(Canvas *canvas, const Error *failure)
 {
     DeviceList *list = &canvas->options.devices;
-    bool was_cpu = list->devices[0] == DEVICE_CPU;
     close_devices(canvas);
-    remove_device(list, 0);
-    if (list->count == 0 && was_cpu)
+    if (devices_fall_back(list, list->devices[0], true) == FALLBACK_NONE)
         return false;
-    if (list->count == 0)
-        list->devices[list->count++] = DEVICE_CPU;
-    // The store belongs on a card while there is one.
-    for (int i = 1; i < list->count && list->devices[0] == DEVICE_CPU; i++) {
-        list->devices[0] = list->devices[i];
-        list->devices[i] = DEVICE_CPU;
-    }
     log_notice("%s; carrying on with %s", failure->text,
                list->devices[0] == DEVICE_CPU ? "the CPU" : "another card");
     return true;
@@ -100,7 +79,7 @@ Canvas *canvas_open(const SchedulerOptions *options, Error *error)
     }
     canvas->options = *options;
     view_init(&canvas->view);
-    canvas->request.view = &canvas->view;
+    canvas->request.scene.view = &canvas->view;
     if (painter_init(&canvas->painter, error) && open_devices(canvas, error))
         return canvas;
     canvas_close(canvas);
@@ -119,139 +98,131 @@ void canvas_close(Canvas *canvas)
 
 // A frame
 
-static bool pictures_equal(const Picture *a, const Picture *b)
+static void take_request(Canvas *canvas, const RenderRequest *wanted)
 {
-    return a->width == b->width && a->height == b->height && a->limit == b->limit &&
-           a->escape_radius == b->escape_radius && a->distance == b->distance;
-}
-
-static void take_request(Canvas *canvas, const Subject *subject)
-{
-    RenderRequest *request = &canvas->request;
-    Picture picture = {subject->width, subject->height, subject->limit, subject->escape_radius,
-                       colouring_needs_distance(subject->colouring)};
-    if (subject->jump != request->jump && canvas->painted_jump == request->jump)
+    RenderRequest *held = &canvas->request;
+    if (wanted->jump != held->jump && canvas->painted_jump == held->jump)
         canvas->jumped_ms = clock_ms();
-    if (subject->jump != request->jump || !pictures_equal(&picture, &request->picture) ||
-        !view_equal(subject->view, &canvas->view)) {
-        view_copy(&canvas->view, subject->view);
-        request->serial = request->serial == UINT32_MAX ? 1 : request->serial + 1;
-        request->pass = 0;
+    if (wanted->jump != held->jump || wanted->features != held->features ||
+        !scene_equal(&wanted->scene, &held->scene)) {
+        uint32_t serial = held->serial == UINT32_MAX ? 1 : held->serial + 1;
+        *held = *wanted;
+        held->scene = scene_copy(&wanted->scene, &canvas->view);
+        held->serial = serial;
+        held->pass = 0;
     }
-    request->picture = picture;
-    request->velocity = subject->velocity;
-    request->jump = subject->jump;
-    request->paused = subject->paused;
-    scheduler_thread_request(canvas->scheduler_thread, request);
+    held->velocity = wanted->velocity;
+    held->paused = wanted->paused;
+    scheduler_thread_request(canvas->scheduler_thread, held);
 }
 
 // Sets the painter's colours for this frame. `steady` is false if they differ from the last frame's.
-static bool follow_colours(Canvas *canvas, const Subject *subject, double seconds, bool *steady, Error *error)
+static bool follow_colours(Canvas *canvas, const Appearance *appearance, double seconds, bool *steady,
+                           Error *error)
 {
     const ColourFit *target =
-        subject->keep_fit ? &subject->colouring->fit : &canvas->status.scheduler_thread.fit;
+        appearance->keep_fit ? &appearance->colouring->fit : &canvas->status.scheduler_thread.fit;
     ColourFit fit = canvas->colouring.fit;
-    if (canvas->painted_jump != subject->jump || subject->keep_fit)
+    if (canvas->painted_jump != canvas->request.jump || appearance->keep_fit)
         fit = *target;
     else if (target->base != 0)
         colour_fit_ease(&fit, target, seconds);
-    Colouring next = *subject->colouring;
+    Colouring next = *appearance->colouring;
     next.fit = fit;
     *steady = colouring_equal(&next, &canvas->colouring) && colour_fit_equal(&fit, &canvas->colouring.fit);
     canvas->colouring = next;
-    return painter_set_colouring(&canvas->painter, &next, subject->width, subject->height, error);
+    return painter_set_colouring(&canvas->painter, &next, canvas->request.scene.width,
+                                 canvas->request.scene.height, error);
 }
 
-static bool gather(Canvas *canvas, const Subject *subject, bool jittered, Error *error)
+static bool gather(Canvas *canvas, const Appearance *appearance, bool jittered, Error *error)
 {
     const SchedulerStatus *status = &canvas->status.scheduler_thread;
-    uint64_t limit = subject->limit != 0 ? subject->limit : status->limit;
+    Scene scene = canvas->request.scene;
+    scene.limit = scene.limit != 0 ? scene.limit : status->limit;
     uint32_t sharp = 0;
-    GatherParams params = {.view = &canvas->view,
-                           .width = subject->width,
-                           .height = subject->height,
-                           .columns = subject->width,
-                           .rows = subject->height,
-                           .limit = limit,
+    GatherParams params = {.scene = scene,
+                           .columns = scene.width,
+                           .rows = scene.height,
                            .jittered = jittered,
-                           .sharp = subject->measure_sharpness ? &sharp : NULL};
+                           .sharp = appearance->measure_sharpness ? &sharp : NULL};
     if (!pixel_buffers_fill(&canvas->pixels, scheduler_thread_store(canvas->scheduler_thread), &params,
-                            planes_for(limit, canvas->request.picture.distance), error))
+                            features_for_limit(scene.limit) | canvas->request.features, error))
         return false;
-    canvas->status.sharpness = sharp / ((double)subject->width * subject->height);
+    canvas->status.sharpness = sharp / ((double)scene.width * scene.height);
     canvas->gathered_serial = jittered ? 0 : canvas->request.serial;
     canvas->gathered_changes = status->changes;
     return true;
 }
 
 // Adds the pass that is ready, starting with the pixels' centres, and asks for the next.
-static bool antialias(Canvas *canvas, const Subject *subject, Error *error)
+static bool antialias(Canvas *canvas, const Appearance *appearance, Error *error)
 {
     Painter *painter = &canvas->painter;
     RenderRequest *request = &canvas->request;
     bool is_ready =
         painter->passes == 0 || (request->pass != 0 && canvas->status.scheduler_thread.pass == request->pass);
-    if (!is_ready || subject->samples < 2)
+    if (!is_ready || appearance->samples < 2)
         return true;
-    if ((painter->passes > 0 && !gather(canvas, subject, true, error)) ||
+    if ((painter->passes > 0 && !gather(canvas, appearance, true, error)) ||
         !painter_add_pass(painter, &canvas->pixels, error))
         return false;
-    request->pass = painter->passes < subject->samples ? ++canvas->passes_asked : 0;
-    jitter_offset(painter->passes % subject->samples, subject->samples, &request->jitter_x,
+    request->pass = painter->passes < appearance->samples ? ++canvas->passes_asked : 0;
+    jitter_offset(painter->passes % appearance->samples, appearance->samples, &request->jitter_x,
                   &request->jitter_y);
     scheduler_thread_request(canvas->scheduler_thread, request);
     return true;
 }
 
-static bool refresh(Canvas *canvas, const Subject *subject, double seconds, Error *error)
+static bool refresh(Canvas *canvas, const Appearance *appearance, double seconds, Error *error)
 {
     CanvasStatus *status = &canvas->status;
     const SchedulerStatus *scheduler_thread = &status->scheduler_thread;
     bool steady = false;
-    if (!follow_colours(canvas, subject, seconds, &steady, error))
+    if (!follow_colours(canvas, appearance, seconds, &steady, error))
         return false;
-    canvas->painted_jump = subject->jump;
+    canvas->painted_jump = canvas->request.jump;
     bool is_final = scheduler_thread->complete && scheduler_thread->serial == canvas->request.serial;
     bool reloaded = programs_reload(&canvas->painter.programs);
-    if (!is_final || !steady || reloaded || subject->samples != canvas->samples) {
+    if (!is_final || !steady || reloaded || appearance->samples != canvas->samples) {
         canvas->painter.passes = 0;
         canvas->request.pass = 0;
     }
-    canvas->samples = subject->samples;
+    canvas->samples = appearance->samples;
     bool is_stale = canvas->gathered_serial != canvas->request.serial ||
                     canvas->gathered_changes != scheduler_thread->changes;
-    if (canvas->painter.passes == 0 && is_stale && !gather(canvas, subject, false, error))
+    if (canvas->painter.passes == 0 && is_stale && !gather(canvas, appearance, false, error))
         return false;
 
-    bool is_fitted = subject->keep_fit || scheduler_thread->fit.base == 0 ||
+    bool is_fitted = appearance->keep_fit || scheduler_thread->fit.base == 0 ||
                      colour_fit_equal(&canvas->colouring.fit, &scheduler_thread->fit);
     status->complete = is_final && is_fitted;
-    if (status->complete && steady && !antialias(canvas, subject, error))
+    if (status->complete && steady && !antialias(canvas, appearance, error))
         return false;
-    status->idle = scheduler_thread->idle && steady && (canvas->request.pass == 0 || subject->paused);
-    if (canvas->request.pass != 0 && !subject->paused) {
+    status->idle = scheduler_thread->idle && steady && (canvas->request.pass == 0 || canvas->request.paused);
+    if (canvas->request.pass != 0 && !canvas->request.paused) {
         status->activity = "Antialiasing";
-        status->progress = (double)canvas->painter.passes / subject->samples;
+        status->progress = (double)canvas->painter.passes / appearance->samples;
     }
     return true;
 }
 
-bool canvas_update(Canvas *canvas, const Subject *subject, Error *error)
+bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearance *appearance, Error *error)
 {
     double now = clock_ms(), seconds = fmin((now - canvas->updated_ms) / 1e3, 0.25);
     canvas->updated_ms = now;
-    take_request(canvas, subject);
+    take_request(canvas, request);
 
     CanvasStatus *status = &canvas->status;
     status->scheduler_thread = scheduler_thread_status(canvas->scheduler_thread);
-    status->is_current = status->scheduler_thread.shown_jump == subject->jump;
+    status->is_current = status->scheduler_thread.shown_jump == canvas->request.jump;
     status->complete = false;
     status->idle = status->scheduler_thread.idle;
     status->activity = status->scheduler_thread.activity;
     status->progress = status->scheduler_thread.progress;
     if (status->scheduler_thread.failure.kind != ERROR_NONE)
         *error = status->scheduler_thread.failure;
-    else if (!status->is_current || refresh(canvas, subject, seconds, error))
+    else if (!status->is_current || refresh(canvas, appearance, seconds, error))
         return true;
     canvas->options.devices = status->scheduler_thread.devices;
     return give_up_device(canvas, error) && open_devices(canvas, error);

@@ -7,25 +7,19 @@
 #include "render/display/painter.h"
 #include "render/store/scheduler_thread.h"
 
-typedef struct Subject {
-    const View *view;
+// How the samples are shown.
+typedef struct Appearance {
     const Colouring *colouring;
     bool keep_fit; // uses the colouring's own fit, instead of following the picture
-    int width, height;
-    uint64_t limit; // 0 is automatic
-    double escape_radius;
-    int samples; // for a pixel at rest
-    ViewVelocity velocity;
-    uint32_t jump; // as in RenderRequest
-    bool paused;
+    int samples;   // for a pixel at rest
     bool measure_sharpness;
-} Subject;
+} Appearance;
 
 typedef struct CanvasStatus {
     SchedulerStatus scheduler_thread;
     bool is_current; // the picture is of this jump, rather than the last one held over
     bool complete;   // every pixel shows its own sample, in its final colour
-    bool idle;       // and nothing more will change unless the subject does
+    bool idle;       // and nothing more will change unless the request or the appearance does
     const char *activity;
     double progress;
     double sharpness; // the share of pixels with a computed sample inside them, when measured
@@ -56,7 +50,7 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error);
 Canvas *canvas_open(const SchedulerOptions *options, Error *error);
 void canvas_close(Canvas *canvas); // accepts NULL
 
-bool canvas_update(Canvas *canvas, const Subject *subject, Error *error);
+bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearance *appearance, Error *error);
 
 // Draws into the bound framebuffer.
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error);

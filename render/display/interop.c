@@ -2,7 +2,6 @@
 
 #include "render/base/log.h"
 #include "render/device/cuda_check.h"
-#include "render/store/mover_card.h"
 
 #include <cuda_gl_interop.h>
 
@@ -18,20 +17,17 @@ int interop_display_card(void)
 // Results are ignored here: a lost card fails every call, and there is nothing more to do about it.
 void interop_release(PixelBuffers *pixels)
 {
-    if (pixels->route == ROUTE_HOST || !pixels->gatherer.mover)
+    Queue *queue = &pixels->gatherer.queue;
+    if (!queue->stream)
         return;
-    cudaStream_t stream;
-    Error ignored;
-    card_mover_stream(pixels->gatherer.mover, &stream, &ignored);
+    cudaSetDevice(queue->device.ordinal);
     for (int i = 0; i < 2; i++) {
         if (pixels->resources[i])
             cudaGraphicsUnregisterResource(pixels->resources[i]);
         pixels->resources[i] = NULL;
     }
-    if (pixels->staging)
-        cudaFree(pixels->staging);
-    if (pixels->pinned)
-        cudaFreeHost(pixels->pinned);
+    queue_release(queue, pixels->staging, MEMORY_DEVICE);
+    queue_release(queue, pixels->pinned, MEMORY_HOST);
     pixels->staging = pixels->pinned = NULL;
     cudaGetLastError();
 }
@@ -51,8 +47,8 @@ static bool register_buffers(PixelBuffers *pixels, Error *error)
 
 bool interop_attach(PixelBuffers *pixels, size_t words, Error *error)
 {
-    cudaStream_t stream;
-    if (!card_mover_stream(pixels->gatherer.mover, &stream, error))
+    Queue *queue = &pixels->gatherer.queue;
+    if (!cuda_select(&queue->device, error))
         return false;
     if (pixels->route == ROUTE_INTEROP) {
         if (register_buffers(pixels, error))
@@ -64,9 +60,10 @@ bool interop_attach(PixelBuffers *pixels, size_t words, Error *error)
         interop_release(pixels);
         pixels->route = ROUTE_PINNED;
     }
-    const char *doing = "allocating a picture";
-    return cuda_check(cudaMalloc(&pixels->staging, words * sizeof(uint32_t)), doing, error) &&
-           cuda_check(cudaMallocHost(&pixels->pinned, words * sizeof(uint32_t)), doing, error);
+    pixels->staging = queue_allocate(queue, words * sizeof(uint32_t), MEMORY_DEVICE, error);
+    if (pixels->staging)
+        pixels->pinned = queue_allocate(queue, words * sizeof(uint32_t), MEMORY_HOST, error);
+    return pixels->pinned != NULL;
 }
 
 uint32_t *interop_open_buffer(PixelBuffers *pixels, int index, Error *error)
@@ -74,29 +71,29 @@ uint32_t *interop_open_buffer(PixelBuffers *pixels, int index, Error *error)
     if (pixels->route == ROUTE_PINNED)
         return pixels->staging;
     const char *doing = "mapping a pixel buffer";
-    cudaStream_t stream;
+    const Queue *queue = &pixels->gatherer.queue;
     void *words = NULL;
     size_t bytes;
-    bool ok = card_mover_stream(pixels->gatherer.mover, &stream, error) &&
-              cuda_check(cudaGraphicsMapResources(1, &pixels->resources[index], stream), doing, error) &&
-              cuda_check(cudaGraphicsResourceGetMappedPointer(&words, &bytes, pixels->resources[index]),
-                         doing, error);
+    bool ok =
+        cuda_select(&queue->device, error) &&
+        cuda_check(cudaGraphicsMapResources(1, &pixels->resources[index], queue->stream), doing, error) &&
+        cuda_check(cudaGraphicsResourceGetMappedPointer(&words, &bytes, pixels->resources[index]), doing,
+                   error);
     return ok ? words : NULL;
 }
 
 bool interop_close_buffer(PixelBuffers *pixels, int index, size_t words, Error *error)
 {
-    Mover *mover = pixels->gatherer.mover;
+    Queue *queue = &pixels->gatherer.queue;
     if (pixels->route == ROUTE_INTEROP) {
-        cudaStream_t stream;
-        return card_mover_stream(mover, &stream, error) &&
-               cuda_check(cudaGraphicsUnmapResources(1, &pixels->resources[index], stream),
+        return cuda_select(&queue->device, error) &&
+               cuda_check(cudaGraphicsUnmapResources(1, &pixels->resources[index], queue->stream),
                           "unmapping a pixel buffer", error);
     }
     size_t bytes = words * sizeof(uint32_t);
-    if (!mover->methods->copy(mover, pixels->pinned, pixels->staging, bytes, error))
+    if (!queue_download(queue, pixels->pinned, pixels->staging, bytes, error) ||
+        !queue_wait(queue, "copying samples", error))
         return false;
-    pixels->bytes_to_host += bytes;
     glBindBuffer(GL_TEXTURE_BUFFER, pixels->buffers[index]);
     glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)bytes, pixels->pinned);
     return gl_check("filling a pixel buffer", error);

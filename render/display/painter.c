@@ -70,11 +70,13 @@ static void run_program(const Painter *painter, const PixelBuffers *pixels, Prog
                         const float placement[4], float gain)
 {
     GLuint program = painter->programs.of_kind[kind];
-    PlaneLayout layout = pixels->layout;
+    GLint starts[CHANNEL_COUNT];
+    for (int channel = 0, used = 0; channel < CHANNEL_COUNT; channel++)
+        starts[channel] =
+            features_have_channel(pixels->features, channel) ? pixels->width * pixels->height * used++ : -1;
     Rgb mean = painter->mean_light;
     glUseProgram(program);
-    glUniform3i(glGetUniformLocation(program, "plane_starts"), (GLint)layout.fraction,
-                (GLint)layout.count_high, (GLint)layout.distance);
+    glUniform1iv(glGetUniformLocation(program, "plane_starts"), CHANNEL_COUNT, starts);
     glUniform2i(glGetUniformLocation(program, "size"), pixels->width, pixels->height);
     glUniform4fv(glGetUniformLocation(program, "placement"), 1, placement);
     glUniform1f(glGetUniformLocation(program, "gain"), gain);

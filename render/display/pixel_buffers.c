@@ -7,8 +7,9 @@ bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error)
     *pixels = (PixelBuffers){.route = device == DEVICE_CPU ? ROUTE_HOST : ROUTE_INTEROP};
     glGenBuffers(2, pixels->buffers);
     glGenTextures(2, pixels->textures);
-    pixels->gatherer.mover = mover_open(device, error);
-    return pixels->gatherer.mover != NULL;
+    Device opened;
+    return device_open(&opened, &(DeviceOptions){.ordinal = device}, error) &&
+           gatherer_open(&pixels->gatherer, &opened, error);
 }
 
 void pixel_buffers_destroy(PixelBuffers *pixels)
@@ -16,32 +17,10 @@ void pixel_buffers_destroy(PixelBuffers *pixels)
 #if MANDELSCOPE_CUDA
     interop_release(pixels);
 #endif
-    mover_close(pixels->gatherer.mover);
-    gatherer_free(&pixels->gatherer);
+    gatherer_close(&pixels->gatherer);
     glDeleteTextures(2, pixels->textures);
     glDeleteBuffers(2, pixels->buffers);
     *pixels = (PixelBuffers){0};
-}
-
-static PlaneLayout lay_out(size_t count, PlaneOptions planes)
-{
-    PlaneLayout layout = {.fraction = count, .words = 2 * count};
-    if (planes.distance) {
-        layout.distance = layout.words;
-        layout.words += 2 * count;
-    }
-    if (planes.count_high) {
-        layout.count_high = layout.words;
-        layout.words += count;
-    }
-    return layout;
-}
-
-static SamplePlanes planes_at(uint32_t *words, PlaneLayout layout)
-{
-    return (SamplePlanes){words, layout.count_high ? words + layout.count_high : NULL,
-                          (float *)(words + layout.fraction),
-                          layout.distance ? (float *)(words + layout.distance) : NULL};
 }
 
 static bool reserve(PixelBuffers *pixels, size_t words, Error *error)
@@ -103,23 +82,23 @@ static bool close_buffer(PixelBuffers *pixels, int index, size_t words, Error *e
     return gl_check("filling a pixel buffer", error);
 }
 
-bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, PlaneOptions planes,
+bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, Features features,
                         Error *error)
 {
-    PlaneLayout layout = lay_out((size_t)params->columns * (size_t)params->rows, planes);
+    size_t count = (size_t)params->columns * (size_t)params->rows;
+    size_t used = count * features_count_channels(features);
     int back = 1 - pixels->front;
-    uint32_t *words =
-        reserve(pixels, layout.words, error) ? open_buffer(pixels, back, layout.words, error) : NULL;
+    uint32_t *words = reserve(pixels, used, error) ? open_buffer(pixels, back, used, error) : NULL;
     if (!words)
         return false;
-    params->output = planes_at(words, layout);
+    params->output = planes_at(words, count, features);
     Error ignored;
     bool gathered = store_gather(store, &pixels->gatherer, params, error);
-    if (!close_buffer(pixels, back, layout.words, gathered ? error : &ignored) || !gathered)
+    if (!close_buffer(pixels, back, used, gathered ? error : &ignored) || !gathered)
         return false;
     pixels->front = back;
     pixels->width = params->columns;
     pixels->height = params->rows;
-    pixels->layout = layout;
+    pixels->features = features;
     return true;
 }

@@ -10,11 +10,6 @@ typedef enum Route {
     ROUTE_HOST,    // the store is in host memory
 } Route;
 
-// Where the planes start in a buffer, in 32-bit words. The counts are first; 0 is a plane that is absent.
-typedef struct PlaneLayout {
-    size_t fraction, count_high, distance, words;
-} PlaneLayout;
-
 typedef struct PixelBuffers {
     Route route;
     Gatherer gatherer;
@@ -22,16 +17,15 @@ typedef struct PixelBuffers {
     size_t capacity;                           // of each, in words
     struct cudaGraphicsResource *resources[2]; // on ROUTE_INTEROP
     void *staging, *pinned;                    // on ROUTE_PINNED
-    uint64_t bytes_to_host;
 
     int front; // the buffer that was filled last, and what it holds:
     int width, height;
-    PlaneLayout layout;
+    Features features; // its planes lie as planes_at puts them, with no gaps
 } PixelBuffers;
 
 bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error);
 void pixel_buffers_destroy(PixelBuffers *pixels); // accepts zeroed buffers, and those that failed to start
 
 // Gathers a whole picture into the back buffer, which becomes the front. Sets the request's output.
-bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, PlaneOptions planes,
+bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, Features features,
                         Error *error);

@@ -1,5 +1,6 @@
 #include "render/display/shader_programs.h"
 
+#include "kernels/shade/colour.h"
 #include "render/base/embed.h"
 #include "render/base/file.h"
 #include "render/base/log.h"
@@ -9,6 +10,14 @@
 extern const EmbeddedFiles shader_files;
 
 enum { SOURCE_VERTEX, SOURCE_COLOUR, SOURCE_FRAGMENT, SOURCE_COUNT }; // their order in shader_files
+
+#define AS_GLSL_READ(member, exr_name, type, feature) \
+    " channels." #member " = read_" #type "(channel++, index);"
+#define AS_GLSL_ONE(member, exr_name, type, feature) "+1"
+
+static const char channel_definitions[] = SAMPLE_IN_GLSL //
+    "#define READ_CHANNELS" CHANNELS(AS_GLSL_READ) "\n"  //
+                                                   "#define CHANNEL_COUNT (0" CHANNELS(AS_GLSL_ONE) ")\n";
 
 static bool fail_with_log(char *log, const char *what, Error *error)
 {
@@ -38,8 +47,9 @@ static bool build_program(GLuint program, ProgramKind kind, const char *const so
                                                            "#define PROGRAM_RESOLVE\n"};
     const char *version = "#version 330 core\n";
     const char *vertex[] = {version, sources[SOURCE_VERTEX]};
-    const char *fragment[] = {version, definitions[kind], sources[SOURCE_COLOUR], "#line 1\n",
-                              sources[SOURCE_FRAGMENT]};
+    const char *fragment[] = {
+        version,     definitions[kind],       channel_definitions, sources[SOURCE_COLOUR],
+        "#line 1\n", sources[SOURCE_FRAGMENT]};
     if (!attach(program, GL_VERTEX_SHADER, vertex, SDL_arraysize(vertex), error) ||
         !attach(program, GL_FRAGMENT_SHADER, fragment, SDL_arraysize(fragment), error))
         return false;

@@ -57,7 +57,7 @@ static bool measure_textbook(int device, const Scene *scene, const SamplePlanes 
                        scene->width,
                        scene->height,
                        (uint32_t)scene->limit,
-                       planes->count};
+                       planes->count_low};
     bool ok = cuda_check(cudaSetDevice(device), "selecting the card", error);
     for (int run = 0; ok && run < RUNS; run++) {
         double began = clock_ms();

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { STAGING_BYTES = 1 << 20 };
+enum { STAGING_BYTES = 1 << 20, MOST_SPARE_BYTES = 16 << 20 };
 
 // How one table's items are rounded on their way to the device.
 typedef struct Items {
@@ -60,7 +60,7 @@ static void round_tiny_points(void *to, const void *from, size_t count, Arithmet
     }
 }
 
-static bool upload(Device *device, char *to, const Items *items, Arithmetic arithmetic, void *staging,
+static bool upload(Queue *queue, char *to, const Items *items, Arithmetic arithmetic, void *staging,
                    Error *error)
 {
     size_t batch = STAGING_BYTES / items->bytes;
@@ -72,26 +72,14 @@ static bool upload(Device *device, char *to, const Items *items, Arithmetic arit
             from = staging;
         }
         // A copy from unpinned memory has read its source when it returns.
-        if (!device_upload(device, 0, to + first * items->bytes, from, count * items->bytes, error))
+        if (!queue_copy(queue, to + first * items->bytes, from, count * items->bytes, error))
             return false;
     }
     return true;
 }
 
-static bool reserve(DeviceTables *tables, Device *device, size_t bytes, Error *error)
-{
-    if (bytes <= tables->capacity)
-        return true;
-    // Freeing a card's memory waits for the whole card, so room is left for a small reference to grow.
-    size_t capacity = bytes + SDL_min(bytes, (size_t)16 << 20);
-    device->functions->release(device, tables->memory, false);
-    tables->memory = device->functions->allocate(device, capacity, false, error);
-    tables->capacity = tables->memory ? capacity : 0;
-    return tables->memory != NULL;
-}
-
-static bool upload_all(DeviceTables *tables, Device *device, const Reference *reference,
-                       Arithmetic arithmetic, Error *error)
+static bool upload_all(DeviceTables *tables, Queue *queue, const Reference *reference, Arithmetic arithmetic,
+                       Error *error)
 {
     const Orbits *orbits = &reference->orbits;
     const Items items[] = {
@@ -105,9 +93,10 @@ static bool upload_all(DeviceTables *tables, Device *device, const Reference *re
     size_t starts[SDL_arraysize(items) + 1] = {0};
     for (size_t i = 0; i < SDL_arraysize(items); i++)
         starts[i + 1] = starts[i] + (items[i].count * items[i].bytes + 255) / 256 * 256;
-    if (!reserve(tables, device, starts[SDL_arraysize(items)], error))
+    size_t bytes = starts[SDL_arraysize(items)];
+    if (!device_buffer_reserve(&tables->buffer, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error))
         return false;
-    char *memory = tables->memory;
+    char *memory = tables->buffer.memory;
     tables->orbit = memory + starts[0];
     tables->skips = memory + starts[1];
     tables->no_rebase_radii = (const float *)(memory + starts[2]);
@@ -116,26 +105,26 @@ static bool upload_all(DeviceTables *tables, Device *device, const Reference *re
     void *staging = calloc(STAGING_BYTES, 1);
     bool ok = staging || error_no_memory(error, "the reference's tables");
     for (size_t i = 0; ok && i < SDL_arraysize(items); i++)
-        ok = upload(device, memory + starts[i], &items[i], arithmetic, staging, error);
+        ok = upload(queue, memory + starts[i], &items[i], arithmetic, staging, error);
     free(staging);
-    return ok && device->functions->wait(device, 0, error);
+    return ok && queue_wait(queue, "loading the tables", error);
 }
 
-bool device_tables_load(DeviceTables *tables, Device *device, Reference *reference, Arithmetic arithmetic,
+bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference, Arithmetic arithmetic,
                         Error *error)
 {
     if (tables->reference == reference)
         return true;
     reference_release(tables->reference);
     tables->reference = NULL;
-    if (device->ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
+    if (queue->device.ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
         tables->orbit = reference->orbits.points;
         tables->skips = reference->table.skips;
         tables->no_rebase_radii = reference->no_rebase_radii;
         tables->tiny_points = reference->orbits.tiny_points;
     } else {
         nvtx_begin("load tables");
-        bool ok = upload_all(tables, device, reference, arithmetic, error);
+        bool ok = upload_all(tables, queue, reference, arithmetic, error);
         nvtx_end();
         if (!ok)
             return false;
@@ -144,8 +133,8 @@ bool device_tables_load(DeviceTables *tables, Device *device, Reference *referen
     return true;
 }
 
-void device_tables_free(DeviceTables *tables, Device *device)
+void device_tables_free(DeviceTables *tables, Queue *queue)
 {
     reference_release(tables->reference);
-    device->functions->release(device, tables->memory, false);
+    device_buffer_release(&tables->buffer, queue);
 }

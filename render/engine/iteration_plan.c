@@ -155,7 +155,7 @@ static void plan_geometry(IterationPlan *plan, const Scene *scene, const Referen
 }
 
 bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic,
-                         DeviceTables *tables, Device *device, Error *error)
+                         DeviceTables *tables, Queue *queue, Error *error)
 {
     const View *view = scene->view;
     double norm = scene->escape_radius * scene->escape_radius;
@@ -172,7 +172,7 @@ bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *ref
     round_complex(arithmetic, plan->method.julia, mpfr_get_d(view->julia_re, MPFR_RNDN),
                   mpfr_get_d(view->julia_im, MPFR_RNDN));
     if (!scene_is_shallow(scene, arithmetic_bits(arithmetic))) {
-        if (!device_tables_load(tables, device, reference, arithmetic, error))
+        if (!device_tables_load(tables, queue, reference, arithmetic, error))
             return false;
         plan_perturbation(plan, scene, reference, tables);
     }

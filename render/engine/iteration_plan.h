@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/engine/device_tables.h"
+#include "render/engine/worker.h"
 
 typedef struct IterationPlan {
     Arithmetic arithmetic;
@@ -15,7 +16,7 @@ typedef struct IterationPlan {
 
 // Loads the tables if the method needs them.
 bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *reference, Arithmetic arithmetic,
-                         DeviceTables *tables, Device *device, Error *error);
+                         DeviceTables *tables, Queue *queue, Error *error);
 
 KernelPatch iteration_plan_patch(const IterationPlan *plan, const Patch *patch);
 

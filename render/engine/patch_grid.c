@@ -46,8 +46,8 @@ static bool copy_finished_rows(GridJob *job, Error *error)
         for (; row < job->rows && job->finished[row] == job->columns; row++)
             job->finished[row] = -1;
         size_t bottom = (size_t)SDL_min(row * PATCH_SIZE, job->scene->height);
-        if (bottom > top &&
-            !worker_copy_out(job->worker, job->planes, job->host, top * width, (bottom - top) * width, error))
+        if (bottom > top && !planes_download(worker_queue(job->worker), job->planes, job->host, top * width,
+                                             (bottom - top) * width, error))
             return false;
     }
     return true;
@@ -68,5 +68,5 @@ bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, c
              progress_report(progress, "pixels", share, error);
     }
     free(job.finished);
-    return ok && worker_wait_for_copies(worker, error);
+    return ok && queue_wait(worker_queue(worker), "copying samples", error);
 }

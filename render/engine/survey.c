@@ -20,7 +20,9 @@ static bool sample_scene(Worker *worker, const Scene *scene, Survey *survey, con
 {
     if (!survey->reference || !reference_serves(survey->reference, scene)) {
         reference_release(survey->reference);
+        SDL_AtomicSet(&survey->makes_reference, 1);
         survey->reference = reference_create(scene, progress, error);
+        SDL_AtomicSet(&survey->makes_reference, 0);
     }
     if (!survey->reference || !worker_begin(worker, scene, survey->reference, planes, error))
         return false;
@@ -42,7 +44,8 @@ static bool sample_scene(Worker *worker, const Scene *scene, Survey *survey, con
         if (!worker_step(worker, error) || !progress_report(progress, "survey", share, error))
             return false;
     }
-    if (!worker_copy_out(worker, planes, host, 0, SAMPLES, error) || !worker_wait_for_copies(worker, error))
+    if (!planes_download(worker_queue(worker), planes, host, 0, SAMPLES, error) ||
+        !queue_wait(worker_queue(worker), "copying samples", error))
         return false;
     for (uint64_t i = 0; i < SAMPLES; i++)
         survey->samples[i] = sample_load(host, i);
@@ -85,9 +88,9 @@ bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *s
     survey->reference = reuse ? reference_retain(reuse) : NULL;
     SamplePlanes planes = {0};
     SamplePlanes host = {0};
-    PlaneOptions options = planes_for(SCENE_MAX_LIMIT, false);
-    bool ok = worker_create_planes(worker, SAMPLES, options, &planes, error) &&
-              worker_create_host_planes(worker, SAMPLES, options, &host, error) &&
+    Features features = features_for_limit(SCENE_MAX_LIMIT);
+    bool ok = planes_create(worker_queue(worker), SAMPLES, features, MEMORY_DEVICE, &planes, error) &&
+              planes_create(worker_queue(worker), SAMPLES, features, MEMORY_HOST, &host, error) &&
               sample_scene(worker, &trial, survey, &planes, &host, FILL_ALL, progress, error);
     while (ok && scene->limit == 0 && !limit_suffices(survey, trial.limit, worker_status(worker).steps)) {
         trial.limit *= GROWTH;
@@ -95,8 +98,8 @@ bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *s
     }
     survey->limit = trial.limit;
     worker_drop(worker, 0);
-    worker_destroy_host_planes(worker, &host);
-    worker_destroy_planes(worker, &planes);
+    planes_destroy(worker_queue(worker), MEMORY_HOST, &host);
+    planes_destroy(worker_queue(worker), MEMORY_DEVICE, &planes);
     if (!ok) {
         reference_release(survey->reference);
         survey->reference = NULL;

@@ -17,7 +17,8 @@ typedef struct Trial {
 
 static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
 {
-    SamplePlanes counts = {trial->host.count, trial->host.count_high, NULL, NULL};
+    SamplePlanes counts = trial->host;
+    counts.fraction = NULL;
     uint64_t launches = worker_status(trial->worker).launches;
     double began = clock_ms();
     Reference *reference = reference_create(trial->scene, trial->progress, error);
@@ -67,16 +68,17 @@ bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Pr
 {
     Trial trial = {.worker = worker, .scene = scene, .progress = progress};
     size_t pixels = (size_t)scene->width * (size_t)scene->height;
-    PlaneOptions options = planes_for(scene->limit, false);
+    Features features = features_for_limit(scene->limit);
     bool on_cpu = worker_device(worker) == DEVICE_CPU;
     *timing = (Timing){0};
-    bool ok = worker_create_planes(worker, pixels, options, &trial.planes, error) &&
-              (on_cpu || worker_create_host_planes(worker, pixels, options, &trial.host, error));
+    bool ok =
+        planes_create(worker_queue(worker), pixels, features, MEMORY_DEVICE, &trial.planes, error) &&
+        (on_cpu || planes_create(worker_queue(worker), pixels, features, MEMORY_HOST, &trial.host, error));
     if (on_cpu)
         trial.host = trial.planes;
     ok = ok && run_all(&trial, pixels, timing, error);
     if (!on_cpu)
-        worker_destroy_host_planes(worker, &trial.host);
-    worker_destroy_planes(worker, &trial.planes);
+        planes_destroy(worker_queue(worker), MEMORY_HOST, &trial.host);
+    planes_destroy(worker_queue(worker), MEMORY_DEVICE, &trial.planes);
     return ok;
 }

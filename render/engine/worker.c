@@ -1,15 +1,14 @@
-// Follows each patch from its queue to its last sample, through up to four queues.
+// Follows each patch from its queue to its last sample, through up to four sets.
 #include "render/engine/worker.h"
 
 #include "render/base/list.h"
 #include "render/base/nvtx.h"
-#include "render/device/planes.h"
 #include "render/engine/guard.h"
 #include "render/engine/rounding.h"
-#include "render/engine/walk_queue.h"
+#include "render/engine/walk_set.h"
 
-// In the order of launching: the small queues go first, to find room on a card beside the large ones.
-typedef enum QueueRole { ROLE_PROBE, ROLE_CHECK, ROLE_PROMOTED, ROLE_MAIN, ROLE_COUNT } QueueRole;
+// In the order of launching: the small sets go first, to find room on a card beside the large ones.
+typedef enum SetRole { ROLE_PROBE, ROLE_CHECK, ROLE_PROMOTED, ROLE_MAIN, ROLE_COUNT } SetRole;
 
 typedef enum SlotState {
     SLOT_FREE,
@@ -23,7 +22,7 @@ typedef enum SlotState {
 typedef struct PatchSlot {
     Patch patch;
     SlotState state;
-    QueueRole role;      // the queue that fills the planes
+    SetRole role;        // the set that fills the planes
     uint32_t next_alike; // the next slot in its bucket, plus 1
 } PatchSlot;
 
@@ -31,14 +30,15 @@ enum { SMALLEST_RING = 1 << 18, LARGEST_RING = 1 << 21, CPU_RING = 1 << 16 };
 
 struct Worker {
     WorkerOptions options;
-    Device *device;
+    Device device;
+    Queue callers_queue;
     DeviceTables tables[3]; // by Arithmetic
     IterationPlan main_plan, fine_plan;
     bool guarded;
-    WalkQueueSetup promoted_setup; // that queue begins when it is first needed
+    WalkSetSetup promoted_setup; // that set begins when it is first needed
     bool has_promoted;
     SamplePlanes probes;
-    WalkQueue queues[ROLE_COUNT];
+    WalkSet sets[ROLE_COUNT];
 
     PatchSlot slots[MAX_SLOTS];
     uint32_t buckets[MAX_SLOTS]; // by tag: the first slot that holds a patch, plus 1
@@ -55,20 +55,21 @@ Worker *worker_open(const WorkerOptions *options, Error *error)
         error_no_memory(error, "a worker");
         return NULL;
     }
-    worker->device = device_open(options, error);
-    if (!worker->device) {
-        free(worker);
-        return NULL;
-    }
     worker->options = *options;
     if (options->step_ms <= 0)
         worker->options.step_ms = 8;
-    for (int role = 0; role < ROLE_COUNT; role++)
-        worker->queues[role] = (WalkQueue){.device = worker->device, .stream = role};
     worker->unplaced.item_bytes = sizeof(Patch);
     worker->finished.item_bytes = sizeof(uint32_t);
     worker->status.method = worker->status.arithmetic = "";
-    return worker;
+    DeviceOptions device = {options->device, options->interactive, options->cpu_threads, options->cpu_tier};
+    bool ok = device_open(&worker->device, &device, error) &&
+              queue_open(&worker->callers_queue, &worker->device, PRIORITY_ITERATION, error);
+    for (int role = 0; ok && role < ROLE_COUNT; role++)
+        ok = queue_open(&worker->sets[role].queue, &worker->device, PRIORITY_ITERATION, error);
+    if (ok)
+        return worker;
+    worker_close(worker);
+    return NULL;
 }
 
 void worker_close(Worker *worker)
@@ -76,11 +77,11 @@ void worker_close(Worker *worker)
     if (!worker)
         return;
     for (int role = 0; role < ROLE_COUNT; role++)
-        walk_queue_free(&worker->queues[role]);
+        walk_set_close(&worker->sets[role]);
+    queue_close(&worker->callers_queue);
     for (size_t i = 0; i < SDL_arraysize(worker->tables); i++)
-        device_tables_free(&worker->tables[i], worker->device);
-    planes_destroy(worker->device, false, &worker->probes);
-    worker->device->functions->close(worker->device);
+        device_tables_free(&worker->tables[i], &worker->callers_queue);
+    planes_destroy(&worker->callers_queue, MEMORY_DEVICE, &worker->probes);
     free(worker->unplaced.items);
     free(worker->finished.items);
     free(worker);
@@ -88,40 +89,12 @@ void worker_close(Worker *worker)
 
 int worker_device(const Worker *worker)
 {
-    return worker->device->ordinal;
+    return worker->device.ordinal;
 }
 
-bool worker_create_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
-                          Error *error)
+Queue *worker_queue(Worker *worker)
 {
-    return planes_create(worker->device, count, options, false, planes, error);
-}
-
-void worker_destroy_planes(Worker *worker, SamplePlanes *planes)
-{
-    planes_destroy(worker->device, false, planes);
-}
-
-bool worker_create_host_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
-                               Error *error)
-{
-    return planes_create(worker->device, count, options, true, planes, error);
-}
-
-void worker_destroy_host_planes(Worker *worker, SamplePlanes *planes)
-{
-    planes_destroy(worker->device, true, planes);
-}
-
-bool worker_copy_out(Worker *worker, const SamplePlanes *from, const SamplePlanes *to, size_t first,
-                     size_t count, Error *error)
-{
-    return planes_download(worker->device, from, to, first, count, error);
-}
-
-bool worker_wait_for_copies(Worker *worker, Error *error)
-{
-    return worker->device->functions->wait(worker->device, STREAM_COPIES, error);
+    return &worker->callers_queue;
 }
 
 static uint32_t *bucket_of(Worker *worker, uint32_t tag)
@@ -132,7 +105,7 @@ static uint32_t *bucket_of(Worker *worker, uint32_t tag)
 static Arithmetic fine_arithmetic(const Worker *worker)
 {
     Fp64Mode mode = worker->options.fp64;
-    return mode == FP64_ON || (mode == FP64_AUTO && worker->device->fp64_ratio <= FAST_FP64_RATIO)
+    return mode == FP64_ON || (mode == FP64_AUTO && worker->device.fp64_ratio <= FAST_FP64_RATIO)
                ? REAL_DOUBLE
                : REAL_PAIR;
 }
@@ -143,13 +116,13 @@ static Arithmetic main_arithmetic(const Worker *worker, const Scene *scene)
     if (worker->options.stepped_up || (!worker->options.unguarded && guard_rejects(scene)))
         return fine_arithmetic(worker);
     bool direct_pays = scene_is_shallow(scene, DBL_MANT_DIG) && !scene_is_shallow(scene, FLT_MANT_DIG);
-    bool wanted = worker->options.fp64 == FP64_ON || worker->device->ordinal == DEVICE_CPU || direct_pays;
+    bool wanted = worker->options.fp64 == FP64_ON || worker->device.ordinal == DEVICE_CPU || direct_pays;
     return wanted && fine_arithmetic(worker) == REAL_DOUBLE ? REAL_DOUBLE : REAL_FLOAT;
 }
 
 static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
 {
-    if (worker->device->ordinal == DEVICE_CPU)
+    if (worker->device.ordinal == DEVICE_CPU)
         return CPU_RING;
     uint32_t capacity = SMALLEST_RING;
     while (capacity < LARGEST_RING && capacity < samples / 6)
@@ -161,37 +134,43 @@ static bool make_plan(Worker *worker, IterationPlan *plan, const Scene *scene, R
                       Arithmetic arithmetic, Error *error)
 {
     return iteration_plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic],
-                               worker->device, error);
+                               &worker->sets[ROLE_MAIN].queue, error);
 }
 
 static bool begin_promoted(Worker *worker, Error *error)
 {
-    worker->has_promoted = worker->has_promoted ||
-                           walk_queue_begin(&worker->queues[ROLE_PROMOTED], &worker->promoted_setup, error);
+    worker->has_promoted =
+        worker->has_promoted || walk_set_begin(&worker->sets[ROLE_PROMOTED], &worker->promoted_setup, error);
     return worker->has_promoted;
 }
 
-static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const WalkQueueSetup *main,
+static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const WalkSetSetup *main,
                         Error *error)
 {
     if (!make_plan(worker, &worker->fine_plan, scene, reference, fine_arithmetic(worker), error))
         return false;
-    if (!worker->probes.count && !planes_create(worker->device, (size_t)MAX_SLOTS << PROBE_BITS,
-                                                (PlaneOptions){true, true}, false, &worker->probes, error))
+    if (!worker->probes.fraction &&
+        !planes_create(&worker->sets[ROLE_PROBE].queue, (size_t)MAX_SLOTS << PROBE_BITS,
+                       FEATURE_WIDE_COUNT | FEATURE_DISTANCE, MEMORY_DEVICE, &worker->probes, error))
         return false;
-    WalkQueueSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
-                            ring_capacity(worker, 0), false,          PURPOSE_CHECK};
-    WalkQueueSetup probe = check;
+    WalkSetSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
+                          ring_capacity(worker, 0), false,          PURPOSE_CHECK};
+    WalkSetSetup probe = check;
     probe.plan = &worker->main_plan;
-    probe.planes.distance = NULL;
+    probe.planes = planes_only(worker->probes, FEATURE_WIDE_COUNT);
     probe.purpose = PURPOSE_PROBE;
     worker->promoted_setup = *main;
     worker->promoted_setup.plan = &worker->fine_plan;
     worker->promoted_setup.capacity = SDL_max(main->capacity / 4, probe.capacity);
     // A window should not have to allocate in flight.
     return (!main->interactive || begin_promoted(worker, error)) &&
-           walk_queue_begin(&worker->queues[ROLE_PROBE], &probe, error) &&
-           walk_queue_begin(&worker->queues[ROLE_CHECK], &check, error);
+           walk_set_begin(&worker->sets[ROLE_PROBE], &probe, error) &&
+           walk_set_begin(&worker->sets[ROLE_CHECK], &check, error);
+}
+
+static bool holds_counts(const SamplePlanes *planes, uint64_t limit)
+{
+    return features_include(planes_features(planes), features_for_limit(limit));
 }
 
 bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
@@ -199,10 +178,10 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 {
     if (!reference_serves(reference, scene))
         return error_set(error, ERROR_RUNNING, "the reference orbit does not serve this view");
-    if (scene->limit > UINT32_MAX && !planes->count_high)
+    if (!holds_counts(planes, scene->limit))
         return error_set(error, ERROR_RUNNING, "the sample planes cannot hold counts up to this limit");
     for (int role = 0; role < ROLE_COUNT; role++)
-        walk_queue_empty(&worker->queues[role]);
+        walk_set_empty(&worker->sets[role]);
     for (uint32_t index = 0; index < worker->slots_used; index++)
         *bucket_of(worker, worker->slots[index].patch.tag) = 0;
     memset(worker->slots, 0, worker->slots_used * sizeof *worker->slots);
@@ -212,12 +191,12 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 
     Arithmetic arithmetic = main_arithmetic(worker, scene);
     worker->guarded = arithmetic == REAL_FLOAT && !worker->options.unguarded;
-    WalkQueueSetup main = {
+    WalkSetSetup main = {
         &worker->main_plan,          *planes,
         PATCH_SAMPLE_BITS,           ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
         worker->options.interactive, PURPOSE_FILL};
     if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, error) ||
-        !walk_queue_begin(&worker->queues[ROLE_MAIN], &main, error) ||
+        !walk_set_begin(&worker->sets[ROLE_MAIN], &main, error) ||
         (worker->guarded && !begin_guard(worker, scene, reference, &main, error)))
         return false;
     worker->status =
@@ -231,16 +210,16 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 static void queue_samples(Worker *worker, uint32_t index, PatchFill fill)
 {
     const PatchSlot *slot = &worker->slots[index];
-    WalkQueue *queue = &worker->queues[slot->role];
+    WalkSet *set = &worker->sets[slot->role];
     Patch patch = slot->patch;
     patch.fill = fill;
-    walk_queue_add(queue, index, iteration_plan_patch(queue->setup.plan, &patch));
+    walk_set_add(set, index, iteration_plan_patch(set->setup.plan, &patch));
 }
 
-static void queue_probes(Worker *worker, uint32_t index, QueueRole role)
+static void queue_probes(Worker *worker, uint32_t index, SetRole role)
 {
-    WalkQueue *queue = &worker->queues[role];
-    walk_queue_add(queue, index, guard_probes(queue->setup.plan, &worker->slots[index].patch, index));
+    WalkSet *set = &worker->sets[role];
+    walk_set_add(set, index, guard_probes(set->setup.plan, &worker->slots[index].patch, index));
     worker->slots[index].state = role == ROLE_PROBE ? SLOT_PROBING : SLOT_CHECKING;
 }
 
@@ -251,10 +230,10 @@ static void start_guard(Worker *worker, uint32_t index)
         queue_probes(worker, index, ROLE_PROBE);
 }
 
-// Places patches until the main queue has `queued` to start.
+// Places patches until the main set has `queued` to start.
 static void place_patches(Worker *worker, uint32_t queued)
 {
-    for (; worker->unplaced.count > 0 && worker->queues[ROLE_MAIN].queued < queued &&
+    for (; worker->unplaced.count > 0 && worker->sets[ROLE_MAIN].queued < queued &&
            worker->lowest_free < MAX_SLOTS;
          worker->lowest_free++) {
         uint32_t index = worker->lowest_free;
@@ -301,8 +280,8 @@ static void free_slot(Worker *worker, uint32_t index)
     worker->slots_working -= is_working(slot);
     slot->state = SLOT_FREE;
     for (int role = 0; role < ROLE_COUNT; role++) {
-        walk_queue_drop(&worker->queues[role], index);
-        if (walk_queue_slot_is_exhausted(&worker->queues[role], index))
+        walk_set_drop(&worker->sets[role], index);
+        if (walk_set_slot_is_exhausted(&worker->sets[role], index))
             slot->state = SLOT_EXHAUSTED;
     }
     worker->lowest_free = SDL_min(worker->lowest_free, index);
@@ -328,25 +307,25 @@ void worker_drop(Worker *worker, uint32_t tag)
 static void resume_slot(Worker *worker, uint32_t index)
 {
     PatchSlot *slot = &worker->slots[index];
-    WalkQueue *queue = &worker->queues[slot->role];
-    if (walk_queue_tally(queue, index).lost > 0) {
+    WalkSet *set = &worker->sets[slot->role];
+    if (walk_set_tally(set, index).lost > 0) {
         bool replaces = slot->role == ROLE_PROMOTED || slot->patch.fill == FILL_ALL;
-        walk_queue_drop(queue, index);
+        walk_set_drop(set, index);
         queue_samples(worker, index, replaces && is_working(slot) ? FILL_ALL : FILL_UNDECIDED);
     }
     if (slot->state == SLOT_AT_LIMIT) {
         worker->slots_working++;
         worker->status.patches_finished--;
     }
-    walk_queue_drop(&worker->queues[ROLE_PROBE], index);
-    walk_queue_drop(&worker->queues[ROLE_CHECK], index);
+    walk_set_drop(&worker->sets[ROLE_PROBE], index);
+    walk_set_drop(&worker->sets[ROLE_CHECK], index);
     start_guard(worker, index);
 }
 
 bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
 {
-    const WalkQueueSetup *setup = &worker->queues[ROLE_MAIN].setup;
-    if (!setup->interactive || (limit > UINT32_MAX && !setup->planes.count_high))
+    const WalkSetSetup *setup = &worker->sets[ROLE_MAIN].setup;
+    if (!setup->interactive || !holds_counts(&setup->planes, limit))
         return error_set(error, ERROR_RUNNING, "the iteration limit cannot rise without starting again");
     if (limit <= worker->main_plan.method.limit)
         return true;
@@ -355,8 +334,8 @@ bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
         if (is_working(&worker->slots[index]) || worker->slots[index].state == SLOT_AT_LIMIT)
             resume_slot(worker, index);
     }
-    walk_queue_resume(&worker->queues[ROLE_MAIN]);
-    walk_queue_resume(&worker->queues[ROLE_PROMOTED]);
+    walk_set_resume(&worker->sets[ROLE_MAIN]);
+    walk_set_resume(&worker->sets[ROLE_PROMOTED]);
     return true;
 }
 
@@ -367,14 +346,14 @@ bool worker_is_busy(const Worker *worker)
 
 size_t worker_backlog(const Worker *worker)
 {
-    return worker->unplaced.count + worker->queues[ROLE_MAIN].queued + worker->queues[ROLE_PROMOTED].queued;
+    return worker->unplaced.count + worker->sets[ROLE_MAIN].queued + worker->sets[ROLE_PROMOTED].queued;
 }
 
 static bool promote(Worker *worker, uint32_t index, Error *error)
 {
     if (!begin_promoted(worker, error))
         return false;
-    walk_queue_drop(&worker->queues[ROLE_MAIN], index);
+    walk_set_drop(&worker->sets[ROLE_MAIN], index);
     worker->slots[index].role = ROLE_PROMOTED;
     queue_samples(worker, index, FILL_ALL);
     worker->status.patches_promoted++;
@@ -385,23 +364,23 @@ static bool promote(Worker *worker, uint32_t index, Error *error)
 static bool review_slot(Worker *worker, uint32_t index, Error *error)
 {
     PatchSlot *slot = &worker->slots[index];
-    if (slot->state == SLOT_PROBING && !walk_queue_is_working_on(&worker->queues[ROLE_PROBE], index)) {
+    if (slot->state == SLOT_PROBING && !walk_set_is_working_on(&worker->sets[ROLE_PROBE], index)) {
         slot->state = SLOT_TRUSTED;
-        if (walk_queue_tally(&worker->queues[ROLE_PROBE], index).warnings > 0)
+        if (walk_set_tally(&worker->sets[ROLE_PROBE], index).warnings > 0)
             queue_probes(worker, index, ROLE_CHECK);
     }
     if (slot->state == SLOT_CHECKING) {
-        bool steps_up = guard_steps_up(walk_queue_tally(&worker->queues[ROLE_CHECK], index));
-        if (!steps_up && walk_queue_is_working_on(&worker->queues[ROLE_CHECK], index))
+        bool steps_up = guard_steps_up(walk_set_tally(&worker->sets[ROLE_CHECK], index));
+        if (!steps_up && walk_set_is_working_on(&worker->sets[ROLE_CHECK], index))
             return true;
         slot->state = SLOT_TRUSTED;
-        walk_queue_drop(&worker->queues[ROLE_CHECK], index);
+        walk_set_drop(&worker->sets[ROLE_CHECK], index);
         if (steps_up && !promote(worker, index, error))
             return false;
     }
-    if (slot->state != SLOT_TRUSTED || walk_queue_is_working_on(&worker->queues[slot->role], index))
+    if (slot->state != SLOT_TRUSTED || walk_set_is_working_on(&worker->sets[slot->role], index))
         return true;
-    PatchTally tally = walk_queue_tally(&worker->queues[slot->role], index);
+    PatchTally tally = walk_set_tally(&worker->sets[slot->role], index);
     if (tally.parked > 0 || tally.lost > 0) {
         slot->state = SLOT_AT_LIMIT;
         worker->slots_working--;
@@ -412,31 +391,32 @@ static bool review_slot(Worker *worker, uint32_t index, Error *error)
     return list_append(&worker->finished, &slot->patch.tag, 1, error);
 }
 
-static bool run_queues(Worker *worker, WalkQueue *const *queues, int count, Error *error)
+static bool run_sets(Worker *worker, WalkSet *const *sets, int count, Error *error)
 {
-    // The last queue is the largest, and sets the length of the step where the others run beside it.
-    const WalkQueue *leader = queues[count - 1];
-    bool in_turn = worker->device->ordinal == DEVICE_CPU ||
-                   (count > 1 && queues[count - 2] == &worker->queues[ROLE_PROMOTED]);
+    // The last set is the largest, and sets the length of the step where the others run beside it.
+    const WalkSet *leader = sets[count - 1];
+    bool in_turn = worker->device.ordinal == DEVICE_CPU ||
+                   (count > 1 && sets[count - 2] == &worker->sets[ROLE_PROMOTED]);
     double ms = worker->options.step_ms / (in_turn ? SDL_min(count, 2) : 1);
     for (int i = count - 1; i >= 0; i--) {
-        if (!walk_queue_prepare(queues[i], error))
+        if (!walk_set_prepare(sets[i], error))
             return false;
     }
     for (int i = 0; i < count; i++) {
-        bool follows = queues[i] != leader && queues[i]->setup.purpose != PURPOSE_FILL;
-        if (!walk_queue_launch(queues[i], ms, follows ? leader : NULL, error))
+        bool follows = sets[i] != leader && sets[i]->setup.purpose != PURPOSE_FILL;
+        if (!walk_set_launch(sets[i], ms, follows ? leader : NULL, error))
             return false;
     }
     // While the device works; and far ahead, so that the guard's slow checks end before the last patches do.
     place_patches(worker, QUEUE_WINDOW);
     for (int i = 0; i < count; i++) {
         LaunchCounters counters;
-        if (!walk_queue_collect(queues[i], &counters, error))
+        if (!walk_set_collect(sets[i], &counters, error))
             return false;
         worker->status.launches++;
         worker->status.steps += counters.steps;
-        worker->status.samples_started += queues[i]->setup.purpose == PURPOSE_FILL ? counters.started : 0;
+        worker->status.phases |= counters.phases;
+        worker->status.samples_started += sets[i]->setup.purpose == PURPOSE_FILL ? counters.started : 0;
     }
     return true;
 }
@@ -447,14 +427,14 @@ bool worker_step(Worker *worker, Error *error)
     if (worker->slots_working == 0 && worker->unplaced.count > 0)
         return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
                          MAX_SLOTS);
-    WalkQueue *queues[ROLE_COUNT];
+    WalkSet *sets[ROLE_COUNT];
     int count = 0;
     for (int role = 0; role < ROLE_COUNT; role++) {
-        if (walk_queue_has_work(&worker->queues[role]))
-            queues[count++] = &worker->queues[role];
+        if (walk_set_has_work(&worker->sets[role]))
+            sets[count++] = &worker->sets[role];
     }
     nvtx_begin("iterate");
-    bool ok = count == 0 || run_queues(worker, queues, count, error);
+    bool ok = count == 0 || run_sets(worker, sets, count, error);
     nvtx_end();
     if (!ok)
         return false;
@@ -474,8 +454,10 @@ bool worker_take_finished(Worker *worker, uint32_t *tag)
 WorkerStatus worker_status(const Worker *worker)
 {
     WorkerStatus status = worker->status;
-    status.bytes_to_host = worker->device->bytes_to_host;
-    for (int role = 0; role < ROLE_COUNT; role++)
-        status.device_bytes += walk_queue_device_bytes(&worker->queues[role]);
+    status.bytes_to_host = worker->callers_queue.bytes_to_host;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        status.bytes_to_host += worker->sets[role].queue.bytes_to_host;
+        status.device_bytes += walk_set_device_bytes(&worker->sets[role]);
+    }
     return status;
 }

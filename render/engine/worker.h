@@ -1,10 +1,9 @@
 // The engine: a worker fills samples on one device, in short steps.
 //
 //     worker = worker_open(&options, error);
-//     worker_create_planes(worker, sample_count, planes_for(scene.limit, false), &planes, error);
-//     worker_begin(worker, &scene, reference, &planes, error);
-//     worker_add(worker, patches, patch_count, error);
-//     while (worker_is_busy(worker))
+//     planes_create(worker_queue(worker), sample_count, features_for_limit(scene.limit), MEMORY_DEVICE,
+//     &planes, error); worker_begin(worker, &scene, reference, &planes, error); worker_add(worker, patches,
+//     patch_count, error); while (worker_is_busy(worker))
 //         worker_step(worker, error);
 //
 // The worker chooses the method and number type, and guards the accuracy of FP32 patch by patch. A sample
@@ -12,17 +11,14 @@
 // the order of patches, the length of steps or the number of threads.
 //
 // One thread at a time may use a worker, and a device may have several workers. Nothing of a worker runs
-// between calls, apart from copies begun by worker_copy_out. After a failure, only destroying its planes
+// between calls, apart from the work in worker_queue. After a failure, only destroying its planes
 // and closing it are safe.
 #pragma once
 
-#include "kernels/sample.h"
-#include "render/device/device_list.h"
+#include "render/device/planes.h"
 #include "render/reference/reference.h"
 
 typedef struct Worker Worker;
-
-typedef enum CpuTier { CPU_TIER_BEST, CPU_TIER_PLAIN, CPU_TIER_AVX2, CPU_TIER_AVX512 } CpuTier;
 
 // Zero is the default for every field.
 typedef struct WorkerOptions {
@@ -59,10 +55,6 @@ typedef struct Patch {
     uint32_t tag; // the caller's name for the patch
 } Patch;
 
-typedef struct PlaneOptions {
-    bool count_high, distance;
-} PlaneOptions;
-
 typedef struct WorkerStatus {
     const char *method;     // such as "direct" or "perturbation, LA, AT"
     const char *arithmetic; // such as "FP32"
@@ -70,7 +62,8 @@ typedef struct WorkerStatus {
     // Since worker_begin:
     uint64_t patches_added, patches_finished, patches_promoted;
     uint64_t samples_started;
-    uint64_t steps; // iterations and skips executed
+    uint64_t steps;  // iterations and skips executed
+    uint32_t phases; // as in LaunchCounters
     // Since worker_open:
     uint64_t launches, bytes_to_host;
     uint64_t device_bytes; // held now, planes and tables aside
@@ -80,29 +73,12 @@ Worker *worker_open(const WorkerOptions *options, Error *error);
 void worker_close(Worker *worker); // accepts NULL
 int worker_device(const Worker *worker);
 
-static inline PlaneOptions planes_for(uint64_t limit, bool distance)
-{
-    return (PlaneOptions){limit > UINT32_MAX, distance};
-}
-
-// Planes of pending samples in the worker's memory: device memory for a card, host memory for the CPU.
-bool worker_create_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
-                          Error *error);
-void worker_destroy_planes(Worker *worker, SamplePlanes *planes);
-
-// The same in host memory, pinned when the worker is a card.
-bool worker_create_host_planes(Worker *worker, size_t count, PlaneOptions options, SamplePlanes *planes,
-                               Error *error);
-void worker_destroy_host_planes(Worker *worker, SamplePlanes *planes);
-
-// Begins to copy samples [first, first + count) to the same indices of host planes, alongside later steps.
-// Planes that are NULL in `to` are left out. worker_wait_for_copies returns once all copies have arrived.
-bool worker_copy_out(Worker *worker, const SamplePlanes *from, const SamplePlanes *to, size_t first,
-                     size_t count, Error *error);
-bool worker_wait_for_copies(Worker *worker, Error *error);
+// A queue on the worker's device for the caller's own use, such as making planes and copying samples out
+// alongside later steps.
+Queue *worker_queue(Worker *worker);
 
 // Drops every patch and turns to a scene that `reference` serves. The planes keep what they hold, and must
-// outlive the work; distances are computed if they have that plane. Cheap when the reference is the last
+// outlive the work; the channels that they have are computed. Cheap when the reference is the last
 // one used.
 bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
                   Error *error);

@@ -6,7 +6,7 @@
 #include "render/export/ordered_pipeline.h"
 
 typedef struct BandWorkerSetup {
-    const BandPlan *band_plan;
+    const BandPlan *plan;
     OrderedPipeline *pipeline;
     Worker *worker;
     int producer;          // its name on the pipeline; workers on one card share one, and so never race

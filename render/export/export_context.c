@@ -20,20 +20,19 @@ static bool check_request(const ExportRequest *request, Error *error)
     return true;
 }
 
-bool export_context_begin(ExportContext *export_context, const ExportRequest *request,
-                          const Progress *progress, ExportReport *report, Error *error)
+bool export_context_begin(ExportContext *self, const ExportRequest *request, const Progress *progress,
+                          ExportReport *report, Error *error)
 {
-    *export_context =
-        (ExportContext){.request = *request, .progress = progress, .report = report, .workers_a_card = 1};
+    *self = (ExportContext){.request = *request, .progress = progress, .report = report, .workers_a_card = 1};
     *report = (ExportReport){0};
-    export_context->started_ms = clock_ms();
-    export_context->request.samples = request->samples ? request->samples : 1;
-    export_context->request.bits = request->bits ? request->bits : 8;
-    location_init(&export_context->location);
-    location_copy(&export_context->location, request->location);
+    self->started_ms = clock_ms();
+    self->request.samples = request->samples ? request->samples : 1;
+    self->request.bits = request->bits ? request->bits : 8;
+    location_init(&self->location);
+    location_copy(&self->location, request->location);
     if (!request->path)
         return error_set(error, ERROR_BAD_INPUT, "the output has no name");
-    return check_request(&export_context->request, error);
+    return check_request(&self->request, error);
 }
 
 bool export_check_path(const char *path, Error *error)
@@ -44,103 +43,97 @@ bool export_check_path(const char *path, Error *error)
     return ok;
 }
 
-Scene export_context_scene(const ExportContext *export_context)
+Scene export_context_scene(const ExportContext *self)
 {
-    return location_scene(&export_context->location, export_context->request.width,
-                          export_context->request.height);
+    return location_scene(&self->location, self->request.width, self->request.height);
 }
 
-static bool survey(ExportContext *export_context, const Scene *scene, Error *error)
+static bool survey(ExportContext *self, const Scene *scene, Error *error)
 {
     Survey *result = malloc(sizeof *result);
     if (!result)
         return error_no_memory(error, "the survey");
-    bool ok = worker_group_survey(export_context->worker_group, scene, export_context->reference, result,
-                                  export_context->progress, error);
+    bool ok = worker_group_survey(self->worker_group, scene, self->reference, result, self->progress, error);
     if (ok) {
-        reference_release(export_context->reference);
-        export_context->reference = result->reference;
+        reference_release(self->reference);
+        self->reference = result->reference;
     }
-    if (ok && !export_context->location_text) {
-        export_context->location.limit = result->limit;
-        if (export_context->needs_fit && !export_context->location.colouring.fit.base)
-            colour_fit_take(result->samples, SDL_arraysize(result->samples),
-                            &export_context->location.colouring.fit);
+    if (ok && !self->location_text) {
+        self->location.limit = result->limit;
+        if (self->needs_fit && !self->location.colouring.fit.base)
+            colour_fit_take(result->samples, SDL_arraysize(result->samples), &self->location.colouring.fit);
     }
     free(result);
     return ok;
 }
 
 // Goes the same way whether or not the choices were recalled, so that every run has the same reference.
-static bool prepare(ExportContext *export_context, Error *error)
+static bool prepare(ExportContext *self, Error *error)
 {
-    Scene asked = location_scene(export_context->request.location, export_context->request.width,
-                                 export_context->request.height);
+    Scene asked = location_scene(self->request.location, self->request.width, self->request.height);
     bool has_limit = asked.limit != LOCATION_AUTOMATIC_LIMIT;
     if (has_limit) {
-        export_context->reference = reference_create(&asked, export_context->progress, error);
-        if (!export_context->reference)
+        self->reference = reference_create(&asked, self->progress, error);
+        if (!self->reference)
             return false;
     }
-    bool lacks_fit = export_context->needs_fit && !export_context->location_text &&
-                     !export_context->location.colouring.fit.base;
-    if ((!has_limit || lacks_fit) && !survey(export_context, &asked, error))
+    bool lacks_fit = self->needs_fit && !self->location_text && !self->location.colouring.fit.base;
+    if ((!has_limit || lacks_fit) && !survey(self, &asked, error))
         return false;
-    Scene chosen = export_context_scene(export_context);
-    if (chosen.limit == asked.limit || reference_serves(export_context->reference, &chosen))
+    Scene chosen = export_context_scene(self);
+    if (chosen.limit == asked.limit || reference_serves(self->reference, &chosen))
         return true;
-    reference_release(export_context->reference);
-    export_context->reference = reference_create(&chosen, export_context->progress, error);
-    return export_context->reference != NULL;
+    reference_release(self->reference);
+    self->reference = reference_create(&chosen, self->progress, error);
+    return self->reference != NULL;
 }
 
-bool export_context_start_engine(ExportContext *export_context, Error *error)
+bool export_context_start_engine(ExportContext *self, Error *error)
 {
-    if (export_context->worker_group)
+    if (self->worker_group)
         return true;
     double began_ms = clock_ms();
-    export_context->worker_group =
-        worker_group_open(&export_context->request, export_context->workers_a_card, error);
-    export_context->report->start_ms = clock_ms() - began_ms;
-    bool ok = export_context->worker_group && prepare(export_context, error);
-    export_context->report->prepare_ms = clock_ms() - began_ms - export_context->report->start_ms;
+    self->worker_group = worker_group_open(&self->request, self->workers_a_card, error);
+    self->report->start_ms = clock_ms() - began_ms;
+    bool ok = self->worker_group && prepare(self, error);
+    self->report->prepare_ms = clock_ms() - began_ms - self->report->start_ms;
     return ok;
 }
 
-void export_context_stop_engine(ExportContext *export_context)
+void export_context_stop_engine(ExportContext *self)
 {
-    if (export_context->worker_group)
-        export_context->report->samples = worker_group_samples(export_context->worker_group);
-    worker_group_close(export_context->worker_group);
-    reference_release(export_context->reference);
-    export_context->worker_group = NULL;
-    export_context->reference = NULL;
+    if (self->worker_group)
+        self->report->samples = worker_group_samples(self->worker_group);
+    worker_group_close(self->worker_group);
+    reference_release(self->reference);
+    self->worker_group = NULL;
+    self->reference = NULL;
 }
 
-bool export_context_choose(ExportContext *export_context, const char *settings, Error *error)
+bool export_context_choose(ExportContext *self, const char *settings, Error *error)
 {
-    if (!work_folder_open(&export_context->folder, &export_context->request, settings, error))
+    if (!work_folder_open(&self->folder, &self->request, settings, error))
         return false;
-    if (!work_folder_recall(&export_context->folder, &export_context->location) &&
-        !export_context->request.raw_path && !export_context_start_engine(export_context, error))
+    if (!work_folder_recall(&self->folder, &self->location) && !self->request.raw_path &&
+        !export_context_start_engine(self, error))
         return false;
-    export_context->location_text = location_to_text(&export_context->location, error);
-    if (!export_context->location_text)
+    self->location_text = location_to_text(&self->location, error);
+    if (!self->location_text)
         return false;
-    work_folder_choose(&export_context->folder, export_context->location_text);
-    return !export_context->folder.is_kept || work_folder_make(&export_context->folder, error);
+    work_folder_choose(&self->folder, self->location_text);
+    return !self->folder.is_kept || work_folder_make(&self->folder, error);
 }
 
-bool export_context_end(ExportContext *export_context, bool ok)
+bool export_context_end(ExportContext *self, bool ok)
 {
-    ExportReport *report = export_context->report;
-    export_context_stop_engine(export_context);
-    report->render_ms = clock_ms() - export_context->started_ms - report->start_ms - report->prepare_ms;
-    if (ok ? export_context->request.shard.count == 0 : !export_context->folder.is_kept)
-        work_folder_remove(&export_context->folder);
-    else if (export_context->folder.is_used)
-        SDL_strlcpy(report->work_folder, export_context->folder.path, sizeof report->work_folder);
-    free(export_context->location_text);
-    location_clear(&export_context->location);
+    ExportReport *report = self->report;
+    export_context_stop_engine(self);
+    report->render_ms = clock_ms() - self->started_ms - report->start_ms - report->prepare_ms;
+    if (ok ? self->request.shard.count == 0 : !self->folder.is_kept)
+        work_folder_remove(&self->folder);
+    else if (self->folder.is_used)
+        SDL_strlcpy(report->work_folder, self->folder.path, sizeof report->work_folder);
+    free(self->location_text);
+    location_clear(&self->location);
     return ok;
 }

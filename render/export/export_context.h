@@ -21,24 +21,24 @@ typedef struct ExportContext {
 } ExportContext;
 
 // Checks the request's numbers. Call export_context_end afterwards, whatever happened.
-bool export_context_begin(ExportContext *export_context, const ExportRequest *request,
-                          const Progress *progress, ExportReport *report, Error *error);
+bool export_context_begin(ExportContext *self, const ExportRequest *request, const Progress *progress,
+                          ExportReport *report, Error *error);
 
 // Fails if no file can be written at the path, and leaves nothing there.
 bool export_check_path(const char *path, Error *error);
 
 // Settles the location and its text: as an earlier run in the work folder did, or by starting the engine.
 // `settings` is for work_folder_open.
-bool export_context_choose(ExportContext *export_context, const char *settings, Error *error);
+bool export_context_choose(ExportContext *self, const char *settings, Error *error);
 
 // Opens the devices and makes the reference, once.
-bool export_context_start_engine(ExportContext *export_context, Error *error);
+bool export_context_start_engine(ExportContext *self, Error *error);
 
 // Closes them again. Harmless if they are not open.
-void export_context_stop_engine(ExportContext *export_context);
+void export_context_stop_engine(ExportContext *self);
 
 // The picture's scene, at the chosen limit.
-Scene export_context_scene(const ExportContext *export_context);
+Scene export_context_scene(const ExportContext *self);
 
 // Removes the work folder unless it will be needed again, frees the rest and returns `ok`.
-bool export_context_end(ExportContext *export_context, bool ok);
+bool export_context_end(ExportContext *self, bool ok);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/export/processor.h"
+#include "render/device/device.h"
 #include "render/formats/encoded_piece.h"
 
 typedef struct OrderedPipeline OrderedPipeline;

@@ -1,13 +1,15 @@
 #include "render/export/recolour.h"
 
-#include "render/base/parallel.h"
+#include "render/base/thread_pool.h"
 #include "render/engine/survey.h"
+#include "render/export/shading.h"
 
 #define ACTIVITY "colouring"
 
 // Some chunks of the file, side by side in memory.
 typedef struct ExrRows {
     ExrFile *file;
+    Queue cpu;
     SamplePlanes planes;
     int top;
     Error *errors; // one for each chunk
@@ -22,21 +24,21 @@ static bool open_rows(ExrRows *rows_read, ExrFile *file, int rows, Error *error)
 {
     const ExrFacts *facts = exr_file_facts(file);
     size_t count = (size_t)facts->width * (size_t)rows;
-    SamplePlanes planes = {calloc(count, sizeof(uint32_t)), calloc(count, sizeof(uint32_t)),
-                           calloc(count, sizeof(float)), calloc(count, 2 * sizeof(float))};
-    *rows_read = (ExrRows){file, planes, 0, calloc((size_t)chunks_in(facts, rows), sizeof(Error))};
-    if (planes.count && planes.count_high && planes.fraction && planes.distance && rows_read->errors)
-        return true;
-    error_no_memory(error, "the EXR's rows");
-    return false;
+    *rows_read = (ExrRows){.file = file, .errors = calloc((size_t)chunks_in(facts, rows), sizeof(Error))};
+    if (!rows_read->errors) {
+        error_no_memory(error, "the EXR's rows");
+        return false;
+    }
+    Device cpu;
+    return device_open(&cpu, &(DeviceOptions){.ordinal = DEVICE_CPU}, error) &&
+           queue_open(&rows_read->cpu, &cpu, PRIORITY_EXPORT, error) &&
+           planes_create(&rows_read->cpu, count, FEATURE_ALL, MEMORY_DEVICE, &rows_read->planes, error);
 }
 
 static void close_rows(ExrRows *rows_read)
 {
-    free(rows_read->planes.count);
-    free(rows_read->planes.count_high);
-    free(rows_read->planes.fraction);
-    free(rows_read->planes.distance);
+    queue_close(&rows_read->cpu);
+    planes_destroy(&rows_read->cpu, MEMORY_DEVICE, &rows_read->planes);
     free(rows_read->errors);
 }
 
@@ -93,7 +95,7 @@ bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error)
 }
 
 static bool colour_band(ExrRows *rows_read, const BandPlan *band_plan, OrderedPipeline *pipeline, int item,
-                        Processor *cpu, const Rgb *table, Error *error)
+                        const Rgb *table, Error *error)
 {
     int band = band_plan->bands[item];
     if (!read_rows(rows_read, band * band_plan->band_rows, band_plan_rows(band_plan, band), error))
@@ -104,7 +106,7 @@ static bool colour_band(ExrRows *rows_read, const BandPlan *band_plan, OrderedPi
     Shading job = band_plan_shading(band_plan, band, buffer->bytes);
     job.table = table;
     job.planes = rows_read->planes;
-    if (!processor_shade(cpu, &job, error))
+    if (!shading_run(&rows_read->cpu, &job, error))
         return false;
     pipeline_submit(pipeline, item);
     return true;
@@ -113,15 +115,14 @@ static bool colour_band(ExrRows *rows_read, const BandPlan *band_plan, OrderedPi
 bool recolour_run(ExrFile *file, const BandPlan *band_plan, OrderedPipeline *pipeline,
                   const Progress *progress, Error *error)
 {
-    Processor cpu = {.device = DEVICE_CPU};
     ExrRows rows_read;
     bool ok = open_rows(&rows_read, file, band_plan->band_rows, error);
-    Rgb *table = ok ? processor_bake(&cpu, &band_plan->colouring->palette, error) : NULL;
+    Rgb *table = ok ? shading_upload_palette(&rows_read.cpu, &band_plan->colouring->palette, error) : NULL;
     ok = table != NULL;
     for (int item = 0; ok && item < band_plan->band_count; item++)
         ok = progress_report(progress, ACTIVITY, (double)item / band_plan->band_count, error) &&
-             colour_band(&rows_read, band_plan, pipeline, item, &cpu, table, error);
-    processor_free(&cpu, table);
+             colour_band(&rows_read, band_plan, pipeline, item, table, error);
+    queue_release(&rows_read.cpu, table, MEMORY_DEVICE);
     close_rows(&rows_read);
     return ok && pipeline_wait(pipeline, progress, ACTIVITY, error);
 }

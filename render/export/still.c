@@ -64,10 +64,11 @@ static void plan_band_plan(Still *still, PixelKind kind)
     uint64_t limit = export_context->location.limit;
     // An EXR's greatest value marks the interior.
     uint64_t narrow_limit = kind == PIXELS_EXR ? UINT32_MAX - EXR_COUNT_BIAS - 1 : UINT32_MAX;
-    PixelFormat format = {
-        kind, limit > narrow_limit || (still->raw && exr_file_facts(still->raw)->is_wide),
-        kind == PIXELS_EXR ||
-            (kind != PIXELS_COUNTS && colouring_needs_distance(&export_context->location.colouring))};
+    bool is_wide = limit > narrow_limit || (still->raw && exr_file_facts(still->raw)->is_wide);
+    Features features = is_wide ? FEATURE_WIDE_COUNT : FEATURE_NONE;
+    if (kind != PIXELS_COUNTS)
+        features |= colouring_features(&export_context->location.colouring);
+    PixelFormat format = pixel_format_make(kind, kind == PIXELS_EXR ? features | FEATURE_DISTANCE : features);
     still->raster = (Raster){export_context->request.width, export_context->request.height, format, limit,
                              export_context->location_text};
     still->band_plan.scene = export_context_scene(export_context);

@@ -11,18 +11,18 @@ typedef struct WorkerGroup WorkerGroup;
 
 // Opens `workers_a_card` on each card that the request names fewer times than that.
 WorkerGroup *worker_group_open(const ExportRequest *request, int workers_a_card, Error *error);
-void worker_group_close(WorkerGroup *worker_group); // accepts NULL
+void worker_group_close(WorkerGroup *group); // accepts NULL
 
 // The devices of the workers that are left, each once.
-DeviceList worker_group_devices(const WorkerGroup *worker_group);
-int worker_group_size(const WorkerGroup *worker_group);
-uint64_t worker_group_samples(const WorkerGroup *worker_group); // started by worker_group_run so far
+DeviceList worker_group_devices(const WorkerGroup *group);
+int worker_group_size(const WorkerGroup *group);
+uint64_t worker_group_samples(const WorkerGroup *group); // started by worker_group_run so far
 
 // As survey_take.
-bool worker_group_survey(WorkerGroup *worker_group, const Scene *scene, Reference *reuse, Survey *survey,
+bool worker_group_survey(WorkerGroup *group, const Scene *scene, Reference *reuse, Survey *survey,
                          const Progress *progress, Error *error);
 
 // Puts the band plan's bands on the pipeline, each worker on a thread of its own, and waits as pipeline_wait
 // does.
-bool worker_group_run(WorkerGroup *worker_group, const BandPlan *band_plan, OrderedPipeline *pipeline,
+bool worker_group_run(WorkerGroup *group, const BandPlan *plan, OrderedPipeline *pipeline,
                       const Progress *progress, const char *activity, Error *error);

@@ -7,7 +7,7 @@ target_sources(render PRIVATE
   colour_settings.c exr_reader.c f3.c field.c ggr.c kf_colours.c kfr_keys.c kfr_read.c kfr_write.c load.c
   location.c map.c matrix_parts.c par.c par_colours.c par_entries.c png_comment.c save.c text.c text_readers.c
   toml_shim.cpp toml_text.c ugr.c view_text.c xpf.c)
-target_sources(render PRIVATE deflate.c exr_encoder.c npy_encoder.c picture_writer.c png_encoder.c)
+target_sources(render PRIVATE deflate.c exr_encoder.c npy_encoder.c picture_writer.c pixel_layout.c png_encoder.c)
 
 if(MANDELSCOPE_EXR)
   find_package(OpenEXR 3.1 CONFIG QUIET)

@@ -1,8 +1,8 @@
 // Scan-line OpenEXR with Kalles Fraktaler's raw channels. The library lays out the file; the ZIP chunks are
 // compressed here, because they are made apart from it, even by other processes.
 #include "render/formats/deflate.h"
-#include "render/formats/picture_writer.h"
 #include "render/formats/exr_reader.h"
+#include "render/formats/picture_writer.h"
 
 #if MANDELSCOPE_EXR
 #include <inttypes.h>
@@ -81,25 +81,20 @@ static bool check(const Writer *writer, exr_result_t result, Error *error)
                                                   writer->output.path, exr_get_default_error_message(result));
 }
 
-static exr_result_t add_channels(exr_context_t context, bool wide)
+static exr_result_t add_channel(exr_context_t context, const char *name, exr_pixel_type_t type)
 {
-    const struct {
-        const char *name;
-        exr_pixel_type_t type;
-    } channels[] = {
-        {"B", EXR_PIXEL_HALF},
-        {"G", EXR_PIXEL_HALF},
-        {"R", EXR_PIXEL_HALF},
-        {"DEX", EXR_PIXEL_FLOAT},
-        {"DEY", EXR_PIXEL_FLOAT},
-        {"NF", EXR_PIXEL_FLOAT},
-        {wide ? "N0" : "N", EXR_PIXEL_UINT},
-        {"N1", EXR_PIXEL_UINT},
-    };
+    return exr_add_channel(context, 0, name, type, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
+}
+
+static exr_result_t add_channels(exr_context_t context, Features features)
+{
     exr_result_t result = EXR_ERR_SUCCESS;
-    for (size_t i = 0; i < SDL_arraysize(channels) - !wide && result == EXR_ERR_SUCCESS; i++)
-        result = exr_add_channel(context, 0, channels[i].name, channels[i].type, EXR_PERCEPTUALLY_LOGARITHMIC,
-                                 1, 1);
+    for (int i = 0; i < 3 && result == EXR_ERR_SUCCESS; i++)
+        result = add_channel(context, exr_colour_names[i], EXR_PIXEL_HALF);
+    for (int i = 0; i < CHANNEL_COUNT && result == EXR_ERR_SUCCESS; i++)
+        if (features_have_channel(features, i))
+            result = add_channel(context, exr_channel_name(i, features),
+                                 channel_is_count(i) ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT);
     return result;
 }
 
@@ -139,7 +134,7 @@ static bool begin(Writer *writer, Error *error)
                  exr_initialize_required_attr_simple(context, 0, raster->width, raster->height,
                                                      EXR_COMPRESSION_ZIP),
                  error) &&
-           check(writer, add_channels(context, raster->format.wide), error) &&
+           check(writer, add_channels(context, raster->format.features), error) &&
            check(writer, add_limit(context, raster->limit), error) &&
            check(writer, exr_attr_set_int(context, 0, EXR_BIAS_NAME, EXR_COUNT_BIAS), error) &&
            check(writer, exr_attr_set_string(context, 0, EXR_KFR_NAME, raster->location_text), error) &&

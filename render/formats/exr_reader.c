@@ -1,6 +1,7 @@
 #include "render/formats/exr_reader.h"
 
 #include "render/base/file.h"
+#include "render/formats/pixel_layout.h"
 #include "render/view/scene.h"
 
 #include <stdlib.h>
@@ -125,37 +126,34 @@ const ExrFacts *exr_file_facts(const ExrFile *file)
 static void route_channel(const ExrFile *file, exr_coding_channel_info_t *channel, const SamplePlanes *planes,
                           size_t first)
 {
-    const char *name = channel->channel_name;
-    bool is_wide = file->facts.is_wide;
-    void *to = NULL;
     channel->user_data_type = EXR_PIXEL_FLOAT;
     channel->user_bytes_per_element = 4;
     channel->user_pixel_stride = 4;
-    if (strcmp(name, is_wide ? "N0" : "N") == 0 || (is_wide && strcmp(name, "N1") == 0)) {
-        to = (name[1] == '1' ? planes->count_high : planes->count) + first;
-        channel->user_data_type = EXR_PIXEL_UINT;
-    } else if (strcmp(name, "NF") == 0) {
-        to = planes->fraction + first;
-    } else if (strcmp(name, "DEX") == 0 || strcmp(name, "DEY") == 0) {
-        to = planes->distance + 2 * first + (name[2] == 'Y');
-        channel->user_pixel_stride = 8;
+    channel->decode_to_ptr = NULL;
+    Features features = file->facts.is_wide ? FEATURE_ALL : ~FEATURE_WIDE_COUNT;
+    for (int i = 0; i < CHANNEL_COUNT; i++) {
+        if (features_have_channel(features, i) &&
+            strcmp(channel->channel_name, exr_channel_name(i, features)) == 0) {
+            channel->decode_to_ptr = (uint8_t *)((uint32_t *)planes->of_channel[i] + first);
+            channel->user_data_type = channel_is_count(i) ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT;
+        }
     }
     channel->user_line_stride = channel->user_pixel_stride * file->facts.width;
-    channel->decode_to_ptr = to;
 }
 
-static Sample sample_from_channels(const ExrFile *file, Sample raw)
+static Sample sample_from_channels(const ExrFile *file, Sample sample)
 {
     uint64_t bias = (uint64_t)file->bias;
-    uint64_t count = file->facts.is_wide ? raw.count : (uint32_t)raw.count;
-    if (count == 0 || count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
-        return (Sample){0, FRACTION_AT_LIMIT, 0, 0};
-    Sample sample = {count > bias ? count - bias : 1, raw.fraction > 0 ? fminf(raw.fraction, 1) : FLT_MIN, 0,
-                     0};
-    if (isfinite(raw.distance_x) && isfinite(raw.distance_y)) {
-        sample.distance_x = raw.distance_x;
-        sample.distance_y = raw.distance_y;
-    }
+    if (sample.count == 0 || sample.count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
+        return sample_unescaped(FRACTION_AT_LIMIT);
+    sample.count = sample.count > bias ? sample.count - bias : 1;
+    sample.fraction = sample.fraction > 0 ? fminf(sample.fraction, 1) : FLT_MIN;
+    // A feature with a value that is not finite counts as absent.
+#define AS_BROKEN_FEATURE(member, exr_name, type, feature) broken |= isfinite(sample.member) ? 0 : (feature);
+#define AS_CLEARING(member, exr_name, type, feature) sample.member = broken & (feature) ? 0 : sample.member;
+    Features broken = FEATURE_NONE;
+    VALUE_CHANNELS(AS_BROKEN_FEATURE)
+    VALUE_CHANNELS(AS_CLEARING)
     return sample;
 }
 

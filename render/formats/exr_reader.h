@@ -26,6 +26,6 @@ const ExrFacts *exr_file_facts(const ExrFile *file);
 // The text of the location in the file, to be released with free.
 char *exr_file_read_location(const char *path, size_t *size, Error *error);
 
-// Reads the chunk that starts at row `top` into the planes, from index `first` on. They must have distances,
-// and high counts if the file is wide. Several threads may read at once.
+// Reads the chunk that starts at row `top` into the planes, from index `first` on. They must have every
+// channel. Several threads may read at once.
 bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t first, Error *error);

@@ -20,7 +20,7 @@ static bool begin(Writer *writer, Error *error)
     const Raster *raster = &writer->raster;
     char fields[HEADER_BYTES - PREFIX_BYTES];
     SDL_snprintf(fields, sizeof fields, "{'descr': '<u%d', 'fortran_order': False, 'shape': (%d, %d), }",
-                 (int)pixel_bytes(raster->format), raster->height, raster->width);
+                 (int)raster->format.bytes, raster->height, raster->width);
     char header[HEADER_BYTES + 1] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_BYTES - PREFIX_BYTES, 0};
     SDL_snprintf(header + PREFIX_BYTES, sizeof header - PREFIX_BYTES, "%-*s\n", (int)sizeof fields - 1,
                  fields);

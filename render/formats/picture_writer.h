@@ -1,10 +1,10 @@
 // Picture files, written in pieces of a few rows that any number of threads may encode at once.
 #pragma once
 
-#include "kernels/shade/pixel_formats.h"
 #include "render/base/file.h"
 #include "render/base/task.h"
 #include "render/formats/encoded_piece.h"
+#include "render/formats/pixel_layout.h"
 
 enum { PIECE_ROWS = 16 }; // what a ZIP chunk of an EXR holds
 
@@ -41,7 +41,7 @@ struct Writer {
 
 static inline size_t raster_row_bytes(const Raster *raster)
 {
-    return (size_t)raster->width * pixel_bytes(raster->format);
+    return (size_t)raster->width * raster->format.bytes;
 }
 
 static inline int pieces_in(int rows)

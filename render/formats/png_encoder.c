@@ -68,7 +68,7 @@ static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Pie
     piece->checksum = 1;
     size_t filled = 0;
     for (int y = 0; y < row_count; y++, rows += size) {
-        filter_row(rows, y > 0 ? rows - size : NULL, size, pixel_bytes(raster->format), block + filled);
+        filter_row(rows, y > 0 ? rows - size : NULL, size, raster->format.bytes, block + filled);
         filled += size + 1;
         if ((y + 1) % block_rows == 0 || y + 1 == row_count) {
             piece->checksum = deflate_checksum(piece->checksum, block, filled);

@@ -1,6 +1,6 @@
 #include "render/reference/no_rebase_radius.h"
 
-#include "render/base/parallel.h"
+#include "render/base/thread_pool.h"
 
 enum { BLOCK_POINTS = 1024, TASK_POINTS = 32 * BLOCK_POINTS };
 

@@ -1,6 +1,6 @@
 #include "render/reference/skip_table.h"
 
-#include "render/base/parallel.h"
+#include "render/base/thread_pool.h"
 
 #include <stdlib.h>
 

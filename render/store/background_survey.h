@@ -19,13 +19,11 @@ typedef struct BackgroundSurvey {
     Survey survey;
 } BackgroundSurvey;
 
-void background_survey_init(BackgroundSurvey *background_survey, const WorkerOptions *options,
-                            bool synchronous);
-void background_survey_destroy(BackgroundSurvey *background_survey);
+void background_survey_init(BackgroundSurvey *self, const WorkerOptions *options, bool synchronous);
+void background_survey_destroy(BackgroundSurvey *self);
 
 // The task must not be active. `reuse` may be NULL.
-void background_survey_start(BackgroundSurvey *background_survey, const RenderRequest *request,
-                             Reference *reuse);
+void background_survey_start(BackgroundSurvey *self, const RenderRequest *request, Reference *reuse);
 
 // Waits for the task. On success the caller takes over the survey's reference.
-bool background_survey_finish(BackgroundSurvey *background_survey, Error *error);
+bool background_survey_finish(BackgroundSurvey *self, Error *error);

@@ -1,5 +1,7 @@
 #include "render/store/gather.h"
 
+#include "render/device/shade_kernels.h"
+
 #include <stdlib.h>
 
 // A lattice that the picture can see.
@@ -48,10 +50,11 @@ static int find_visible(const Store *store, const GatherParams *params, Visible 
         used[i] = visible[i].range = none;
         if (lattice->role == LATTICE_UNUSED || (lattice->role == LATTICE_JITTERED) != params->jittered)
             continue;
-        Placement placement = lattice_place(lattice, params->view, params->height);
+        Placement placement = lattice_place(lattice, params->scene.view, params->scene.height);
         if (placement_is_near(&placement))
             visible[i] = (Visible){
-                i, placement, placement_range(&placement, region_of_picture(params->width, params->height)),
+                i, placement,
+                placement_range(&placement, region_of_picture(params->scene.width, params->scene.height)),
                 rank_of(lattice, &placement)};
     }
     for (int32_t slot = 0; slot < store->capacity; slot++) {
@@ -74,9 +77,11 @@ static int find_visible(const Store *store, const GatherParams *params, Visible 
 
 static GatherLattice describe_lattice(const Visible *visible, const GatherParams *params, size_t first_page)
 {
-    double across = (double)params->width / params->columns, down = (double)params->height / params->rows;
+    double across = (double)params->scene.width / params->columns,
+           down = (double)params->scene.height / params->rows;
     double u, v;
-    placement_locate(&visible->placement, (across - params->width) / 2, (down - params->height) / 2, &u, &v);
+    placement_locate(&visible->placement, (across - params->scene.width) / 2,
+                     (down - params->scene.height) / 2, &u, &v);
     Matrix step = visible->placement.step, inverse = matrix_inverse(step);
     TileRange range = visible->range;
     return (GatherLattice){.u_x = (float)(inverse.xx * across),
@@ -121,7 +126,7 @@ static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherPa
         job->lattices[i] = describe_lattice(&visible[i], params, *page_count);
         *page_count += (size_t)range_area(visible[i].range);
     }
-    if (!reserve_pages(gatherer, *page_count, error))
+    if (!reserve_pages(gatherer, *page_count + 1, error))
         return false;
     for (size_t i = 0; i < *page_count; i++)
         gatherer->pages[i] = NO_SLOT;
@@ -137,18 +142,35 @@ static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherPa
     return true;
 }
 
+// The count of sharp pixels travels as the page table's last entry.
+static bool run_gather(Gatherer *gatherer, GatherJob *job, size_t page_count, uint32_t *sharp, Error *error)
+{
+    Queue *queue = &gatherer->queue;
+    gatherer->pages[page_count] = 0;
+    int32_t *pages = device_buffer_upload(&gatherer->page_table, queue, gatherer->pages,
+                                          (page_count + 1) * sizeof *pages, error);
+    if (!pages)
+        return false;
+    job->pages = pages;
+    job->sharp = sharp ? (uint32_t *)pages + page_count : NULL;
+    return queue_run(queue, &gather_kernel, job, job->width, job->height, error) &&
+           (!sharp || queue_copy(queue, sharp, job->sharp, sizeof *sharp, error)) &&
+           queue_wait(queue, gather_kernel.doing, error);
+}
+
 bool store_gather(Store *store, Gatherer *gatherer, const GatherParams *params, Error *error)
 {
-    GatherJob job = {
-        .output = params->output, .limit = params->limit, .width = params->columns, .height = params->rows};
+    GatherJob job = {.output = params->output,
+                     .limit = params->scene.limit,
+                     .width = params->columns,
+                     .height = params->rows};
     size_t page_count = 0;
     SDL_LockMutex(store->lock);
     store->readers++;
     bool ok = take_snapshot(store, gatherer, params, &job, &page_count, error);
     SDL_UnlockMutex(store->lock);
 
-    Mover *mover = gatherer->mover;
-    ok = ok && mover->methods->gather(mover, &job, gatherer->pages, page_count, params->sharp, error);
+    ok = ok && run_gather(gatherer, &job, page_count, params->sharp, error);
 
     SDL_LockMutex(store->lock);
     if (--store->readers == 0)
@@ -157,9 +179,16 @@ bool store_gather(Store *store, Gatherer *gatherer, const GatherParams *params, 
     return ok;
 }
 
-void gatherer_free(Gatherer *gatherer)
+bool gatherer_open(Gatherer *gatherer, const Device *device, Error *error)
 {
+    *gatherer = (Gatherer){0};
+    return queue_open(&gatherer->queue, device, PRIORITY_DISPLAY, error);
+}
+
+void gatherer_close(Gatherer *gatherer)
+{
+    queue_close(&gatherer->queue);
+    device_buffer_release(&gatherer->page_table, &gatherer->queue);
     free(gatherer->pages);
-    gatherer->pages = NULL;
-    gatherer->page_capacity = 0;
+    *gatherer = (Gatherer){0};
 }

@@ -3,41 +3,37 @@
 enum { LEAST_LIMIT = 1024, HEADROOM = 4, EXCESS = 64 };
 #define SHARE_OF_HIGH_COUNTS 0.01
 
-bool overview_reader_init(OverviewReader *overview_reader, Store *store, Error *error)
+bool overview_reader_init(OverviewReader *reader, Store *store, Error *error)
 {
-    *overview_reader = (OverviewReader){.store = store, .gatherer.mover = store->mover};
-    PlaneOptions options = {.count_high = true};
-    return worker_create_planes(store->worker, OVERVIEW_SAMPLES, options, &overview_reader->planes, error) &&
-           worker_create_host_planes(store->worker, OVERVIEW_SAMPLES, options, &overview_reader->host, error);
+    *reader = (OverviewReader){.store = store};
+    Queue *queue = worker_queue(store->worker);
+    return gatherer_open(&reader->gatherer, &queue->device, error) &&
+           planes_create(queue, OVERVIEW_SAMPLES, FEATURE_WIDE_COUNT, MEMORY_DEVICE, &reader->planes,
+                         error) &&
+           planes_create(queue, OVERVIEW_SAMPLES, FEATURE_WIDE_COUNT, MEMORY_HOST, &reader->host, error);
 }
 
-void overview_reader_destroy(OverviewReader *overview_reader)
+void overview_reader_destroy(OverviewReader *reader)
 {
-    if (overview_reader->planes.count)
-        worker_destroy_planes(overview_reader->store->worker, &overview_reader->planes);
-    if (overview_reader->host.count)
-        worker_destroy_host_planes(overview_reader->store->worker, &overview_reader->host);
-    gatherer_free(&overview_reader->gatherer);
+    planes_destroy(&reader->gatherer.queue, MEMORY_DEVICE, &reader->planes);
+    planes_destroy(&reader->gatherer.queue, MEMORY_HOST, &reader->host);
+    gatherer_close(&reader->gatherer);
 }
 
-bool overview_reader_take(OverviewReader *overview_reader, const RenderRequest *request, uint64_t limit,
+bool overview_reader_take(OverviewReader *reader, const RenderRequest *request, uint64_t limit,
                           Sample samples[OVERVIEW_SAMPLES], Error *error)
 {
-    GatherParams params = {.view = request->view,
-                           .width = request->picture.width,
-                           .height = request->picture.height,
+    GatherParams params = {.scene = scene_with(&request->scene, request->scene.view, limit),
                            .columns = OVERVIEW_SIZE,
                            .rows = OVERVIEW_SIZE,
-                           .limit = limit,
-                           .output = overview_reader->planes};
-    Worker *worker = overview_reader->store->worker;
-    if (!store_gather(overview_reader->store, &overview_reader->gatherer, &params, error) ||
-        !worker_copy_out(worker, &overview_reader->planes, &overview_reader->host, 0, OVERVIEW_SAMPLES,
-                         error) ||
-        !worker_wait_for_copies(worker, error))
+                           .output = reader->planes};
+    Queue *queue = worker_queue(reader->store->worker);
+    if (!store_gather(reader->store, &reader->gatherer, &params, error) ||
+        !planes_download(queue, &reader->planes, &reader->host, 0, OVERVIEW_SAMPLES, error) ||
+        !queue_wait(queue, "copying samples", error))
         return false;
     for (unsigned i = 0; i < OVERVIEW_SAMPLES; i++)
-        samples[i] = sample_load(&overview_reader->host, i);
+        samples[i] = sample_load(&reader->host, i);
     return true;
 }
 

@@ -12,12 +12,11 @@ typedef struct OverviewReader {
     SamplePlanes planes, host;
 } OverviewReader;
 
-bool overview_reader_init(OverviewReader *overview_reader, Store *store, Error *error);
-void overview_reader_destroy(
-    OverviewReader *overview_reader); // accepts one that is zeroed or failed to start
+bool overview_reader_init(OverviewReader *reader, Store *store, Error *error);
+void overview_reader_destroy(OverviewReader *reader); // accepts one that is zeroed or failed to start
 
 // Samples spread evenly over the request's picture, in reading order. Computes nothing.
-bool overview_reader_take(OverviewReader *overview_reader, const RenderRequest *request, uint64_t limit,
+bool overview_reader_take(OverviewReader *reader, const RenderRequest *request, uint64_t limit,
                           Sample samples[OVERVIEW_SAMPLES], Error *error);
 
 // The share of the samples that have escaped or are known not to.

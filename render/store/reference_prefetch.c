@@ -56,16 +56,16 @@ void reference_prefetch_adopt(ReferencePrefetch *prefetch, Reference *reference,
 static double distance_to(const View *view, const RenderRequest *request, double magnification)
 {
     double x, y;
-    view_locate(request->view, request->picture.height, view->re, view->im, &x, &y);
+    view_locate(request->scene.view, request->scene.height, view->re, view->im, &x, &y);
     x = request->velocity.focus_x + (x - request->velocity.focus_x) * magnification;
     y = request->velocity.focus_y + (y - request->velocity.focus_y) * magnification;
-    double distance = hypot(x, y) / SDL_max(request->picture.width, request->picture.height);
+    double distance = hypot(x, y) / SDL_max(request->scene.width, request->scene.height);
     return isnan(distance) ? INFINITY : distance;
 }
 
 static bool serves_view(const ReferencePrefetch *prefetch, const RenderRequest *request, uint64_t limit)
 {
-    Scene scene = picture_scene(&request->picture, request->view, limit);
+    Scene scene = scene_with(&request->scene, request->scene.view, limit);
     return prefetch->current && reference_serves(prefetch->current, &scene);
 }
 
@@ -74,16 +74,16 @@ static bool serves_depth(const ReferencePrefetch *prefetch, const RenderRequest 
                          double depth, View *storage)
 {
     storage->zoom = magnitude_from_log2(depth);
-    Scene scene = picture_scene(&request->picture, storage, limit);
+    Scene scene = scene_with(&request->scene, storage, limit);
     return reference_serves(prefetch->current, &scene);
 }
 
 bool reference_prefetch_scene(const ReferencePrefetch *prefetch, const RenderRequest *request,
                               const TilePlan *plan, uint64_t limit, View *storage, Scene *scene)
 {
-    *scene = picture_scene(&request->picture, storage, limit);
+    *scene = scene_with(&request->scene, storage, limit);
     if (request->velocity.at_rest && serves_view(prefetch, request, limit)) {
-        view_copy(storage, request->view);
+        view_copy(storage, request->scene.view);
         return true;
     }
     double farthest = plan->exact == NO_LATTICE ? FARTHEST_IN_FLIGHT : FARTHEST_AT_REST;
@@ -91,9 +91,10 @@ bool reference_prefetch_scene(const ReferencePrefetch *prefetch, const RenderReq
         return false;
     view_copy(storage, &prefetch->centre);
     storage->matrix = plan->matrix;
-    double needed = magnitude_log2(request->view->zoom) - log2(plan->finest); // to resolve the finest samples
+    double needed =
+        magnitude_log2(request->scene.view->zoom) - log2(plan->finest); // to resolve the finest samples
     int deepest = SCENE_DOUBLINGS * (int)ceil(needed / SCENE_DOUBLINGS);
-    for (int depth = deepest; depth >= request->view->zoom.exponent - 1; depth--)
+    for (int depth = deepest; depth >= request->scene.view->zoom.exponent - 1; depth--)
         if (serves_depth(prefetch, request, limit, depth, storage))
             return true;
     return false;
@@ -116,7 +117,8 @@ static bool needs_another(ReferencePrefetch *prefetch, const RenderRequest *requ
         return true;
     view_copy(&prefetch->next_view, &prefetch->centre);
     return !serves_depth(prefetch, request, limit,
-                         magnitude_log2(request->view->zoom) + lead - ROUNDING_MARGIN, &prefetch->next_view);
+                         magnitude_log2(request->scene.view->zoom) + lead - ROUNDING_MARGIN,
+                         &prefetch->next_view);
 }
 
 static bool make_reference(void *context, const Progress *progress, Error *error)
@@ -130,15 +132,15 @@ static void start_next(ReferencePrefetch *prefetch, const RenderRequest *request
 {
     const ViewVelocity *velocity = &request->velocity;
     View *view = &prefetch->next_view;
-    view_copy(view, request->view);
+    view_copy(view, request->scene.view);
     if (velocity->zoom_rate > 0) {
         double ahead = fmax(LEAST_DOUBLINGS_AHEAD, 4 * doublings_of_lead(prefetch, velocity));
-        view_pan(view, request->picture.height, velocity->focus_x, velocity->focus_y);
+        view_pan(view, request->scene.height, velocity->focus_x, velocity->focus_y);
         view->zoom = magnitude_multiply(view->zoom, magnitude_from_log2(fmin(ahead, velocity->zoom_left)));
     }
-    if (request->picture.limit == 0 && !velocity->at_rest)
+    if (request->scene.limit == 0 && !velocity->at_rest)
         limit = limit > SCENE_MAX_LIMIT / LIMIT_HEADROOM ? SCENE_MAX_LIMIT : limit * LIMIT_HEADROOM;
-    prefetch->next_scene = picture_scene(&request->picture, view, limit);
+    prefetch->next_scene = scene_with(&request->scene, view, limit);
     task_start(&prefetch->task, "reference", make_reference, prefetch, prefetch->synchronous);
 }
 
@@ -160,7 +162,8 @@ bool reference_prefetch_tend(ReferencePrefetch *prefetch, const RenderRequest *r
     // The next reference is worthless once the view has left it behind, and wasteful once the view has risen
     // far above.
     if (prefetch->task.active) {
-        double too_deep = magnitude_log2(prefetch->next_view.zoom) - magnitude_log2(request->view->zoom);
+        double too_deep =
+            magnitude_log2(prefetch->next_view.zoom) - magnitude_log2(request->scene.view->zoom);
         if (distance_to(&prefetch->next_view, request, 1) > FARTHEST_IN_FLIGHT ||
             (request->velocity.zoom_rate < 0 && too_deep > LEAST_DOUBLINGS_AHEAD))
             reference_prefetch_cancel(prefetch);

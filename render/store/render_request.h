@@ -4,14 +4,6 @@
 #include "render/colour/fit.h"
 #include "render/engine/survey.h"
 
-// The picture wanted.
-typedef struct Picture {
-    int width, height;
-    uint64_t limit; // 0 is automatic
-    double escape_radius;
-    bool distance;
-} Picture;
-
 // How the view is moving.
 typedef struct ViewVelocity {
     bool at_rest;
@@ -20,16 +12,20 @@ typedef struct ViewVelocity {
     double zoom_left;        // doublings until the zoom stops; INFINITY if that is not known
 } ViewVelocity;
 
+// The window fills this in, and it goes as it is through the canvas to the scheduler, whose worker takes its
+// scene.
 typedef struct RenderRequest {
-    const View *view;
-    Picture picture;
+    Scene scene;       // a limit of 0 is automatic
+    Features features; // the optional channels that the colouring reads
     ViewVelocity velocity;
-    uint32_t serial; // changes with the view and the picture; never 0
-    uint32_t jump;   // changes when the view has not come from the one before by motion; never 0
+    uint32_t jump; // changes when the view has not come from the one before by motion; never 0
+    bool paused;
+
+    // The canvas sets these.
+    uint32_t serial; // changes with the scene, the features and the jump; never 0
     // Names the antialiasing pass to compute once the picture is complete, never twice alike; 0 for none.
     uint32_t pass;
     double jitter_x, jitter_y;
-    bool paused;
 } RenderRequest;
 
 typedef struct SchedulerStatus {
@@ -57,11 +53,6 @@ typedef struct SchedulerStatus {
     Error refusal; // why this view cannot be computed, such as a reference too large for memory
     Error failure; // the store's device has failed, and the scheduler thread has stopped for good
 } SchedulerStatus;
-
-static inline Scene picture_scene(const Picture *picture, const View *view, uint64_t limit)
-{
-    return (Scene){view, picture->width, picture->height, limit, picture->escape_radius};
-}
 
 // The magnification that the motion will have added after some time.
 static inline double velocity_magnification(const ViewVelocity *velocity, double seconds)

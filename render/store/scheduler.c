@@ -120,19 +120,19 @@ static bool is_waiting(const Scheduler *scheduler)
 
 static void follow_jump(Scheduler *scheduler, const RenderRequest *request)
 {
-    if (!view_same_set(request->view, &scheduler->set) ||
-        request->picture.escape_radius != scheduler->escape_radius) {
+    if (!view_same_set(request->scene.view, &scheduler->set) ||
+        request->scene.escape_radius != scheduler->escape_radius) {
         for (LatticeRole role = LATTICE_LEVEL; role <= LATTICE_BACKDROP; role++)
             store_remove_lattices(&scheduler->store, role);
         tile_queue_stop(&scheduler->tile_queue);
         reference_prefetch_forget(&scheduler->prefetch);
-        view_copy(&scheduler->set, request->view);
-        scheduler->escape_radius = request->picture.escape_radius;
+        view_copy(&scheduler->set, request->scene.view);
+        scheduler->escape_radius = request->scene.escape_radius;
     }
     reference_prefetch_cancel(&scheduler->prefetch);
     task_cancel(&scheduler->background_survey.task);
     // One for another place could be far longer than this view needs, and slower to compute with.
-    Scene scene = picture_scene(&request->picture, request->view, 1);
+    Scene scene = scene_with(&request->scene, request->scene.view, 1);
     if (scheduler->prefetch.current && !reference_serves(scheduler->prefetch.current, &scene))
         reference_prefetch_forget(&scheduler->prefetch);
     scheduler->jump = request->jump;
@@ -146,8 +146,8 @@ static void follow_request(Scheduler *scheduler, const RenderRequest *request)
     SchedulerStatus *status = &scheduler->status;
     if (request->jump != scheduler->jump)
         follow_jump(scheduler, request);
-    if (request->picture.limit != 0)
-        scheduler->limit = request->picture.limit;
+    if (request->scene.limit != 0)
+        scheduler->limit = request->scene.limit;
     if (request->serial != status->serial) {
         // Until there is a limit nothing else can be computed, so motion is no reason to stop the survey.
         if (scheduler->limit != 0)
@@ -163,17 +163,17 @@ static void follow_request(Scheduler *scheduler, const RenderRequest *request)
 static bool fit_store(Scheduler *scheduler, const RenderRequest *request, Error *error)
 {
     Store *store = &scheduler->store;
-    int32_t capacity = store_capacity_for(request->picture.width, request->picture.height);
-    PlaneOptions planes = planes_for(scheduler->limit, request->picture.distance || store->planes.distance);
-    if (store_has_room(store, capacity, planes))
+    int32_t capacity = store_capacity_for(request->scene.width, request->scene.height);
+    Features features = features_for_limit(scheduler->limit) | request->features;
+    if (store_has_room(store, capacity, features))
         return true;
-    if (planes.distance && !store->planes.distance) {
+    if (!features_include(planes_features(&store->planes), request->features)) {
         store_demote_lattices(store, LATTICE_LEVEL);
         store_demote_lattices(store, LATTICE_EXACT);
     }
     recall_batches(scheduler, 0);
     tile_queue_stop(&scheduler->tile_queue);
-    return store_grow(store, capacity, planes, error);
+    return store_grow(store, capacity, features, error);
 }
 
 // Automatic choices
@@ -208,11 +208,11 @@ static void tend_survey(Scheduler *scheduler, const RenderRequest *request)
 
 static void adapt_limit(Scheduler *scheduler, const RenderRequest *request)
 {
-    double depth = magnitude_log2(request->view->zoom);
+    double depth = magnitude_log2(request->scene.view->zoom);
     bool blind_step = scheduler->plan.blur < TILE_SIZE && depth >= scheduler->blind_step_depth + 1;
     if (blind_step || depth < scheduler->blind_step_depth)
         scheduler->blind_step_depth = depth;
-    if (request->picture.limit == 0 && scheduler->limit == scheduler->status.limit)
+    if (request->scene.limit == 0 && scheduler->limit == scheduler->status.limit)
         scheduler->limit = overview_next_limit(scheduler->overview, scheduler->limit, blind_step);
 }
 
@@ -326,8 +326,9 @@ static void describe_wait(Scheduler *scheduler)
         task_progress(&scheduler->prefetch.task, &status->progress);
         status->activity = "Reference";
     } else if (scheduler->background_survey.task.active) {
-        const char *activity = task_progress(&scheduler->background_survey.task, &status->progress);
-        status->activity = !activity || SDL_strcmp(activity, "survey") == 0 ? "Surveying" : "Reference";
+        task_progress(&scheduler->background_survey.task, &status->progress);
+        status->activity =
+            SDL_AtomicGet(&scheduler->background_survey.survey.makes_reference) ? "Reference" : "Surveying";
     }
 }
 
@@ -340,9 +341,9 @@ static void count_work(Scheduler *scheduler)
     status->iterations = worker.steps;
     status->bytes_to_host = worker.bytes_to_host;
     status->references_made = scheduler->prefetch.made_count;
-    status->store_bytes =
-        worker.device_bytes + scheduler->background_survey.device_bytes +
-        (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) * planes_words(&store->planes);
+    status->store_bytes = worker.device_bytes + scheduler->background_survey.device_bytes +
+                          (uint64_t)store->capacity * TILE_SAMPLES * sizeof(uint32_t) *
+                              features_count_channels(planes_features(&store->planes));
 }
 
 RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request)

@@ -12,7 +12,8 @@ typedef struct HeldRequest {
 } HeldRequest;
 
 struct SchedulerThread {
-    Scheduler *scheduler; // its thread's
+    SchedulerOptions options;
+    Scheduler *scheduler; // its thread's; NULL if it failed to open
     HeldRequest working;
     SDL_Thread *thread; // NULL when synchronous
 
@@ -29,9 +30,9 @@ struct SchedulerThread {
 static void hold_request(HeldRequest *held, const RenderRequest *request)
 {
     if (held->request.serial != request->serial)
-        view_copy(&held->view, request->view);
+        view_copy(&held->view, request->scene.view);
     held->request = *request;
-    held->request.view = &held->view;
+    held->request.scene.view = &held->view;
 }
 
 static bool requests_differ(const RenderRequest *a, const RenderRequest *b)
@@ -61,11 +62,26 @@ static RoundResult run_round(SchedulerThread *self)
     return result;
 }
 
+// Opening a device can take seconds, so this too is the thread's work.
+static void open_scheduler(SchedulerThread *self)
+{
+    Error error;
+    Scheduler *scheduler = scheduler_open(&self->options, &error);
+    SDL_LockMutex(self->lock);
+    self->scheduler = scheduler;
+    if (scheduler)
+        self->status = scheduler->status;
+    else
+        self->status.failure = error;
+    SDL_UnlockMutex(self->lock);
+}
+
 static int run(void *context)
 {
     SchedulerThread *self = context;
+    open_scheduler(self);
     SDL_LockMutex(self->lock);
-    while (!self->quitting) {
+    while (self->scheduler && !self->quitting) {
         RoundResult result = self->has_request ? run_round(self) : ROUND_IDLE;
         if (result == ROUND_WAITING && !self->is_fresh && !self->quitting)
             SDL_CondWaitTimeout(self->news, self->lock, POLL_MS);
@@ -83,12 +99,12 @@ static bool start(SchedulerThread *self, const SchedulerOptions *options, Error 
     self->news = SDL_CreateCond();
     if (!self->lock || !self->news)
         return error_no_memory(error, "the scheduler's lock");
-    self->scheduler = scheduler_open(options, error);
-    if (!self->scheduler)
-        return false;
-    self->status = self->scheduler->status;
-    if (options->synchronous)
+    self->options = *options;
+    self->status.devices = options->devices;
+    if (options->synchronous) {
+        open_scheduler(self);
         return true;
+    }
     self->thread = SDL_CreateThread(run, "scheduler", self);
     return self->thread || error_set(error, ERROR_RUNNING, "cannot start a thread: %s", SDL_GetError());
 }
@@ -138,7 +154,7 @@ void scheduler_thread_request(SchedulerThread *self, const RenderRequest *reques
         SDL_CondSignal(self->news);
     }
     hold_request(&self->latest, request);
-    if (!self->thread && !self->status.idle)
+    if (!self->thread && self->scheduler && !self->status.idle)
         run_round(self);
     SDL_UnlockMutex(self->lock);
 }

@@ -12,6 +12,7 @@
 
 typedef struct SchedulerThread SchedulerThread;
 
+// Does not wait for the devices: if they fail to open, the status says so.
 SchedulerThread *scheduler_thread_open(const SchedulerOptions *options, Error *error);
 void scheduler_thread_close(SchedulerThread *self); // accepts NULL
 
@@ -20,7 +21,7 @@ void scheduler_thread_request(SchedulerThread *self, const RenderRequest *reques
 
 SchedulerStatus scheduler_thread_status(SchedulerThread *self);
 
-Store *scheduler_thread_store(SchedulerThread *self);
+Store *scheduler_thread_store(SchedulerThread *self); // once the status has shown a jump
 
 // The latest overview (overview.h) and the view that it shows. Returns how many have been taken.
 uint32_t scheduler_thread_overview(SchedulerThread *self, Sample samples[OVERVIEW_SAMPLES], View *view);

@@ -11,7 +11,7 @@ enum { MOST_TILES = 256, BATCH_SAMPLES = MOST_TILES * TILE_SAMPLES };
 struct SecondaryDevice {
     Store *store;
     Worker *worker;
-    Mover *mover; // on the store's device
+    Queue home; // on the store's device
     bool via_host;
     // Samples are computed into `own`, and copied through `pinned` if need be to `inbox`, beside the store.
     SamplePlanes own, pinned, inbox;
@@ -28,28 +28,24 @@ struct SecondaryDevice {
 
 static void destroy_planes(SecondaryDevice *secondary)
 {
-    if (secondary->own.count)
-        worker_destroy_planes(secondary->worker, &secondary->own);
-    if (secondary->pinned.count)
-        worker_destroy_host_planes(secondary->store->worker, &secondary->pinned);
-    if (secondary->inbox.count)
-        worker_destroy_planes(secondary->store->worker, &secondary->inbox);
-    secondary->own = secondary->pinned = secondary->inbox = (SamplePlanes){0};
+    if (secondary->worker)
+        planes_destroy(worker_queue(secondary->worker), MEMORY_DEVICE, &secondary->own);
+    planes_destroy(&secondary->home, MEMORY_HOST, &secondary->pinned);
+    planes_destroy(&secondary->home, MEMORY_DEVICE, &secondary->inbox);
 }
 
 // Gives the secondary device the same planes as the store.
 static bool match_planes(SecondaryDevice *secondary, Error *error)
 {
-    Store *store = secondary->store;
-    PlaneOptions options = {store->planes.count_high != NULL, store->planes.distance != NULL};
-    if (secondary->inbox.count && options.count_high == (secondary->inbox.count_high != NULL) &&
-        options.distance == (secondary->inbox.distance != NULL))
+    Features features = planes_features(&secondary->store->planes);
+    if (secondary->inbox.fraction && planes_features(&secondary->inbox) == features)
         return true;
     destroy_planes(secondary);
-    return worker_create_planes(secondary->worker, BATCH_SAMPLES, options, &secondary->own, error) &&
-           (!secondary->via_host ||
-            worker_create_host_planes(store->worker, BATCH_SAMPLES, options, &secondary->pinned, error)) &&
-           worker_create_planes(store->worker, BATCH_SAMPLES, options, &secondary->inbox, error);
+    return planes_create(worker_queue(secondary->worker), BATCH_SAMPLES, features, MEMORY_DEVICE,
+                         &secondary->own, error) &&
+           (!secondary->via_host || planes_create(&secondary->home, BATCH_SAMPLES, features, MEMORY_HOST,
+                                                  &secondary->pinned, error)) &&
+           planes_create(&secondary->home, BATCH_SAMPLES, features, MEMORY_DEVICE, &secondary->inbox, error);
 }
 
 SecondaryDevice *secondary_open(Store *store, const WorkerOptions *options, bool via_host, Error *error)
@@ -65,8 +61,7 @@ SecondaryDevice *secondary_open(Store *store, const WorkerOptions *options, bool
     secondary->next_count = 2;
     view_init(&secondary->view);
     secondary->worker = worker_open(options, error);
-    secondary->mover = secondary->worker ? mover_open(home, error) : NULL;
-    if (secondary->mover)
+    if (secondary->worker && queue_open(&secondary->home, &store->queue.device, PRIORITY_DISPLAY, error))
         return secondary;
     secondary_close(secondary);
     return NULL;
@@ -91,8 +86,8 @@ void secondary_close(SecondaryDevice *secondary)
         return;
     task_abandon(&secondary->task);
     return_tiles(secondary);
+    queue_close(&secondary->home);
     destroy_planes(secondary);
-    mover_close(secondary->mover);
     worker_close(secondary->worker);
     reference_release(secondary->reference);
     view_clear(&secondary->view);
@@ -121,11 +116,12 @@ static bool compute_batch(void *context, const Progress *progress, Error *error)
             return false;
     size_t samples = secondary->count * TILE_SAMPLES;
     if (secondary->via_host &&
-        (!worker_copy_out(worker, &secondary->own, &secondary->pinned, 0, samples, error) ||
-         !worker_wait_for_copies(worker, error)))
+        (!planes_download(worker_queue(worker), &secondary->own, &secondary->pinned, 0, samples, error) ||
+         !queue_wait(worker_queue(worker), "copying samples", error)))
         return false;
-    return mover_copy_planes(secondary->mover, secondary->via_host ? &secondary->pinned : &secondary->own,
-                             &secondary->inbox, samples, error);
+    return planes_copy(&secondary->home, secondary->via_host ? &secondary->pinned : &secondary->own,
+                       &secondary->inbox, 0, samples, error) &&
+           queue_wait(&secondary->home, "copying samples", error);
 }
 
 bool secondary_assign(SecondaryDevice *secondary, TileQueue *tile_queue, TilePlan *plan, Error *error)
@@ -152,9 +148,7 @@ bool secondary_assign(SecondaryDevice *secondary, TileQueue *tile_queue, TilePla
 
     secondary->count = count;
     secondary->batch = plan->round;
-    view_copy(&secondary->view, &tile_queue->view);
-    secondary->scene = tile_queue->scene;
-    secondary->scene.view = &secondary->view;
+    secondary->scene = scene_copy(&tile_queue->scene, &secondary->view);
     reference_release(secondary->reference);
     secondary->reference = reference_retain(tile_queue->reference);
     if (count > 0)
@@ -179,8 +173,7 @@ bool secondary_collect(SecondaryDevice *secondary, uint64_t *tiles, Error *error
             secondary->seeds[count++] =
                 (TileSeed){slot, (int32_t)i, NO_SLOT, 0, {NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
     }
-    if (!store->mover->methods->seed(store->mover, &secondary->inbox, &store->planes, secondary->seeds, count,
-                                     error))
+    if (!store_seed(store, &secondary->inbox, secondary->seeds, count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         store->tiles[secondary->seeds[i].slot].state = TILE_DONE;

@@ -1,5 +1,6 @@
 #include "render/store/store.h"
 
+#include "render/device/shade_kernels.h"
 #include "render/engine/patch_grid.h"
 
 #include <SDL_timer.h>
@@ -18,8 +19,7 @@ bool store_init(Store *store, Worker *worker, Error *error)
     store->lock = SDL_CreateMutex();
     if (!store->lock)
         return error_no_memory(error, "the store's lock");
-    store->mover = mover_open(worker_device(worker), error);
-    return store->mover != NULL;
+    return queue_open(&store->queue, &worker_queue(worker)->device, PRIORITY_DISPLAY, error);
 }
 
 void store_destroy(Store *store)
@@ -28,9 +28,9 @@ void store_destroy(Store *store)
         return;
     for (int i = 0; i < MAX_LATTICES; i++)
         view_clear(&store->lattices[i].anchor);
-    if (store->capacity)
-        worker_destroy_planes(store->worker, &store->planes);
-    mover_close(store->mover);
+    queue_close(&store->queue);
+    planes_destroy(&store->queue, MEMORY_DEVICE, &store->planes);
+    device_buffer_release(&store->seed_table, &store->queue);
     SDL_DestroyMutex(store->lock);
     free(store->tiles);
     free(store->chains);
@@ -68,10 +68,9 @@ int32_t store_find(const Store *store, TileKey key)
 
 // Growing
 
-bool store_has_room(const Store *store, int32_t capacity, PlaneOptions planes)
+bool store_has_room(const Store *store, int32_t capacity, Features features)
 {
-    return store->capacity >= capacity && (store->planes.count_high || !planes.count_high) &&
-           (store->planes.distance != NULL) == planes.distance;
+    return store->capacity >= capacity && features_include(planes_features(&store->planes), features);
 }
 
 static void relink(Store *store, const Tile *old_tiles, int32_t old_capacity)
@@ -115,33 +114,34 @@ static void swap_planes(Store *store, SamplePlanes planes, Tile *tiles, int32_t 
 
     while (!gathers_have_passed(store, epoch))
         SDL_Delay(1);
-    if (old_capacity)
-        worker_destroy_planes(store->worker, &old_planes);
+    planes_destroy(&store->queue, MEMORY_DEVICE, &old_planes);
     free(old_tiles);
 }
 
-bool store_grow(Store *store, int32_t capacity, PlaneOptions options, Error *error)
+bool store_grow(Store *store, int32_t capacity, Features features, Error *error)
 {
     // Grows by half at least, since a window that is dragged larger asks again and again.
     if (capacity > store->capacity)
         capacity = SDL_max(capacity, store->capacity + store->capacity / 2);
     capacity = SDL_max(capacity, store->capacity);
-    options.count_high |= store->planes.count_high != NULL;
+    features |= planes_features(&store->planes);
     SamplePlanes planes;
-    if (!worker_create_planes(store->worker, (size_t)capacity * TILE_SAMPLES, options, &planes, error))
+    if (!planes_create(&store->queue, (size_t)capacity * TILE_SAMPLES, features, MEMORY_DEVICE, &planes,
+                       error))
         return false;
     Tile *tiles = malloc((size_t)capacity * sizeof *tiles);
     int32_t *chains = malloc((size_t)capacity * sizeof *chains);
     if (!tiles || !chains) {
         error_no_memory(error, "the store's tables");
-    } else if (mover_copy_planes(store->mover, &store->planes, &planes,
-                                 (size_t)store->capacity * TILE_SAMPLES, error)) {
+    } else if (planes_copy(&store->queue, &store->planes, &planes, 0, (size_t)store->capacity * TILE_SAMPLES,
+                           error) &&
+               queue_wait(&store->queue, "copying samples", error)) {
         swap_planes(store, planes, tiles, chains, capacity);
         return true;
     }
     free(tiles);
     free(chains);
-    worker_destroy_planes(store->worker, &planes);
+    planes_destroy(&store->queue, MEMORY_DEVICE, &planes);
     return false;
 }
 
@@ -230,6 +230,18 @@ int32_t store_take_slot(Store *store)
         store->free_count--;
     }
     return slot;
+}
+
+bool store_seed(Store *store, const SamplePlanes *from, TileSeed *seeds, size_t count, Error *error)
+{
+    if (count == 0)
+        return true;
+    SeedJob job = {
+        *from, store->planes,
+        device_buffer_upload(&store->seed_table, &store->queue, seeds, count * sizeof *seeds, error),
+        (uint32_t)count};
+    return job.seeds && queue_run(&store->queue, &seed_kernel, &job, TILE_SAMPLES, (int)count, error) &&
+           queue_wait(&store->queue, seed_kernel.doing, error);
 }
 
 void store_list_tiles(Store *store, const TileSeed *seeds, const TileKey *keys, size_t count)

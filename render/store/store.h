@@ -1,4 +1,5 @@
-// The sample store: lattices of tiles in one bounded pool, in the memory of the worker that fills it.
+// The sample store: lattices of tiles in one bounded set of planes, in the memory of the worker that fills
+// it.
 //
 // Only the scheduler changes a store. Any thread may gather from it (gather.h), so the scheduler takes the
 // lock to change which tiles and lattices there are, and reuses a slot only after the gathers that saw it.
@@ -6,7 +7,6 @@
 
 #include "render/engine/worker.h"
 #include "render/store/lattice.h"
-#include "render/store/mover.h"
 
 #include <SDL_mutex.h>
 
@@ -36,9 +36,10 @@ typedef struct Tile {
 
 typedef struct Store {
     Worker *worker; // borrowed
-    Mover *mover;
+    Queue queue;
+    DeviceBuffer seed_table;
     SamplePlanes planes;
-    Tile *tiles; // one for each slot of the pool; a slot is also its patch's tag
+    Tile *tiles; // one for each slot of the planes; a slot is also its patch's tag
     int32_t *chains;
     int32_t capacity;
     int32_t free_slots, free_count, retired_slots, retired_count;
@@ -56,11 +57,11 @@ void store_destroy(Store *store); // accepts one that is zeroed or failed to sta
 // The store's budget for a picture.
 int32_t store_capacity_for(int width, int height);
 
-// Whether the pool has at least this many slots, and these planes.
-bool store_has_room(const Store *store, int32_t capacity, PlaneOptions planes);
+// Whether the store has at least this many slots, and these features.
+bool store_has_room(const Store *store, int32_t capacity, Features features);
 
-// Moves the tiles to such a pool. The worker must begin anew afterwards.
-bool store_grow(Store *store, int32_t capacity, PlaneOptions planes, Error *error);
+// Makes it so, keeping the tiles and the features that it has. The worker must begin anew afterwards.
+bool store_grow(Store *store, int32_t capacity, Features features, Error *error);
 
 int32_t store_find(const Store *store, TileKey key); // a slot, or NO_SLOT
 
@@ -70,6 +71,9 @@ bool store_make_room(Store *store, int32_t count, uint32_t round, Error *error);
 // Takes a free slot, or returns NO_SLOT. The caller fills it, then lists it under a key.
 int32_t store_take_slot(Store *store);
 void store_list_tiles(Store *store, const TileSeed *seeds, const TileKey *keys, size_t count);
+
+// Fills the seeds' slots from these planes, which may be the store's own.
+bool store_seed(Store *store, const SamplePlanes *from, TileSeed *seeds, size_t count, Error *error);
 
 // Takes the tile from the worker, keeping the samples that it has.
 void store_recall_tile(Store *store, int32_t slot);

@@ -6,7 +6,7 @@
 
 static Placement place(const Store *store, int lattice, const RenderRequest *request)
 {
-    return lattice_place(&store->lattices[lattice], request->view, request->picture.height);
+    return lattice_place(&store->lattices[lattice], request->scene.view, request->scene.height);
 }
 
 static bool is_rotation(const Placement *placement)
@@ -15,10 +15,9 @@ static bool is_rotation(const Placement *placement)
     return fabs(step.xx - step.yy) + fabs(step.xy + step.yx) < 1e-6 * placement->spacing;
 }
 
-static bool is_on_pixel_centres(const Placement *placement, const Picture *picture)
+static bool is_on_pixel_centres(const Placement *placement, const Scene *scene)
 {
-    double column = placement->x + (picture->width - 1) / 2.0,
-           row = placement->y + (picture->height - 1) / 2.0;
+    double column = placement->x + (scene->width - 1) / 2.0, row = placement->y + (scene->height - 1) / 2.0;
     return matrix_equal(placement->step, (Matrix){1, 0, 0, 1}) && fabs(column - round(column)) < 1e-6 &&
            fabs(row - round(row)) < 1e-6;
 }
@@ -36,10 +35,10 @@ static void review_lattices(Store *store, const RenderRequest *request)
             if (in_scale && lattice->role == LATTICE_LEVEL)
                 store_demote_lattices(store, LATTICE_LEVEL); // the chain must have no gaps
             store_remove_lattice(store, i);
-        } else if (lattice->role == LATTICE_EXACT && !is_on_pixel_centres(&placement, &request->picture)) {
+        } else if (lattice->role == LATTICE_EXACT && !is_on_pixel_centres(&placement, &request->scene)) {
             store_demote_lattices(store, LATTICE_EXACT);
         } else if (lattice->role == LATTICE_LEVEL &&
-                   !matrix_equal(lattice->anchor.matrix, request->view->matrix) &&
+                   !matrix_equal(lattice->anchor.matrix, request->scene.view->matrix) &&
                    (request->velocity.at_rest || !is_rotation(&placement))) {
             store_demote_lattices(store, LATTICE_LEVEL);
         }
@@ -65,7 +64,8 @@ static void complete_chain(TilePlan *plan, Store *store, const RenderRequest *re
 {
     int start = store_find_lattice(store, LATTICE_LEVEL);
     if (start == NO_LATTICE)
-        start = store_add_lattice(store, LATTICE_LEVEL, 0, request->view, request->picture.height, 0, 0, 0.9);
+        start =
+            store_add_lattice(store, LATTICE_LEVEL, 0, request->scene.view, request->scene.height, 0, 0, 0.9);
     plan->matrix = store->lattices[start].anchor.matrix;
     for (int lattice = start; place(store, lattice, request).spacing / 2 >= plan->finest;)
         lattice = extend_chain(store, request, lattice, 1);
@@ -76,9 +76,9 @@ static void complete_chain(TilePlan *plan, Store *store, const RenderRequest *re
 static int add_pixel_lattice(Store *store, LatticeRole role, const RenderRequest *request, double jitter_x,
                              double jitter_y)
 {
-    Region centres = region_of_picture(request->picture.width, request->picture.height);
-    return store_add_lattice(store, role, 0, request->view, request->picture.height, centres.left + jitter_x,
-                             centres.top + jitter_y, 1);
+    Region centres = region_of_picture(request->scene.width, request->scene.height);
+    return store_add_lattice(store, role, 0, request->scene.view, request->scene.height,
+                             centres.left + jitter_x, centres.top + jitter_y, 1);
 }
 
 static void choose_pixel_lattices(TilePlan *plan, Store *store, const RenderRequest *request, bool complete)
@@ -105,7 +105,7 @@ void tile_plan_lattices(TilePlan *plan, Store *store, const RenderRequest *reque
     review_lattices(store, request);
     choose_pixel_lattices(plan, store, request, complete);
     double soon = velocity_magnification(&request->velocity, PREFETCH_SECONDS);
-    double longer_side = SDL_max(request->picture.width, request->picture.height);
+    double longer_side = SDL_max(request->scene.width, request->scene.height);
     plan->widest_view = fmax(1.0 / 16, fmin(1, soon));
     plan->finest = WIDEST_SPACING / 2 / fmax(1, fmin(soon, 2)); // the store has room for one level ahead
     plan->coarsest = fmin(fmax(4, longer_side / TILE_SIZE) / plan->widest_view, COARSEST_KEPT / 2);

@@ -48,7 +48,7 @@ static bool want_tile(TileSweep *sweep, TileKey key, double x, double y, bool on
     // Inverse distance from the focus, in tiles: coarse levels lead, and so does what the user looks at.
     const RenderRequest *request = sweep->request;
     double dx = x - request->velocity.focus_x, dy = y - request->velocity.focus_y;
-    double reach = sqrt(dx * dx + dy * dy) + request->picture.height / 4.0;
+    double reach = sqrt(dx * dx + dy * dy) + request->scene.height / 4.0;
     double urgency = sweep->placement.spacing / reach / (on_screen ? 1 : OFF_SCREEN_DELAY);
     return add_tile_request(sweep->plan, (TileRequest){key, slot, (float)urgency}, error);
 }
@@ -78,7 +78,7 @@ static bool sweep_lattice(TileSweep *sweep, Error *error)
 // What the screen will show, in today's offsets, after zooming about the focus.
 static Region region_after(const RenderRequest *request, double magnification)
 {
-    Region now = region_of_picture(request->picture.width, request->picture.height);
+    Region now = region_of_picture(request->scene.width, request->scene.height);
     double x = request->velocity.focus_x, y = request->velocity.focus_y;
     return (Region){x + (now.left - x) / magnification, y + (now.top - y) / magnification,
                     x + (now.right - x) / magnification, y + (now.bottom - y) / magnification};
@@ -129,8 +129,8 @@ bool tile_plan_requests(TilePlan *plan, Store *store, const RenderRequest *reque
                            .limit = limit,
                            .lattice = i,
                            .placement =
-                               lattice_place(&store->lattices[i], request->view, request->picture.height),
-                           .region = region_of_picture(request->picture.width, request->picture.height)};
+                               lattice_place(&store->lattices[i], request->scene.view, request->scene.height),
+                           .region = region_of_picture(request->scene.width, request->scene.height)};
         if (!(role == LATTICE_LEVEL ? sweep_level(&sweep, error) : sweep_lattice(&sweep, error)))
             return false;
         if (i == (plan->jittered != NO_LATTICE ? plan->jittered : plan->exact)) {

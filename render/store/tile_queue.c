@@ -2,38 +2,37 @@
 
 enum { LEAST_QUOTA = 4 };
 
-void tile_queue_init(TileQueue *tile_queue, Store *store)
+void tile_queue_init(TileQueue *queue, Store *store)
 {
-    tile_queue->store = store;
-    tile_queue->quota = LEAST_QUOTA;
-    view_init(&tile_queue->view);
+    queue->store = store;
+    queue->quota = LEAST_QUOTA;
+    view_init(&queue->view);
 }
 
-void tile_queue_destroy(TileQueue *tile_queue)
+void tile_queue_destroy(TileQueue *queue)
 {
-    reference_release(tile_queue->reference);
-    view_clear(&tile_queue->view);
+    reference_release(queue->reference);
+    view_clear(&queue->view);
 }
 
-WorkerStatus tile_queue_status(const TileQueue *tile_queue)
+WorkerStatus tile_queue_status(const TileQueue *queue)
 {
-    WorkerStatus status = worker_status(tile_queue->store->worker);
-    status.samples_started =
-        tile_queue->samples_started + (tile_queue->reference ? status.samples_started : 0);
-    status.steps = tile_queue->iterations + (tile_queue->reference ? status.steps : 0);
+    WorkerStatus status = worker_status(queue->store->worker);
+    status.samples_started = queue->samples_started + (queue->reference ? status.samples_started : 0);
+    status.steps = queue->iterations + (queue->reference ? status.steps : 0);
     return status;
 }
 
-void tile_queue_stop(TileQueue *tile_queue)
+void tile_queue_stop(TileQueue *queue)
 {
-    if (!tile_queue->reference)
+    if (!queue->reference)
         return;
-    WorkerStatus status = tile_queue_status(tile_queue);
-    tile_queue->samples_started = status.samples_started;
-    tile_queue->iterations = status.steps;
-    reference_release(tile_queue->reference);
-    tile_queue->reference = NULL;
-    Store *store = tile_queue->store;
+    WorkerStatus status = tile_queue_status(queue);
+    queue->samples_started = status.samples_started;
+    queue->iterations = status.steps;
+    reference_release(queue->reference);
+    queue->reference = NULL;
+    Store *store = queue->store;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         Tile *tile = &store->tiles[slot];
         tile->resumable = false;
@@ -42,9 +41,9 @@ void tile_queue_stop(TileQueue *tile_queue)
     }
 }
 
-static bool raise_limit(TileQueue *tile_queue, uint64_t limit, Error *error)
+static bool raise_limit(TileQueue *queue, uint64_t limit, Error *error)
 {
-    Store *store = tile_queue->store;
+    Store *store = queue->store;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         Tile *tile = &store->tiles[slot];
         if (tile->resumable && tile->state == TILE_DONE)
@@ -52,29 +51,26 @@ static bool raise_limit(TileQueue *tile_queue, uint64_t limit, Error *error)
         else if (!tile->resumable && tile->state == TILE_QUEUED)
             store_recall_tile(store, slot);
     }
-    tile_queue->scene.limit = limit;
+    queue->scene.limit = limit;
     return worker_raise_limit(store->worker, limit, error);
 }
 
-bool tile_queue_turn_to(TileQueue *tile_queue, const Scene *scene, Reference *reference, Error *error)
+bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *reference, Error *error)
 {
-    if (reference == tile_queue->reference && scene->width == tile_queue->scene.width &&
-        scene->height == tile_queue->scene.height && scene->limit >= tile_queue->scene.limit &&
-        view_equal(scene->view, &tile_queue->view))
-        return scene->limit == tile_queue->scene.limit || raise_limit(tile_queue, scene->limit, error);
-    tile_queue_stop(tile_queue);
-    view_copy(&tile_queue->view, scene->view);
-    tile_queue->scene = *scene;
-    tile_queue->scene.view = &tile_queue->view;
-    tile_queue->reference = reference_retain(reference);
-    return worker_begin(tile_queue->store->worker, &tile_queue->scene, reference, &tile_queue->store->planes,
-                        error);
+    if (reference == queue->reference && scene->width == queue->scene.width &&
+        scene->height == queue->scene.height && scene->limit >= queue->scene.limit &&
+        view_equal(scene->view, &queue->view))
+        return scene->limit == queue->scene.limit || raise_limit(queue, scene->limit, error);
+    tile_queue_stop(queue);
+    queue->scene = scene_copy(scene, &queue->view);
+    queue->reference = reference_retain(reference);
+    return worker_begin(queue->store->worker, &queue->scene, reference, &queue->store->planes, error);
 }
 
-bool tile_queue_assign_slots(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
                              Error *error)
 {
-    Store *store = tile_queue->store;
+    Store *store = queue->store;
     if (!store_make_room(store, (int32_t)count, round, error))
         return false;
     size_t assigned = 0;
@@ -86,18 +82,17 @@ bool tile_queue_assign_slots(TileQueue *tile_queue, TileRequest *tile_requests, 
         tile->resumable = false;
         tile->wanted_at = round;
         tile->limit = 0;
-        tile_queue->keys[assigned] = tile_requests[i].key;
-        tile_queue->seeds[assigned++].slot = tile_requests[i].slot;
+        queue->keys[assigned] = tile_requests[i].key;
+        queue->seeds[assigned++].slot = tile_requests[i].slot;
     }
-    tile_plan_seeds(store, tile_queue->keys, tile_queue->seeds, assigned);
-    if (!store->mover->methods->seed(store->mover, &store->planes, &store->planes, tile_queue->seeds,
-                                     assigned, error))
+    tile_plan_seeds(store, queue->keys, queue->seeds, assigned);
+    if (!store_seed(store, &store->planes, queue->seeds, assigned, error))
         return false;
-    store_list_tiles(store, tile_queue->seeds, tile_queue->keys, assigned);
+    store_list_tiles(store, queue->seeds, queue->keys, assigned);
     return true;
 }
 
-void tile_queue_describe(const TileQueue *tile_queue, const TileRequest *tile_requests, size_t count,
+void tile_queue_describe(const TileQueue *queue, const TileRequest *tile_requests, size_t count,
                          Patch *patches)
 {
     Placement placements[MAX_LATTICES] = {0};
@@ -105,8 +100,8 @@ void tile_queue_describe(const TileQueue *tile_queue, const TileRequest *tile_re
         TileKey key = tile_requests[i].key;
         Placement *placement = &placements[key.lattice];
         if (placement->spacing == 0)
-            *placement = lattice_place(&tile_queue->store->lattices[key.lattice], &tile_queue->view,
-                                       tile_queue->scene.height);
+            *placement =
+                lattice_place(&queue->store->lattices[key.lattice], &queue->view, queue->scene.height);
         patches[i] = (Patch){.step = placement->spacing,
                              .width = TILE_SIZE,
                              .height = TILE_SIZE,
@@ -126,25 +121,25 @@ size_t count_with_slots(const TileRequest *tile_requests, size_t count)
     return assigned;
 }
 
-static bool add_tiles(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+static bool add_tiles(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
                       Error *error)
 {
-    Store *store = tile_queue->store;
-    if (!tile_queue_assign_slots(tile_queue, tile_requests, count, round, error))
+    Store *store = queue->store;
+    if (!tile_queue_assign_slots(queue, tile_requests, count, round, error))
         return false;
     count = count_with_slots(tile_requests, count);
-    tile_queue_describe(tile_queue, tile_requests, count, tile_queue->patches);
+    tile_queue_describe(queue, tile_requests, count, queue->patches);
     for (size_t i = 0; i < count; i++) {
         Tile *tile = &store->tiles[tile_requests[i].slot];
         store_recall_tile(store, tile_requests[i].slot);
         // Samples that an earlier scene left at this limit are kept, but the worker cannot resume them.
-        tile->resumable = tile->limit < tile_queue->scene.limit;
-        tile_queue->patches[i].fill = tile->resumable ? FILL_UNDECIDED : FILL_PENDING;
-        if (tile->limit == 0 || tile->limit > tile_queue->scene.limit)
-            tile->limit = tile_queue->scene.limit;
+        tile->resumable = tile->limit < queue->scene.limit;
+        queue->patches[i].fill = tile->resumable ? FILL_UNDECIDED : FILL_PENDING;
+        if (tile->limit == 0 || tile->limit > queue->scene.limit)
+            tile->limit = queue->scene.limit;
         tile->state = TILE_QUEUED;
     }
-    return count == 0 || worker_add(store->worker, tile_queue->patches, count, error);
+    return count == 0 || worker_add(store->worker, queue->patches, count, error);
 }
 
 static void drop_unwanted(Store *store, uint32_t round)
@@ -156,33 +151,33 @@ static void drop_unwanted(Store *store, uint32_t round)
     }
 }
 
-static void finish_tile(const TileQueue *tile_queue, Tile *tile)
+static void finish_tile(const TileQueue *queue, Tile *tile)
 {
     if (tile->state != TILE_QUEUED && tile->state != TILE_RESUMED)
         return;
     tile->state = TILE_DONE;
-    tile->limit = tile_queue->scene.limit;
+    tile->limit = queue->scene.limit;
 }
 
-static void collect_finished(const TileQueue *tile_queue)
+static void collect_finished(const TileQueue *queue)
 {
-    Store *store = tile_queue->store;
+    Store *store = queue->store;
     for (uint32_t tag; worker_take_finished(store->worker, &tag);)
-        finish_tile(tile_queue, &store->tiles[tag]);
+        finish_tile(queue, &store->tiles[tag]);
     // A resumed tile with no undecided samples is never reported.
     if (!worker_is_busy(store->worker))
         for (int32_t slot = 0; slot < store->capacity; slot++)
             if (store->tiles[slot].state == TILE_RESUMED)
-                finish_tile(tile_queue, &store->tiles[slot]);
+                finish_tile(queue, &store->tiles[slot]);
 }
 
-bool tile_queue_step(TileQueue *tile_queue, TilePlan *plan, bool *worked, Error *error)
+bool tile_queue_step(TileQueue *queue, TilePlan *plan, bool *worked, Error *error)
 {
-    Worker *worker = tile_queue->store->worker;
-    drop_unwanted(tile_queue->store, plan->round);
+    Worker *worker = queue->store->worker;
+    drop_unwanted(queue->store, plan->round);
     size_t backlog = worker_backlog(worker);
-    size_t count = SDL_min(plan->request_count, tile_queue->quota - SDL_min(backlog, tile_queue->quota));
-    if (count > 0 && !add_tiles(tile_queue, plan->tile_requests, count, plan->round, error))
+    size_t count = SDL_min(plan->request_count, queue->quota - SDL_min(backlog, queue->quota));
+    if (count > 0 && !add_tiles(queue, plan->tile_requests, count, plan->round, error))
         return false;
 
     backlog = worker_backlog(worker);
@@ -191,9 +186,8 @@ bool tile_queue_step(TileQueue *tile_queue, TilePlan *plan, bool *worked, Error 
         return false;
     size_t left = worker_backlog(worker), started = backlog - SDL_min(left, backlog);
     if (left > 0 || count < plan->request_count)
-        tile_queue->quota =
-            SDL_min(LEAST_QUOTA + (left > 0 ? 2 : 4) * started, (size_t)TILE_QUEUE_MOST_TILES);
-    collect_finished(tile_queue);
+        queue->quota = SDL_min(LEAST_QUOTA + (left > 0 ? 2 : 4) * started, (size_t)TILE_QUEUE_MOST_TILES);
+    collect_finished(queue);
     *worked = busy;
     return true;
 }

@@ -18,29 +18,29 @@ typedef struct TileQueue {
     Patch patches[TILE_QUEUE_MOST_TILES];
 } TileQueue;
 
-void tile_queue_init(TileQueue *tile_queue, Store *store);
-void tile_queue_destroy(TileQueue *tile_queue);
+void tile_queue_init(TileQueue *queue, Store *store);
+void tile_queue_destroy(TileQueue *queue);
 
 // Takes every tile back from the worker, which may then be used for something else.
-void tile_queue_stop(TileQueue *tile_queue);
+void tile_queue_stop(TileQueue *queue);
 
 // Turns to the scene. Unfinished samples carry on if nothing but a higher limit is new.
-bool tile_queue_turn_to(TileQueue *tile_queue, const Scene *scene, Reference *reference, Error *error);
+bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *reference, Error *error);
 
 // Gives the tile requests that lack a slot one, seeded from the other levels, as far as there is room.
-bool tile_queue_assign_slots(TileQueue *tile_queue, TileRequest *tile_requests, size_t count, uint32_t round,
+bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
                              Error *error);
 
 size_t count_with_slots(const TileRequest *tile_requests,
                         size_t count); // how many, from the first on, have a slot
 
 // Writes a patch for each tile request, in the present scene, to the slot of the same number as its tag.
-void tile_queue_describe(const TileQueue *tile_queue, const TileRequest *tile_requests, size_t count,
+void tile_queue_describe(const TileQueue *queue, const TileRequest *tile_requests, size_t count,
                          Patch *patches);
 
 // Drops the tiles that the plan no longer wants, adds its most urgent tile requests and takes a step.
 // `worked` is false if there was nothing to do.
-bool tile_queue_step(TileQueue *tile_queue, TilePlan *plan, bool *worked, Error *error);
+bool tile_queue_step(TileQueue *queue, TilePlan *plan, bool *worked, Error *error);
 
 // The worker's status, with totals over all scenes.
-WorkerStatus tile_queue_status(const TileQueue *tile_queue);
+WorkerStatus tile_queue_status(const TileQueue *queue);

@@ -10,6 +10,12 @@ static double largest_stretch(Matrix m)
     return (hypot(m.xx + m.yy, m.yx - m.xy) + hypot(m.xx - m.yy, m.yx + m.xy)) / 2;
 }
 
+bool scene_equal(const Scene *a, const Scene *b)
+{
+    return a->width == b->width && a->height == b->height && a->limit == b->limit &&
+           a->escape_radius == b->escape_radius && view_equal(a->view, b->view);
+}
+
 Magnitude scene_pixel_size(const Scene *scene)
 {
     return magnitude_scale(view_pixel_size(scene->view, scene->height),

@@ -19,6 +19,26 @@ typedef struct Scene {
     double escape_radius;
 } Scene;
 
+// Makes a scene that outlives `from`, with its view in `storage`.
+static inline Scene scene_copy(const Scene *from, View *storage)
+{
+    Scene scene = *from;
+    view_copy(storage, from->view);
+    scene.view = storage;
+    return scene;
+}
+
+// The same picture, of another view and at another limit.
+static inline Scene scene_with(const Scene *from, const View *view, uint64_t limit)
+{
+    Scene scene = *from;
+    scene.view = view;
+    scene.limit = limit;
+    return scene;
+}
+
+bool scene_equal(const Scene *a, const Scene *b);
+
 // The sizes in the plane of a pixel's shortest side, and of the farthest corner's distance from the centre.
 Magnitude scene_pixel_size(const Scene *scene);
 Magnitude scene_extent(const Scene *scene);

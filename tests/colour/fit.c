@@ -46,11 +46,11 @@ static void a_picture_with_nothing_to_fit_keeps_the_last_fit(void **state)
     ColourFit before = fitted_colouring(50, 10, MAPPING_AUTO).fit;
     ColourFit fit = before;
     for (int i = 0; i < SAMPLE_COUNT; i++)
-        samples[i] = (Sample){0, i % 2 ? FRACTION_INSIDE : FRACTION_PENDING, 0, 0};
+        samples[i] = (Sample){.fraction = i % 2 ? FRACTION_INSIDE : FRACTION_PENDING};
     assert_false(colour_fit_take(samples, SAMPLE_COUNT, &fit));
     assert_true(colour_fit_equal(&fit, &before));
 
-    samples[9] = (Sample){77, 0.5f, 0, 0};
+    samples[9] = (Sample){.count = 77, .fraction = 0.5f};
     assert_true(colour_fit_take(samples, SAMPLE_COUNT, &fit));
     assert_true(colour_fit_is_valid(&fit) && isfinite(turns_with(&fit, samples[9])));
 }

@@ -61,7 +61,7 @@ static void the_linear_mapping_needs_no_fit_at_any_count(void **state)
         ColourRule rule;
         colouring.density = exp(random_between(&seed, -8, 1));
         colouring_rule(&colouring, 640, 360, &rule);
-        Sample sample = {1 + (random_bits(&seed) >> (2 + i % 60)), 0.25f, 0, 0};
+        Sample sample = {.count = 1 + (random_bits(&seed) >> (2 + i % 60)), .fraction = 0.25f};
         assert_near(turns_between(exact_turns(&colouring, sample), turns_of(&rule, sample)), 0, 2e-6);
     }
 }
@@ -121,7 +121,7 @@ static Rgb colour_of(const Colouring *colouring, Sample sample)
 {
     ColourRule rule;
     colouring_rule(colouring, 1920, 1080, &rule);
-    return light_of(&rule, table, sample);
+    return colour_of_sample(&rule, table, sample);
 }
 
 static void what_has_not_escaped_takes_the_interior_colour(void **state)
@@ -129,30 +129,34 @@ static void what_has_not_escaped_takes_the_interior_colour(void **state)
     (void)state;
     Colouring colouring = grey_colouring();
     colouring.interior = (Srgb){255, 0, 0};
-    assert_near(colour_of(&colouring, (Sample){0, FRACTION_INSIDE, 0, 0}).r, 1, 0);
-    assert_near(colour_of(&colouring, (Sample){0, FRACTION_AT_LIMIT, 0, 0}).g, 0, 0);
-    assert_near(colour_of(&colouring, (Sample){UINT64_C(1) << 32, 1, 0, 0}).r, 0.216, 0.001);
+    assert_near(colour_of(&colouring, (Sample){.fraction = FRACTION_INSIDE}).r, 1, 0);
+    assert_near(colour_of(&colouring, (Sample){.fraction = FRACTION_AT_LIMIT}).g, 0, 0);
+    assert_near(colour_of(&colouring, (Sample){.count = UINT64_C(1) << 32, .fraction = 1}).r, 0.216, 0.001);
 }
 
 static void outlines_and_light_follow_the_distance(void **state)
 {
     (void)state;
     Colouring colouring = grey_colouring();
-    float plain = colour_of(&colouring, (Sample){9, 1, 1, 0}).g;
-    assert_false(colouring_needs_distance(&colouring));
+    float plain = colour_of(&colouring, (Sample){.count = 9, .fraction = 1, .distance_x = 1}).g;
+    assert_false(colouring_features(&colouring));
     colouring.outline = 1;
-    assert_true(colouring_needs_distance(&colouring));
-    assert_true(colour_of(&colouring, (Sample){9, 1, 0.01f, 0}).g < 0.1f * plain);
-    assert_near(colour_of(&colouring, (Sample){9, 1, 0, 500}).g, plain, 0.002);
-    assert_near(colour_of(&colouring, (Sample){9, 1, 0, 0}).g, plain, 0);
+    assert_true(colouring_features(&colouring));
+    assert_true(colour_of(&colouring, (Sample){.count = 9, .fraction = 1, .distance_x = 0.01f}).g <
+                0.1f * plain);
+    assert_near(colour_of(&colouring, (Sample){.count = 9, .fraction = 1, .distance_y = 500}).g, plain,
+                0.002);
+    assert_near(colour_of(&colouring, (Sample){.count = 9, .fraction = 1}).g, plain, 0);
 
     colouring.outline = 0;
     colouring.light = 0.5;
     colouring.light_angle = 90;
     for (int hard = 0; hard < 2; hard++) {
         colouring.light_hard = hard;
-        assert_true(colour_of(&colouring, (Sample){9, 1, 0, -3}).g > 1.1f * plain); // above the set
-        assert_true(colour_of(&colouring, (Sample){9, 1, 0, 3}).g < 0.9f * plain);
+        assert_true(colour_of(&colouring, (Sample){.count = 9, .fraction = 1, .distance_y = -3}).g >
+                    1.1f * plain); // above the set
+        assert_true(colour_of(&colouring, (Sample){.count = 9, .fraction = 1, .distance_y = 3}).g <
+                    0.9f * plain);
     }
 }
 
@@ -170,8 +174,10 @@ static void any_sample_gives_a_colour_in_range(void **state)
         colouring.outline = colouring.light = 1;
         colouring.light_hard = random_bits(&seed) & 1;
         for (int j = 0; j < 36; j++) {
-            Sample sample = {1 + (random_bits(&seed) >> (2 + j * 7 % 62)), 1e-6f, distances[j % 6],
-                             distances[j / 6]};
+            Sample sample = {.count = 1 + (random_bits(&seed) >> (2 + j * 7 % 62)),
+                             .fraction = 1e-6f,
+                             .distance_x = distances[j % 6],
+                             .distance_y = distances[j / 6]};
             Rgb colour = colour_of(&colouring, sample);
             assert_near(colour.r + colour.g + colour.b, 1.5, 1.5001);
         }

@@ -14,7 +14,7 @@ enum { BASE_COUNT = sizeof test_bases / sizeof *test_bases };
 static inline Sample sample_above(uint64_t base, double above)
 {
     double whole = ceil(above) - 1;
-    return (Sample){base + (uint64_t)(int64_t)whole, (float)(above - whole), 0, 0};
+    return (Sample){.count = base + (uint64_t)(int64_t)whole, .fraction = (float)(above - whole)};
 }
 
 // Counts from `base` up that thin out by a factor e in each `scale`, as they do round a spiral.
@@ -38,12 +38,6 @@ static inline Colouring fitted_colouring(uint64_t base, double scale, int mappin
 static inline double turns_of(const ColourRule *rule, Sample sample)
 {
     return colour_turns(rule, (uint32_t)sample.count, (uint32_t)(sample.count >> 32), sample.fraction, 0);
-}
-
-static inline Rgb light_of(const ColourRule *rule, const Rgb *table, Sample sample)
-{
-    return colour_of_sample(rule, table, (uint32_t)sample.count, (uint32_t)(sample.count >> 32),
-                            sample.fraction, sample.distance_x, sample.distance_y);
 }
 
 // From -0.5 to 0.5.

@@ -14,7 +14,10 @@ static const char shader_main[] =
     "layout(location = 1) in vec3 rest;\n"
     "out vec3 value;\n"
     "void main() {\n"
-    "    Rgb light = colour_of_sample(0, 0, count.x, count.y, rest.x, rest.y, rest.z);\n"
+    "    Sample channels;\n"
+    "    channels.count_low = count.x, channels.count_high = count.y, channels.fraction = rest.x;\n"
+    "    channels.distance_x = rest.y, channels.distance_y = rest.z;\n"
+    "    Rgb light = colour_of_sample(0, 0, channels);\n"
     "    Rgb pixel = colour_encode(0, light, gl_VertexID, 7);\n"
     "    value = vec3(pixel.r, pixel.g, pixel.b);\n"
     "}\n";
@@ -28,7 +31,8 @@ static void use_program(void)
     char *rule = file_read(SOURCE_DIR "/kernels/shade/colour.h", 1 << 20, &size, &error);
     assert_ok(rule, error);
     GLuint shader = glCreateShader(GL_VERTEX_SHADER);
-    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", rule, shader_main}, NULL);
+    glShaderSource(shader, 4, (const char *[]){"#version 330 core\n", SAMPLE_IN_GLSL, rule, shader_main},
+                   NULL);
     glCompileShader(shader);
     free(rule);
     GLuint program = glCreateProgram();
@@ -76,7 +80,7 @@ static void compare(const ColourRule *rule, const Sample samples[POINTS])
     glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof values, values);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     for (int i = 0; i < POINTS; i++) {
-        Rgb expected = colour_encode(rule, light_of(rule, table, samples[i]), i, 7);
+        Rgb expected = colour_encode(rule, colour_of_sample(rule, table, samples[i]), i, 7);
         assert_near(values[i].r, expected.r, 0.5 / 255);
         assert_near(values[i].g, expected.g, 0.5 / 255);
         assert_near(values[i].b, expected.b, 0.5 / 255);
@@ -99,7 +103,7 @@ static void every_mapping_and_shading_agrees_at_every_count(void **state)
         colouring.light = colouring.outline = round % 3 / 2.0;
         colouring.light_hard = round % 2;
         colouring.flat = round % 7 == 6;
-        Sample samples[POINTS] = {{0, FRACTION_INSIDE, 0, 0}};
+        Sample samples[POINTS] = {{.fraction = FRACTION_INSIDE}};
         for (int i = 1; i < POINTS; i++) {
             samples[i] = sample_above(base, random_between(&seed, 0, 3000));
             samples[i].distance_x = (float)random_between(&seed, -9, 9);

@@ -15,7 +15,7 @@ static Rig *kept_rig(int use, NumberType type, CpuTier tier, bool distance)
     WorkerOptions options = options_for(type);
     options.cpu_tier = tier;
     if (!rig->worker)
-        *rig = rig_open(options, EXAM_SAMPLES, (PlaneOptions){.distance = distance});
+        *rig = rig_open(options, EXAM_SAMPLES, distance ? FEATURE_DISTANCE : 0);
     return rig;
 }
 

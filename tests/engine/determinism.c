@@ -23,7 +23,8 @@ static Rig compute(WorkerOptions options, const Scene *scene, Reference *referen
         tiles[i] = other == i ? tile : tiles[other];
         tiles[other] = tile;
     }
-    Rig rig = rig_open(options, (size_t)WIDTH * HEIGHT, planes_for(scene->limit, distance));
+    Rig rig = rig_open(options, (size_t)WIDTH * HEIGHT,
+                       features_for_limit(scene->limit) | (distance ? FEATURE_DISTANCE : 0));
     rig_begin(&rig, scene, reference);
     for (int i = 0; i < TILES; i++) {
         rig_add(&rig, &tiles[i], 1);

@@ -72,7 +72,7 @@ static void judge(const Exam *exam, const Rig *rig, size_t index, NumberType typ
     } else if (is_clear) {
         marks->judged++;
         is_right = is_right && count_is_right(sample, exact, slack) &&
-                   (!rig->planes.distance || distance_is_right(sample, exact, exam->steps[index], slack));
+                   (!rig->planes.distance_x || distance_is_right(sample, exact, exam->steps[index], slack));
     }
     if (!is_right && marks->wrong++ < 3)
         print_error("%s, %s: sample %d is %" PRIu64 " + %.5f at (%.5g, %.5g), not %" PRIu64

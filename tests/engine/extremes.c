@@ -13,7 +13,7 @@ static Rig compute(NumberType type, const Scene *scene, Reference *reference, Pa
                    uint64_t most_steps)
 {
     Rig rig = rig_open(options_for(type), (size_t)patch.width * (size_t)patch.height,
-                       planes_for(scene->limit, true));
+                       features_for_limit(scene->limit) | FEATURE_DISTANCE);
     rig_begin(&rig, scene, reference);
     rig_add(&rig, &patch, 1);
     while (worker_is_busy(rig.worker)) {
@@ -153,7 +153,7 @@ static void a_zoom_of_1e100000_works(void **state)
     assert_true(exam.answers[0].count > 5);
     Reference *reference = reference_for(&exam.scene);
     for (int type = 0; type < TYPE_COUNT; type++) {
-        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
+        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, FEATURE_DISTANCE);
         assert_int_equal(exam_take(&exam, &rig, (NumberType)type, reference).wrong, 0);
         rig_close(&rig);
     }
@@ -181,7 +181,7 @@ static void the_tip_at_1e10000_repeats_a_shallow_view(void **state)
     location.view.zoom.exponent += 2 * MORE_ITERATIONS;
     Reference *reference = reference_for(&exam.scene);
     for (int type = 0; type < TYPE_COUNT; type++) {
-        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, (PlaneOptions){.distance = true});
+        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, FEATURE_DISTANCE);
         Marks marks = exam_take(&exam, &rig, (NumberType)type, reference);
         assert_int_equal(marks.wrong, 0);
         assert_true(marks.judged > 50);

@@ -14,7 +14,7 @@ static Rig compute(const Trial *trial, WorkerOptions options)
     Location location;
     Scene scene = spot_open(&trial->spot, &location, trial->size, trial->size);
     Reference *reference = reference_for(&scene);
-    Rig rig = rig_open(options, SAMPLES, (PlaneOptions){.distance = true});
+    Rig rig = rig_open(options, SAMPLES, FEATURE_DISTANCE);
     rig_begin(&rig, &scene, reference);
     rig_add(&rig,
             &(Patch){.x = trial->x, .y = trial->y, .step = 1, .width = SIDE, .height = SIDE, .pitch = SIDE},
@@ -117,7 +117,7 @@ static void a_higher_limit_is_guarded_again(void **state)
     uint64_t limit = scene.limit;
     Reference *reference = reference_for(&scene);
     Rig rig = rig_open((WorkerOptions){.device = tested_device, .fp64 = FP64_OFF, .interactive = true},
-                       SAMPLES, (PlaneOptions){0});
+                       SAMPLES, FEATURE_NONE);
     scene.limit = 1000;
     rig_begin(&rig, &scene, reference);
     rig_add(&rig, &(Patch){.x = slow.x, .y = slow.y, .step = 1, .width = SIDE, .height = SIDE, .pitch = SIDE},

@@ -65,19 +65,21 @@ Reference *reference_for(const Scene *scene)
     return reference;
 }
 
-Rig rig_open(WorkerOptions options, size_t count, PlaneOptions planes)
+Rig rig_open(WorkerOptions options, size_t count, Features features)
 {
     Rig rig = {.worker = worker_open(&options, &error), .count = count};
     assert_ok(rig.worker, error);
-    assert_ok(worker_create_planes(rig.worker, count, planes, &rig.planes, &error), error);
-    assert_ok(worker_create_host_planes(rig.worker, count, planes, &rig.host, &error), error);
+    assert_ok(planes_create(worker_queue(rig.worker), count, features, MEMORY_DEVICE, &rig.planes, &error),
+              error);
+    assert_ok(planes_create(worker_queue(rig.worker), count, features, MEMORY_HOST, &rig.host, &error),
+              error);
     return rig;
 }
 
 void rig_close(Rig *rig)
 {
-    worker_destroy_host_planes(rig->worker, &rig->host);
-    worker_destroy_planes(rig->worker, &rig->planes);
+    planes_destroy(worker_queue(rig->worker), MEMORY_HOST, &rig->host);
+    planes_destroy(worker_queue(rig->worker), MEMORY_DEVICE, &rig->planes);
     worker_close(rig->worker);
 }
 
@@ -109,8 +111,9 @@ void rig_step(Rig *rig)
 
 void rig_read(Rig *rig)
 {
-    assert_ok(worker_copy_out(rig->worker, &rig->planes, &rig->host, 0, rig->count, &error), error);
-    assert_ok(worker_wait_for_copies(rig->worker, &error), error);
+    assert_ok(planes_download(worker_queue(rig->worker), &rig->planes, &rig->host, 0, rig->count, &error),
+              error);
+    assert_ok(queue_wait(worker_queue(rig->worker), "copying samples", &error), error);
 }
 
 void rig_finish(Rig *rig)
@@ -123,7 +126,7 @@ void rig_finish(Rig *rig)
 Rig rig_with_picture(WorkerOptions options, const Scene *scene, Reference *reference)
 {
     Rig rig =
-        rig_open(options, (size_t)scene->width * (size_t)scene->height, planes_for(scene->limit, false));
+        rig_open(options, (size_t)scene->width * (size_t)scene->height, features_for_limit(scene->limit));
     assert_ok(picture_compute(rig.worker, scene, reference, &rig.planes, &rig.host, NULL, &error), error);
     assert_int_equal(rig_count_fraction(&rig, FRACTION_PENDING), 0);
     return rig;

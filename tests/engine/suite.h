@@ -49,7 +49,7 @@ typedef struct Rig {
     size_t count;
 } Rig;
 
-Rig rig_open(WorkerOptions options, size_t count, PlaneOptions planes);
+Rig rig_open(WorkerOptions options, size_t count, Features features);
 void rig_close(Rig *rig);
 void rig_begin(Rig *rig, const Scene *scene, Reference *reference);
 void rig_add(Rig *rig, const Patch *patches, size_t count);

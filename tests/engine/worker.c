@@ -22,7 +22,7 @@ static void bench_open(Bench *bench, const Spot *spot, int width, int height, Wo
     bench->expected = rig_with_picture(options, &bench->scene, bench->reference);
     options.interactive = true;
     options.cpu_threads = 3;
-    bench->rig = rig_open(options, bench->expected.count, (PlaneOptions){0});
+    bench->rig = rig_open(options, bench->expected.count, FEATURE_NONE);
 }
 
 static void bench_open_home(Bench *bench, double step_ms)

@@ -16,8 +16,8 @@ foreach(name IN LISTS programs)
   set_tests_properties(export_${name} PROPERTIES LABELS threads)
 endforeach()
 if(TARGET test_export_faults)
-  foreach(function devices_resolve platform_flush processor_assemble processor_open worker_add worker_close
-                   worker_create_planes worker_open worker_step)
+  foreach(function device_open devices_resolve planes_create platform_flush queue_run worker_add worker_close
+                   worker_open worker_step)
     target_link_options(test_export_faults PRIVATE LINKER:--wrap=${function})
   endforeach()
 endif()

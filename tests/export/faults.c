@@ -1,7 +1,7 @@
 // Devices and disks that fail. The linker's --wrap puts the functions below between the export and the
 // engine, where they pass off the CPU as card 0 and make that card misbehave.
+#include "render/device/shade_kernels.h"
 #include "render/engine/worker.h"
-#include "render/export/processor.h"
 #include "render/formats/picture_writer.h"
 #include "tests/export/support.h"
 #include "tests/wrap.h"
@@ -72,11 +72,17 @@ WRAP(void, worker_close, (Worker * worker))
     __real_worker_close(worker);
 }
 
-WRAP(bool, worker_create_planes,
-     (Worker * worker, size_t count, PlaneOptions options, SamplePlanes *planes, Error *error))
+static bool is_cards_queue(const Queue *queue, int card)
 {
-    return !(is_card(worker) && strikes_now(FAULT_MEMORY, error)) &&
-           __real_worker_create_planes(worker, count, options, planes, error);
+    Worker *worker = SDL_AtomicGetPtr(&cards[card]);
+    return worker && queue == worker_queue(worker);
+}
+
+WRAP(bool, planes_create,
+     (Queue * queue, size_t count, Features features, MemoryKind kind, SamplePlanes *planes, Error *error))
+{
+    return !((is_cards_queue(queue, 0) || is_cards_queue(queue, 1)) && strikes_now(FAULT_MEMORY, error)) &&
+           __real_planes_create(queue, count, features, kind, planes, error);
 }
 
 WRAP(bool, worker_add, (Worker * worker, const Patch *patches, size_t count, Error *error))
@@ -102,16 +108,19 @@ WRAP(bool, worker_step, (Worker * worker, Error *error))
     return waits || __real_worker_step(worker, error);
 }
 
-WRAP(bool, processor_open, (Processor * processor, int device, Error *error))
+WRAP(bool, device_open, (Device * device, const DeviceOptions *options, Error *error))
 {
-    (void)device;
-    return __real_processor_open(processor, DEVICE_CPU, error);
+    DeviceOptions on_cpu = *options;
+    on_cpu.ordinal = DEVICE_CPU;
+    return __real_device_open(device, &on_cpu, error);
 }
 
-WRAP(bool, processor_assemble, (Processor * processor, const Assembly *job, Error *error))
+WRAP(bool, queue_run,
+     (Queue * queue, const Kernel *kernel, const void *job, int width, int rows, Error *error))
 {
-    return !(SDL_AtomicGet(&strikes) == 0 && strikes_now(FAULT_ASSEMBLY, error)) &&
-           __real_processor_assemble(processor, job, error);
+    return !(kernel == &assemble_kernel && SDL_AtomicGet(&strikes) == 0 &&
+             strikes_now(FAULT_ASSEMBLY, error)) &&
+           __real_queue_run(queue, kernel, job, width, rows, error);
 }
 
 WRAP(bool, platform_flush, (FILE * file))
@@ -240,7 +249,7 @@ static void a_flush_that_fails_in_the_background_fails_the_file(void **state)
 {
     (void)state;
     enum { ACROSS = 1 << 18, BYTES = ACROSS * PIECE_ROWS * 4 };
-    Raster raster = {ACROSS, PIECE_ROWS, {.kind = PIXELS_COUNTS}, 1, ""};
+    Raster raster = {ACROSS, PIECE_ROWS, pixel_format_make(PIXELS_COUNTS, FEATURE_NONE), 1, ""};
     Piece piece = {.bytes = calloc(BYTES, 1), .size = BYTES};
     Writer writer;
     Error error;

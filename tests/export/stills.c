@@ -35,13 +35,15 @@ static Sample *compute_whole(const Location *location, bool distance)
     Reference *reference = reference_create(&scene, NULL, &error);
     assert_ok(reference, error);
     SamplePlanes planes;
-    assert_ok(worker_create_planes(worker, PIXELS, planes_for(scene.limit, distance), &planes, &error),
+    assert_ok(planes_create(worker_queue(worker), PIXELS,
+                            features_for_limit(scene.limit) | (distance ? FEATURE_DISTANCE : 0),
+                            MEMORY_DEVICE, &planes, &error),
               error);
     assert_ok(picture_compute(worker, &scene, reference, &planes, NULL, NULL, &error), error);
     Sample *samples = calloc(PIXELS, sizeof *samples);
     for (size_t i = 0; i < PIXELS; i++)
         samples[i] = sample_load(&planes, i);
-    worker_destroy_planes(worker, &planes);
+    planes_destroy(worker_queue(worker), MEMORY_DEVICE, &planes);
     worker_close(worker);
     reference_release(reference);
     return samples;
@@ -85,7 +87,7 @@ static void a_png_holds_the_colour_rule_and_its_location(void **state)
     ColourRule rule;
     palette_bake(&saved.colouring.palette, table);
     colouring_rule(&saved.colouring, WIDTH, HEIGHT, &rule);
-    Sample *whole = compute_whole(&shallow, colouring_needs_distance(&saved.colouring));
+    Sample *whole = compute_whole(&shallow, colouring_features(&saved.colouring));
     Image image = read_png(request.path);
     for (int i = 0; i < PIXELS; i++) {
         Rgb value = colour_encode(&rule, light_of_sample(&rule, table, whole[i], 1), i % WIDTH, i / WIDTH);
@@ -342,11 +344,13 @@ static void great_counts_survive_the_exr_and_its_bias(void **state)
     enum { COUNT = SDL_arraysize(counts), NARROW_COUNT = 4 };
     for (int wide = 0; wide < 2; wide++) {
         int width = wide ? COUNT : NARROW_COUNT;
-        Raster raster = {width, 1, {PIXELS_EXR, wide, true}, counts[width - 1], "Re: 0"};
+        Raster raster = {width, 1,
+                         pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE | (wide ? FEATURE_WIDE_COUNT : 0)),
+                         counts[width - 1], "Re: 0"};
         uint32_t row[COUNT * 8] = {0};
         for (int x = 0; x < width; x++)
             put_sample(raster.format, (uint8_t *)row, width, x,
-                       (Sample){counts[x], x ? 0.5f : FRACTION_INSIDE, 0, 0});
+                       (Sample){.count = counts[x], .fraction = x ? 0.5f : FRACTION_INSIDE});
         Writer writer;
         Piece piece = {0};
         Error error;

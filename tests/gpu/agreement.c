@@ -15,8 +15,8 @@ static void agrees_with_the_cpu(void **state)
         on_cpu.cpu_threads = 0;
         Rig expected = rig_with_picture(on_cpu, &scene, reference);
         for (int distance = 0; distance < 2; distance++) {
-            Rig actual =
-                rig_open(options_for((NumberType)type), expected.count, planes_for(scene.limit, distance));
+            Rig actual = rig_open(options_for((NumberType)type), expected.count,
+                                  features_for_limit(scene.limit) | (distance ? FEATURE_DISTANCE : 0));
             rig_begin(&actual, &scene, reference);
             rig_add_picture(&actual, &scene, FILL_ALL);
             rig_finish(&actual);

@@ -19,13 +19,15 @@ uint64_t *counts_from_engine(const Location *location, int width, int height)
     Reference *reference = reference_create(&scene, NULL, &error);
     assert_ok(reference, error);
     SamplePlanes planes;
-    assert_ok(worker_create_planes(worker, pixels, planes_for(scene.limit, false), &planes, &error), error);
+    assert_ok(planes_create(worker_queue(worker), pixels, features_for_limit(scene.limit), MEMORY_DEVICE,
+                            &planes, &error),
+              error);
     assert_ok(picture_compute(worker, &scene, reference, &planes, NULL, NULL, &error), error);
     uint64_t *counts = malloc(pixels * sizeof *counts);
     assert_non_null(counts);
     for (size_t i = 0; i < pixels; i++)
         counts[i] = sample_load(&planes, i).count;
-    worker_destroy_planes(worker, &planes);
+    planes_destroy(worker_queue(worker), MEMORY_DEVICE, &planes);
     worker_close(worker);
     reference_release(reference);
     return counts;

@@ -12,8 +12,7 @@ typedef struct Rig {
     Location location;
     RenderRequest request;
     SchedulerStatus status;
-    uint32_t count[PIXELS], count_high[PIXELS];
-    float fraction[PIXELS], distance[2 * PIXELS];
+    SamplePlanes planes;
     uint64_t counts[PIXELS];
     double sharpness, unknown;
 } Rig;
@@ -27,20 +26,23 @@ static Rig *open_rig(LocationEdit edit, int workers, bool via_host)
     SchedulerOptions options = {.devices = {workers, {DEVICE_CPU, DEVICE_CPU}}, .via_host = via_host};
     rig->scheduler_thread = scheduler_thread_open(&options, &error);
     assert_ok(rig->scheduler_thread, error);
-    rig->gatherer.mover = mover_open(DEVICE_CPU, &error);
-    rig->request =
-        (RenderRequest){.view = &rig->location.view,
-                        .picture = {WIDTH, HEIGHT, rig->location.limit, rig->location.escape_radius, false},
-                        .velocity = {.at_rest = true, .zoom_left = INFINITY},
-                        .jump = 1};
+    Device cpu;
+    assert_ok(
+        device_open(&cpu, &(DeviceOptions){.ordinal = DEVICE_CPU}, &error) &&
+            gatherer_open(&rig->gatherer, &cpu, &error) &&
+            planes_create(&rig->gatherer.queue, PIXELS, FEATURE_ALL, MEMORY_DEVICE, &rig->planes, &error),
+        error);
+    rig->request = (RenderRequest){.scene = location_scene(&rig->location, WIDTH, HEIGHT),
+                                   .velocity = {.at_rest = true, .zoom_left = INFINITY},
+                                   .jump = 1};
     return rig;
 }
 
 static void close_rig(Rig *rig)
 {
     scheduler_thread_close(rig->scheduler_thread);
-    mover_close(rig->gatherer.mover);
-    gatherer_free(&rig->gatherer);
+    planes_destroy(&rig->gatherer.queue, MEMORY_DEVICE, &rig->planes);
+    gatherer_close(&rig->gatherer);
     location_clear(&rig->location);
     free(rig);
 }
@@ -49,14 +51,11 @@ static void gather(Rig *rig)
 {
     Error error;
     uint32_t sharp = 0;
-    GatherParams params = {.view = rig->request.view,
-                           .width = rig->request.picture.width,
-                           .height = rig->request.picture.height,
+    GatherParams params = {.scene = scene_with(&rig->request.scene, &rig->location.view, rig->status.limit),
                            .columns = WIDTH,
                            .rows = HEIGHT,
-                           .limit = rig->status.limit,
                            .jittered = rig->status.pass != 0,
-                           .output = {rig->count, rig->count_high, rig->fraction, rig->distance},
+                           .output = rig->planes,
                            .sharp = &sharp};
     assert_ok(store_gather(scheduler_thread_store(rig->scheduler_thread), &rig->gatherer, &params, &error),
               error);
@@ -64,7 +63,7 @@ static void gather(Rig *rig)
     rig->unknown = 0;
     for (unsigned i = 0; i < PIXELS; i++) {
         rig->counts[i] = sample_load(&params.output, i).count;
-        rig->unknown += (rig->fraction[i] == FRACTION_PENDING) / (double)PIXELS;
+        rig->unknown += (rig->planes.fraction[i] == FRACTION_PENDING) / (double)PIXELS;
     }
 }
 
@@ -77,7 +76,7 @@ static void run(Rig *rig)
     do {
         SDL_Delay(2);
         rig->status = scheduler_thread_status(rig->scheduler_thread);
-        if (rig->status.idle || polls++ % 32 == 0)
+        if (rig->status.shown_jump != 0 && (rig->status.idle || polls++ % 32 == 0))
             gather(rig);
     } while (!rig->status.idle);
     assert_ok(rig->status.failure.kind == ERROR_NONE, rig->status.failure);
@@ -124,7 +123,7 @@ static void fly(Rig *rig, double doublings, double x, double y)
 {
     rig->request.velocity =
         (ViewVelocity){.focus_x = x, .focus_y = y, .zoom_rate = fmin(doublings, 1), .zoom_left = INFINITY};
-    view_zoom_about(&rig->location.view, rig->request.picture.height, x, y, exp2(doublings));
+    view_zoom_about(&rig->location.view, rig->request.scene.height, x, y, exp2(doublings));
     run(rig);
 }
 
@@ -182,8 +181,8 @@ static void a_doubling_costs_under_three_pictures(void **state)
     (void)state;
     enum { WIDE = 640, HIGH = 480, STEPS = 4, DOUBLINGS = 1 }; // large, for the tiles' edges to matter little
     Rig *rig = open_rig((LocationEdit){.re = "1.5", .zoom = "20", .iterations = "20"}, 1, false);
-    rig->request.picture.width = WIDE;
-    rig->request.picture.height = HIGH;
+    rig->request.scene.width = WIDE;
+    rig->request.scene.height = HIGH;
     fly(rig, 0.25, 100, 50);
     uint64_t before = rig->status.samples_started;
     for (int step = 0; step < STEPS; step++)
@@ -197,12 +196,12 @@ static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **st
 {
     (void)state;
     Rig *rig = open_rig(VALLEY, 1, false);
-    rig->request.picture.limit = 100;
+    rig->request.scene.limit = 100;
     run(rig);
     const uint64_t limits[] = {200, 400, 150, 900, UINT64_C(5000000000)};
     for (size_t i = 0; i < SDL_arraysize(limits); i++) {
         uint64_t before = rig->status.samples_started;
-        rig->request.picture.limit = limits[i];
+        rig->request.scene.limit = limits[i];
         if (limits[i] > UINT32_MAX) // where nothing is slow
             view_pan(&rig->location.view, HEIGHT, 0, -3000);
         run(rig);
@@ -249,13 +248,13 @@ static void the_store_grows_and_gains_distances_without_going_blank(void **state
     (void)state;
     Rig *rig = open_rig(AT_I("1e20"), 1, false);
     run(rig);
-    rig->request.picture.distance = true;
+    rig->request.features = FEATURE_DISTANCE;
     run(rig);
     for (int i = 0; i < PIXELS; i++)
-        assert_true(rig->counts[i] == 0 || rig->distance[2 * i] != 0 || rig->distance[2 * i + 1] != 0);
+        assert_true(rig->counts[i] == 0 || rig->planes.distance_x[i] != 0 || rig->planes.distance_y[i] != 0);
     uint64_t bytes = rig->status.store_bytes;
-    rig->request.picture.width = 3 * WIDTH;
-    rig->request.picture.height = 3 * HEIGHT; // every third centre is one of the smaller picture's
+    rig->request.scene.width = 3 * WIDTH;
+    rig->request.scene.height = 3 * HEIGHT; // every third centre is one of the smaller picture's
     run(rig);
     assert_true(rig->status.store_bytes > bytes);
     assert_matches_engine(rig, 0.999);

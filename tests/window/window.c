@@ -4,6 +4,7 @@
 #include "tests/panels/x_server.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
+#include "tests/wrap.h"
 
 #include <SDL_clipboard.h>
 #include <string.h>
@@ -16,29 +17,23 @@ static Explorer *explorer;
 // Faults are injected between the scheduler and the engine, by the linker's --wrap.
 static SDL_atomic_t steps_until_loss, planes_until_full;
 // NOLINTBEGIN(bugprone-reserved-identifier)
-bool __real_worker_step(Worker *worker, Error *error);
-bool __wrap_worker_step(Worker *worker, Error *error);
-bool __real_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
-                                 Error *error);
-bool __wrap_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
-                                 Error *error);
-
 static bool strikes(SDL_atomic_t *countdown)
 {
     return SDL_AtomicGet(countdown) > 0 && SDL_AtomicAdd(countdown, -1) == 1;
 }
 
-bool __wrap_worker_step(Worker *worker, Error *error)
+WRAP(bool, worker_step, (Worker * worker, Error *error))
 {
     return strikes(&steps_until_loss) ? error_set(error, ERROR_RUNNING, "the device is lost")
                                       : __real_worker_step(worker, error);
 }
 
-bool __wrap_worker_create_planes(Worker *worker, size_t count, PlaneOptions wanted, SamplePlanes *planes,
-                                 Error *error)
+WRAP(bool, planes_create,
+     (Queue * queue, size_t count, Features features, MemoryKind kind, SamplePlanes *planes, Error *error))
 {
-    return strikes(&planes_until_full) ? error_no_memory(error, "samples")
-                                       : __real_worker_create_planes(worker, count, wanted, planes, error);
+    return kind == MEMORY_DEVICE && strikes(&planes_until_full)
+               ? error_no_memory(error, "samples")
+               : __real_planes_create(queue, count, features, kind, planes, error);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -1,11 +1,13 @@
 #include "render/export/video/frame_assembler.h"
 
+#include "render/export/shading.h"
+
 // Each wait for the card may sit out one of the engine's launches, so frames are made several at a time.
 enum { BATCH_BYTES = 96 << 20, MAX_BATCH = 16 };
 
 size_t frame_plan_bytes(const FramePlan *plan)
 {
-    return (size_t)plan->zoom->width * (size_t)plan->zoom->height * pixel_bytes(plan->format);
+    return (size_t)plan->zoom->width * (size_t)plan->zoom->height * plan->format.bytes;
 }
 
 int frame_plan_batch(const FramePlan *plan)
@@ -16,24 +18,24 @@ int frame_plan_batch(const FramePlan *plan)
 
 static size_t band_bytes(const FramePlan *plan)
 {
-    return (size_t)plan->zoom->columns * (size_t)plan->zoom->band_rows * pixel_bytes(plan->sample_format);
+    return (size_t)plan->zoom->columns * (size_t)plan->zoom->band_rows * plan->sample_format.bytes;
 }
 
 static bool allocate(Assembler *assembler, Error *error)
 {
     const FramePlan *plan = &assembler->plan;
-    Processor *processor = &assembler->processor;
+    Queue *queue = &assembler->queue;
     size_t ring_bytes = (size_t)assembler->ring_bands * band_bytes(plan);
     uint64_t memory = platform_physical_memory();
-    if (processor->device == DEVICE_CPU && memory > 0 && ring_bytes > memory)
+    if (queue->device.ordinal == DEVICE_CPU && memory > 0 && ring_bytes > memory)
         return error_set(error, ERROR_RUNNING, "the video needs %.1f GB of memory: lower its size or samples",
                          (double)ring_bytes / 1e9);
-    assembler->ring = processor_allocate(processor, ring_bytes, error);
+    assembler->ring = queue_allocate(queue, ring_bytes, MEMORY_DEVICE, error);
     if (assembler->ring)
-        assembler->pixels =
-            processor_allocate(processor, (size_t)frame_plan_batch(plan) * frame_plan_bytes(plan), error);
+        assembler->pixels = queue_allocate(queue, (size_t)frame_plan_batch(plan) * frame_plan_bytes(plan),
+                                           MEMORY_DEVICE, error);
     if (assembler->pixels)
-        assembler->table = processor_bake(processor, &plan->colouring->palette, error);
+        assembler->table = shading_upload_palette(queue, &plan->colouring->palette, error);
     return assembler->table != NULL;
 }
 
@@ -44,17 +46,19 @@ bool assembler_open(Assembler *assembler, const FramePlan *plan, int first_item,
         BandRange range = zoom_frame_bands(plan->zoom, plan->frames[item]);
         assembler->ring_bands = SDL_max(assembler->ring_bands, range.last - range.first + 1);
     }
-    assembler->has_failed =
-        !processor_open(&assembler->processor, device, error) || !allocate(assembler, error);
+    Device opened;
+    assembler->has_failed = !device_open(&opened, &(DeviceOptions){.ordinal = device}, error) ||
+                            !queue_open(&assembler->queue, &opened, PRIORITY_EXPORT, error) ||
+                            !allocate(assembler, error);
     return !assembler->has_failed;
 }
 
 void assembler_close(Assembler *assembler)
 {
-    processor_close(&assembler->processor);
-    processor_free(&assembler->processor, assembler->table);
-    processor_free(&assembler->processor, assembler->pixels);
-    processor_free(&assembler->processor, assembler->ring);
+    queue_close(&assembler->queue);
+    queue_release(&assembler->queue, assembler->table, MEMORY_DEVICE);
+    queue_release(&assembler->queue, assembler->pixels, MEMORY_DEVICE);
+    queue_release(&assembler->queue, assembler->ring, MEMORY_DEVICE);
 }
 
 static bool assemble(Assembler *assembler, int item, uint8_t *pixels, Error *error)
@@ -70,7 +74,7 @@ static bool assemble(Assembler *assembler, int item, uint8_t *pixels, Error *err
     assembler->colouring = *plan->colouring;
     frame_fits_apply(plan->frame_fits, plan->frames[item], &assembler->colouring);
     colouring_rule(&assembler->colouring, job.width, job.height, &job.rule);
-    return processor_assemble(&assembler->processor, &job, error);
+    return queue_run(&assembler->queue, &assemble_kernel, &job, job.width, job.height, error);
 }
 
 // Makes the next `count` frames in `buffers`.
@@ -81,10 +85,10 @@ static bool fill(Assembler *assembler, HostBuffer *const *buffers, int count, Er
     for (int i = 0; ok && i < count; i++)
         ok = assemble(assembler, assembler->next_item + i, assembler->pixels + (size_t)i * bytes, error);
     for (int i = 0; ok && i < count; i++)
-        ok = processor_download(&assembler->processor, buffers[i], assembler->pixels + (size_t)i * bytes,
-                                error);
+        ok =
+            host_buffer_download(buffers[i], &assembler->queue, assembler->pixels + (size_t)i * bytes, error);
     Error later; // no copy may outlast a failure
-    return processor_wait(&assembler->processor, ok ? error : &later) && ok;
+    return queue_wait(&assembler->queue, MAKING_PIXELS, ok ? error : &later) && ok;
 }
 
 static bool make_frames(Assembler *assembler, int count, Error *error)
@@ -110,7 +114,7 @@ static bool make_frames(Assembler *assembler, int count, Error *error)
 static int count_ready_frames(const Assembler *assembler, int band)
 {
     const FramePlan *plan = &assembler->plan;
-    int most = assembler->processor.device == DEVICE_CPU ? 1 : frame_plan_batch(plan);
+    int most = assembler->queue.device.ordinal == DEVICE_CPU ? 1 : frame_plan_batch(plan);
     int count = 0;
     while (count < most && assembler->next_item + count < plan->frame_count &&
            zoom_frame_bands(plan->zoom, plan->frames[assembler->next_item + count]).last <= band)
@@ -122,12 +126,12 @@ bool assembler_add(Assembler *assembler, int band, const uint8_t *samples, Error
 {
     size_t bytes = band_bytes(&assembler->plan);
     uint8_t *place = assembler->ring + (size_t)(band % assembler->ring_bands) * bytes;
-    assembler->has_failed = !processor_upload(&assembler->processor, place, samples, bytes, error);
+    assembler->has_failed = !queue_copy(&assembler->queue, place, samples, bytes, error);
     bool ok = !assembler->has_failed;
     for (int count; ok && (count = count_ready_frames(assembler, band)) > 0;)
         ok = make_frames(assembler, count, error);
     Error later;
-    bool has_arrived = processor_wait(&assembler->processor, ok ? error : &later);
+    bool has_arrived = queue_wait(&assembler->queue, MAKING_PIXELS, ok ? error : &later);
     assembler->has_failed = assembler->has_failed || !has_arrived;
     return ok && has_arrived;
 }

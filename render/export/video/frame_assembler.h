@@ -18,7 +18,7 @@ typedef struct Assembler {
     FramePlan plan;
     int next_item;   // the first that is not yet on the pipeline
     bool has_failed; // the device, as opposed to the pipeline
-    Processor processor;
+    Queue queue;
     uint8_t *ring, *pixels;
     Rgb *table;
     int ring_bands;

@@ -65,9 +65,9 @@ static bool plan(Video *video, Error *error)
     video->plan = (FramePlan){.zoom = &video->zoom,
                               .frame_fits = &video->frame_fits,
                               .colouring = colouring,
-                              .sample_format = {PIXELS_SAMPLES,
-                                                planes_for(export_context->location.limit, false).count_high,
-                                                colouring_needs_distance(colouring)},
+                              .sample_format = pixel_format_make(
+                                  PIXELS_SAMPLES, features_for_limit(export_context->location.limit) |
+                                                      colouring_features(colouring)),
                               .format = video->video_output.raster.format,
                               .frames = video->frames};
     return frame_fits_plan(&video->frame_fits, export_context, &video->zoom, error);
@@ -169,16 +169,16 @@ static bool supply_assembler(Video *video, Error *error)
 static bool assemble_somewhere(Video *video, Error *error)
 {
     DeviceList list = worker_group_devices(video->export_context.worker_group);
-    for (int i = 0;; i++) {
-        int device = i < list.count ? list.devices[i] : DEVICE_CPU;
-        if (device == DEVICE_CPU && i < list.count)
-            continue;
+    devices_put_card_first(&list);
+    for (;;) {
+        int device = list.count > 0 ? list.devices[0] : DEVICE_CPU;
         bool ok =
             assembler_open(&video->assembler, &video->plan, video->assembler.next_item, device, error) &&
             supply_assembler(video, error);
         assembler_close(&video->assembler);
-        if (ok || !video->assembler.has_failed || error->kind != ERROR_RUNNING || device == DEVICE_CPU ||
-            worker_group_size(video->export_context.worker_group) == 0)
+        if (ok || !video->assembler.has_failed || error->kind != ERROR_RUNNING ||
+            worker_group_size(video->export_context.worker_group) == 0 ||
+            devices_fall_back(&list, device, true) == FALLBACK_NONE)
             return ok;
         log_notice("%s; another device assembles the frames", error->text);
     }

@@ -25,9 +25,9 @@ static bool frame_path(const char *pattern, int frame, char path[PATH_CAPACITY],
 }
 
 // Numbers the frames' name until it is not that of an earlier video, unless one that can be resumed.
-static bool find_free_name(VideoOutput *video_output, Error *error)
+static bool find_free_name(VideoOutput *self, Error *error)
 {
-    ExportRequest *request = &video_output->export_context->request;
+    ExportRequest *request = &self->export_context->request;
     const char *wanted = request->path;
     const char *extension = path_extension(wanted);
     for (int number = 2;; number++) {
@@ -36,10 +36,10 @@ static bool find_free_name(VideoOutput *video_output, Error *error)
             return false;
         if (platform_path_facts(first).kind == PATH_MISSING || work_folder_exists(request))
             return true;
-        if (snprintf(video_output->free_name, PATH_CAPACITY, "%.*s-%d%s", (int)(extension - wanted), wanted,
-                     number, extension) >= PATH_CAPACITY)
+        if (snprintf(self->free_name, PATH_CAPACITY, "%.*s-%d%s", (int)(extension - wanted), wanted, number,
+                     extension) >= PATH_CAPACITY)
             return error_set(error, ERROR_BAD_INPUT, "the frames' path is too long");
-        request->path = video_output->free_name;
+        request->path = self->free_name;
     }
 }
 
@@ -50,117 +50,112 @@ static bool make_folder_of(const char *path, Error *error)
     return !folder[0] || platform_path_facts(folder).kind == PATH_FOLDER || folder_make(folder, error);
 }
 
-bool video_output_open(VideoOutput *video_output, ExportContext *export_context, const ZoomGeometry *zoom,
+bool video_output_open(VideoOutput *self, ExportContext *export_context, const ZoomGeometry *zoom,
                        const FrameFits *frame_fits, Error *error)
 {
     const ExportRequest *request = &export_context->request;
-    PixelFormat format = {.kind = request->bits == 16 ? PIXELS_RGB16 : PIXELS_RGB8};
-    *video_output =
-        (VideoOutput){.export_context = export_context,
-                      .zoom = zoom,
-                      .frame_fits = frame_fits,
-                      .is_mp4 = path_has_extension(request->path, ".mp4"),
-                      .segment_frames = SEGMENT_SECONDS * request->fps,
-                      .raster = {.width = request->width, .height = request->height, .format = format}};
-    if (!video_output->is_mp4 && !path_has_extension(request->path, ".png"))
+    PixelFormat format = pixel_format_make(request->bits == 16 ? PIXELS_RGB16 : PIXELS_RGB8, FEATURE_NONE);
+    *self = (VideoOutput){.export_context = export_context,
+                          .zoom = zoom,
+                          .frame_fits = frame_fits,
+                          .is_mp4 = path_has_extension(request->path, ".mp4"),
+                          .segment_frames = SEGMENT_SECONDS * request->fps,
+                          .raster = {.width = request->width, .height = request->height, .format = format}};
+    if (!self->is_mp4 && !path_has_extension(request->path, ".png"))
         return error_set(error, ERROR_BAD_INPUT,
                          "cannot tell the format of %s: use .mp4, or .png for numbered frames",
                          request->path);
-    if (video_output->is_mp4 && (request->width % 2 || request->height % 2))
+    if (self->is_mp4 && (request->width % 2 || request->height % 2))
         return error_set(error, ERROR_BAD_INPUT, "an .mp4 needs an even width and height, not %dx%d",
                          request->width, request->height);
     if (request->discard)
         return true;
-    if (video_output->is_mp4)
-        return export_check_path(request->path, error) && ffmpeg_find(&video_output->ffmpeg, error);
+    if (self->is_mp4)
+        return export_check_path(request->path, error) && ffmpeg_find(&self->ffmpeg, error);
     char first[PATH_CAPACITY];
-    return (!request->keep_existing || find_free_name(video_output, error)) &&
+    return (!request->keep_existing || find_free_name(self, error)) &&
            frame_path(request->path, 0, first, error) && make_folder_of(first, error) &&
            export_check_path(first, error);
 }
 
-void video_output_close(VideoOutput *video_output)
+void video_output_close(VideoOutput *self)
 {
-    ffmpeg_abort(&video_output->ffmpeg);
+    ffmpeg_abort(&self->ffmpeg);
 }
 
 // The last segment takes what is left over, as a scrap of a frame or two would not join cleanly.
-int video_output_segment_count(const VideoOutput *video_output)
+int video_output_segment_count(const VideoOutput *self)
 {
-    return SDL_max(video_output->zoom->frames / video_output->segment_frames, 1);
+    return SDL_max(self->zoom->frames / self->segment_frames, 1);
 }
 
-int video_output_segment_end(const VideoOutput *video_output, int segment)
+int video_output_segment_end(const VideoOutput *self, int segment)
 {
-    return segment == video_output_segment_count(video_output) - 1
-               ? video_output->zoom->frames
-               : (segment + 1) * video_output->segment_frames;
+    return segment == video_output_segment_count(self) - 1 ? self->zoom->frames
+                                                           : (segment + 1) * self->segment_frames;
 }
 
-bool video_output_has_segment(const VideoOutput *video_output, int segment)
+bool video_output_has_segment(const VideoOutput *self, int segment)
 {
     char path[PATH_CAPACITY];
     Error ignored;
-    const ExportContext *export_context = video_output->export_context;
+    const ExportContext *export_context = self->export_context;
     if (!export_context->folder.is_kept ||
         !work_folder_part_path(&export_context->folder, segment, path, &ignored))
         return false;
-    if (video_output->is_mp4)
+    if (self->is_mp4)
         return segment_file_read(path, NULL, &ignored);
     if (platform_path_facts(path).kind != PATH_FILE)
         return false;
-    for (int frame = segment * video_output->segment_frames;
-         frame < video_output_segment_end(video_output, segment); frame++)
+    for (int frame = segment * self->segment_frames; frame < video_output_segment_end(self, segment); frame++)
         if (!frame_path(export_context->request.path, frame, path, &ignored) ||
             platform_path_facts(path).size == 0)
             return false;
     return true;
 }
 
-int video_output_pieces(const VideoOutput *video_output)
+int video_output_pieces(const VideoOutput *self)
 {
-    return video_output->is_mp4 || video_output->export_context->request.discard
-               ? 0
-               : pieces_in(video_output->raster.height);
+    return self->is_mp4 || self->export_context->request.discard ? 0 : pieces_in(self->raster.height);
 }
 
 // The text of a location that `render` draws the frame from.
-static char *describe_frame(const VideoOutput *video_output, int frame, Error *error)
+static char *describe_frame(const VideoOutput *self, int frame, Error *error)
 {
     Location location;
     location_init(&location);
-    location_copy(&location, &video_output->export_context->location);
-    zoom_frame_view(video_output->zoom, frame, &location.view);
-    frame_fits_apply(video_output->frame_fits, frame, &location.colouring);
+    location_copy(&location, &self->export_context->location);
+    zoom_frame_view(self->zoom, frame, &location.view);
+    frame_fits_apply(self->frame_fits, frame, &location.colouring);
     char *text = location_to_text(&location, error);
     location_clear(&location);
     return text;
 }
 
-static bool write_png(const VideoOutput *video_output, int frame, const Piece *pieces, Error *error)
+static bool write_png(const VideoOutput *self, int frame, const Piece *pieces, Error *error)
 {
     char path[PATH_CAPACITY];
-    char *text = describe_frame(video_output, frame, error);
-    Raster raster = video_output->raster;
+    char *text = describe_frame(self, frame, error);
+    Raster raster = self->raster;
     raster.location_text = text;
     Writer writer = {0};
-    bool ok = text && frame_path(video_output->export_context->request.path, frame, path, error) &&
+    bool ok = text && frame_path(self->export_context->request.path, frame, path, error) &&
               writer_open(&writer, path, &raster, error) &&
-              writer_append(&writer, pieces, video_output_pieces(video_output), error) &&
+              writer_append(&writer, pieces, video_output_pieces(self), error) &&
               writer_commit(&writer, false, error);
     writer_discard(&writer);
     free(text);
     return ok;
 }
 
-static bool begin_segment(VideoOutput *video_output, int segment, Error *error)
+static bool begin_segment(VideoOutput *self, int segment, Error *error)
 {
     char path[PATH_CAPACITY];
-    ExportContext *export_context = video_output->export_context;
+    ExportContext *export_context = self->export_context;
     return work_folder_make(&export_context->folder, error) &&
            work_folder_part_path(&export_context->folder, segment, path, error) &&
-           ffmpeg_begin_segment(&video_output->ffmpeg, &export_context->request,
-                                segment * video_output->segment_frames, path, error);
+           ffmpeg_begin_segment(&self->ffmpeg, &export_context->request, segment * self->segment_frames, path,
+                                error);
 }
 
 static bool end_segment(Ffmpeg *ffmpeg, Error *error)
@@ -169,31 +164,29 @@ static bool end_segment(Ffmpeg *ffmpeg, Error *error)
            output_commit(&ffmpeg->output, error);
 }
 
-bool video_output_add(VideoOutput *video_output, int frame, const uint8_t *pixels, const Piece *pieces,
-                      Error *error)
+bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const Piece *pieces, Error *error)
 {
-    WorkFolder *folder = &video_output->export_context->folder;
-    if (video_output->export_context->request.discard)
+    WorkFolder *folder = &self->export_context->folder;
+    if (self->export_context->request.discard)
         return true;
-    int segment = SDL_min(frame / video_output->segment_frames, video_output_segment_count(video_output) - 1);
-    bool ends_segment = frame + 1 == video_output_segment_end(video_output, segment);
+    int segment = SDL_min(frame / self->segment_frames, video_output_segment_count(self) - 1);
+    bool ends_segment = frame + 1 == video_output_segment_end(self, segment);
     bool keeps = ends_segment && work_folder_keeps(folder);
-    if (!video_output->is_mp4)
-        return write_png(video_output, frame, pieces, error) &&
+    if (!self->is_mp4)
+        return write_png(self, frame, pieces, error) &&
                (!keeps || work_folder_store(folder, segment, NULL, 0, error));
-    return (video_output->ffmpeg.child || begin_segment(video_output, segment, error)) &&
-           ffmpeg_write(&video_output->ffmpeg, pixels,
-                        (size_t)video_output->raster.height * raster_row_bytes(&video_output->raster),
+    return (self->ffmpeg.child || begin_segment(self, segment, error)) &&
+           ffmpeg_write(&self->ffmpeg, pixels, (size_t)self->raster.height * raster_row_bytes(&self->raster),
                         error) &&
-           (!ends_segment || end_segment(&video_output->ffmpeg, error));
+           (!ends_segment || end_segment(&self->ffmpeg, error));
 }
 
-static bool join_segments(VideoOutput *video_output, Error *error)
+static bool join_segments(VideoOutput *self, Error *error)
 {
-    const ExportContext *export_context = video_output->export_context;
-    Ffmpeg *ffmpeg = &video_output->ffmpeg;
+    const ExportContext *export_context = self->export_context;
+    Ffmpeg *ffmpeg = &self->ffmpeg;
     char path[PATH_CAPACITY];
-    int count = video_output_segment_count(video_output);
+    int count = video_output_segment_count(self);
     bool ok = ffmpeg_begin_joining(ffmpeg, &export_context->request, error);
     for (int segment = 0; ok && segment < count; segment++)
         ok = progress_report(export_context->progress, "joining parts", (double)segment / count, error) &&
@@ -204,13 +197,13 @@ static bool join_segments(VideoOutput *video_output, Error *error)
                                                                                        error);
 }
 
-bool video_output_finish(VideoOutput *video_output, Error *error)
+bool video_output_finish(VideoOutput *self, Error *error)
 {
-    ExportReport *report = video_output->export_context->report;
-    if (!video_output->is_mp4)
-        return frame_path(video_output->export_context->request.path, 0, report->path, error);
-    if (!join_segments(video_output, error))
+    ExportReport *report = self->export_context->report;
+    if (!self->is_mp4)
+        return frame_path(self->export_context->request.path, 0, report->path, error);
+    if (!join_segments(self, error))
         return false;
-    SDL_strlcpy(report->path, video_output->ffmpeg.output.path, sizeof report->path);
+    SDL_strlcpy(report->path, self->ffmpeg.output.path, sizeof report->path);
     return true;
 }

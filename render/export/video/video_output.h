@@ -21,20 +21,19 @@ typedef struct VideoOutput {
 
 // Checks, before any work, that the frames will have somewhere to go. The zoom and the fitted frames need not
 // be filled in yet. Call video_output_close afterwards, whatever happened.
-bool video_output_open(VideoOutput *video_output, ExportContext *export_context, const ZoomGeometry *zoom,
+bool video_output_open(VideoOutput *self, ExportContext *export_context, const ZoomGeometry *zoom,
                        const FrameFits *frame_fits, Error *error);
-void video_output_close(VideoOutput *video_output);
+void video_output_close(VideoOutput *self);
 
-int video_output_segment_count(const VideoOutput *video_output);
-int video_output_segment_end(const VideoOutput *video_output, int segment); // the frame after its last
-bool video_output_has_segment(const VideoOutput *video_output, int segment);
+int video_output_segment_count(const VideoOutput *self);
+int video_output_segment_end(const VideoOutput *self, int segment); // the frame after its last
+bool video_output_has_segment(const VideoOutput *self, int segment);
 
 // The pieces that raster_encode must make of each frame; 0 if the video output takes plain pixels.
-int video_output_pieces(const VideoOutput *video_output);
+int video_output_pieces(const VideoOutput *self);
 
 // Takes whole segments, frame by frame in order.
-bool video_output_add(VideoOutput *video_output, int frame, const uint8_t *pixels, const Piece *pieces,
-                      Error *error);
+bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const Piece *pieces, Error *error);
 
 // Once it has every segment, makes the output and names it in the report.
-bool video_output_finish(VideoOutput *video_output, Error *error);
+bool video_output_finish(VideoOutput *self, Error *error);

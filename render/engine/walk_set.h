@@ -19,24 +19,22 @@ typedef struct LaunchExchange {
 } LaunchExchange;
 
 typedef struct Ring {
-    void *walks;
-    size_t bytes;
+    DeviceBuffer walks;
     uint32_t capacity, head, tail;
 } Ring;
 
-typedef struct WalkQueueSetup {
+typedef struct WalkSetSetup {
     const IterationPlan *plan;
     SamplePlanes planes;
     uint32_t sample_bits;
     uint32_t capacity; // walks in the ring: a power of two
     bool interactive;
     LaunchPurpose purpose;
-} WalkQueueSetup;
+} WalkSetSetup;
 
-typedef struct WalkQueue {
-    Device *device;
-    int stream;
-    WalkQueueSetup setup;
+typedef struct WalkSet {
+    Queue queue;
+    WalkSetSetup setup;
     Occupancy occupancy;
 
     KernelPatch *patches, *device_patches;
@@ -51,31 +49,31 @@ typedef struct WalkQueue {
     Ring waiting, parked;
     uint32_t resume_end; // the parked walks before this stopped at an earlier limit
     Launch launch;
-} WalkQueue;
+} WalkSet;
 
-// A zeroed queue with its device and stream set is ready for walk_queue_begin; a used one must be emptied
+// A zeroed set whose queue is open is ready for walk_set_begin; a used one must be emptied
 // first.
-bool walk_queue_begin(WalkQueue *queue, const WalkQueueSetup *setup, Error *error);
-void walk_queue_empty(WalkQueue *queue);
-void walk_queue_free(WalkQueue *queue);
-uint64_t walk_queue_device_bytes(const WalkQueue *queue);
+bool walk_set_begin(WalkSet *set, const WalkSetSetup *setup, Error *error);
+void walk_set_empty(WalkSet *set);
+void walk_set_close(WalkSet *set);
+uint64_t walk_set_device_bytes(const WalkSet *set);
 
 // Queues a patch in a slot that is new or has been dropped.
-void walk_queue_add(WalkQueue *queue, uint32_t slot, KernelPatch patch);
-void walk_queue_drop(WalkQueue *queue, uint32_t slot);
+void walk_set_add(WalkSet *set, uint32_t slot, KernelPatch patch);
+void walk_set_drop(WalkSet *set, uint32_t slot);
 
 // Whether the slot's generation could now meet the walks of an earlier patch.
-bool walk_queue_slot_is_exhausted(const WalkQueue *queue, uint32_t slot);
+bool walk_set_slot_is_exhausted(const WalkSet *set, uint32_t slot);
 
 // Lets the parked walks go on, after the plan's limit has risen.
-void walk_queue_resume(WalkQueue *queue);
+void walk_set_resume(WalkSet *set);
 
-PatchTally walk_queue_tally(const WalkQueue *queue, uint32_t slot);
-bool walk_queue_is_working_on(const WalkQueue *queue, uint32_t slot);
-bool walk_queue_has_work(const WalkQueue *queue);
+PatchTally walk_set_tally(const WalkSet *set, uint32_t slot);
+bool walk_set_is_working_on(const WalkSet *set, uint32_t slot);
+bool walk_set_has_work(const WalkSet *set);
 
-// Every queue that will launch in a step is prepared before any is launched. `leader`, if not NULL, ends
+// Every set that will launch in a step is prepared before any is launched. `leader`, if not NULL, ends
 // the launch when its own ends.
-bool walk_queue_prepare(WalkQueue *queue, Error *error);
-bool walk_queue_launch(WalkQueue *queue, double ms, const WalkQueue *leader, Error *error);
-bool walk_queue_collect(WalkQueue *queue, LaunchCounters *counters, Error *error);
+bool walk_set_prepare(WalkSet *set, Error *error);
+bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, Error *error);
+bool walk_set_collect(WalkSet *set, LaunchCounters *counters, Error *error);
