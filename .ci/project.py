@@ -12,7 +12,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
-MAY_INCLUDE = {"kernels": {"kernels"}, "render": {"render", "kernels"}, "app": {"app", "render", "kernels"}}
+# From the bottom of the stack to its top. A file includes only from its own layer and those before it.
+LAYERS = [
+    "kernels/", "kernels/number/", "kernels/formula/", "kernels/iterate/", "kernels/shade/",
+    "render/base/", "render/view/", "render/device/", "render/reference/", "render/engine/", "render/colour/",
+    "render/find/", "render/formats/", "render/store/", "render/display/", "render/export/",
+    "app/explorer/", "app/panels/", "app/window/", "app/commands/", "tests/",
+]
+SOURCE_FOLDERS = ("kernels", "render", "app")
 PLATFORM_FOLDERS = ("render/base/posix/", "render/base/win32/")
 PLATFORM_HEADER = re.compile(r"#include <(unistd|dirent|pthread|fcntl|strings|windows|io|sys/\w+)\.h>")
 NOT_IN_MSVC = re.compile(r"\b(_Complex|long double|aligned_alloc)\b|<(stdatomic|threads)\.h>")
@@ -27,14 +34,19 @@ def code_files(*folders: str) -> list[Path]:
             if path.suffix in (".c", ".h", ".cpp", ".cu")]
 
 
+def layer_of(name: str) -> int:
+    """A folder that is not listed counts as above all others, so nothing may include from it."""
+    holders = [layer for layer in LAYERS if name.startswith(layer)]
+    return LAYERS.index(max(holders, key=len)) if holders else len(LAYERS)
+
+
 def check_code() -> Faults:
-    for path in code_files(*MAY_INCLUDE, "tests"):
+    for path in code_files(*SOURCE_FOLDERS, "tests"):
         name = path.relative_to(ROOT).as_posix()
         code = re.sub(r"//.*", "", path.read_text())
-        allowed = MAY_INCLUDE.get(name.split("/")[0])
-        for folder in re.findall(r'#include "(\w+)/', code):
-            if allowed and folder not in allowed and folder not in ("assets", "shaders"):
-                yield f"{name} includes from {folder}/, which is up the stack"
+        for header in re.findall(r'#include "([\w.]+/[^"]*)"', code):
+            if not header.startswith("assets/") and layer_of(header) > layer_of(name):
+                yield f"{name} includes {header}, which is up the stack"
         patterns = [] if name.startswith(PLATFORM_FOLDERS) else [PLATFORM_HEADER, NOT_IN_MSVC]
         if name not in COMPILER_WRAPPERS and not re.search(r"_MSC_VER|__GNUC__", code):
             patterns.append(GNU_ONLY)
@@ -82,7 +94,7 @@ def natvis_expressions(visualiser: ElementTree.Element) -> Iterator[str]:
 def natvis_as_c(visualiser: ElementTree.Element) -> str:
     """A C file that evaluates each expression on the type, with members spelt out and intrinsics as 1.0."""
     name = visualiser.attrib["Name"]
-    headers = [path for path in code_files(*MAY_INCLUDE) if f"}} {name};" in path.read_text()]
+    headers = [path for path in code_files(*SOURCE_FOLDERS) if f"}} {name};" in path.read_text()]
     lines = ["#include <stdio.h>", "#include <mpfr.h>", *(f'#include "{path}"' for path in headers[:1])]
     lines.append(f"void show(const {name} *self) {{")
     for expression in natvis_expressions(visualiser):

@@ -1,7 +1,8 @@
 #include "app/commands/bench_dive.h"
 
+#include "app/commands/commands.h"
 #include "app/commands/json.h"
-#include "app/explorer/explorer_state.h"
+#include "app/window/main_window.h"
 #include "render/base/clock.h"
 #include "render/base/file.h"
 
@@ -15,7 +16,7 @@
 #define CAPTURES_EACH_WAY 6
 
 typedef struct Dive {
-    Explorer *explorer;
+    MainWindow *window;
     double speed; // doublings a second
     bool captures;
     double *frame_ms;
@@ -28,8 +29,8 @@ typedef struct Dive {
 
 static bool run_frame(Dive *dive, Error *error)
 {
-    Explorer *explorer = dive->explorer;
-    if (!explorer_frame(explorer, error))
+    Explorer *explorer = dive->window->explorer;
+    if (!main_window_frame(dive->window, error))
         return false;
     glFinish();
     const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
@@ -52,8 +53,9 @@ static bool settle(Dive *dive, Error *error)
     do {
         if (!run_frame(dive, error))
             return false;
-        sleep_until(dive->explorer->frame_started_ms + FRAME_MS);
-    } while (!dive->explorer->canvas->status.complete || screenshots_are_under_way(dive->explorer));
+        sleep_until(dive->window->explorer->frame_started_ms + FRAME_MS);
+    } while (!dive->window->explorer->canvas->status.complete ||
+             screenshots_are_under_way(dive->window->explorer));
     return true;
 }
 
@@ -66,17 +68,17 @@ static bool record_frame(Dive *dive, Error *error)
         dive->frame_ms = grown;
         dive->capacity = 2 * dive->capacity + 4096;
     }
-    dive->frame_ms[dive->frames++] = clock_ms() - dive->explorer->frame_started_ms;
-    dive->sharpness_sum += dive->explorer->canvas->status.sharpness;
+    dive->frame_ms[dive->frames++] = clock_ms() - dive->window->explorer->frame_started_ms;
+    dive->sharpness_sum += dive->window->explorer->canvas->status.sharpness;
     return true;
 }
 
 // Flies at a steady speed, with a frame due 60 times a second.
 static bool fly(Dive *dive, const View *destination, Error *error)
 {
-    Explorer *explorer = dive->explorer;
-    Transition *transition = &explorer->transition;
-    const View *view = &explorer->location.view;
+    Explorer *explorer = dive->window->explorer;
+    Transition *transition = &explorer->navigation.transition;
+    const View *view = &explorer->navigation.location.view;
     double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
     transition_start(transition, view, explorer->gl_window.height, destination, doublings / dive->speed,
                      false);
@@ -117,10 +119,10 @@ static void find_start(const Location *location, double doublings, Location *sta
 
 static bool measure(Dive *dive, const Options *options, const View *bottom, Location *start, Error *error)
 {
-    Explorer *explorer = dive->explorer;
+    Explorer *explorer = dive->window->explorer;
     explorer->measure_sharpness = true;
-    explorer->given_samples = 1;
-    explorer->limit_by_hand = start->limit != LOCATION_AUTOMATIC_LIMIT;
+    explorer->options.samples = 1;
+    explorer->navigation.limit_by_hand = start->limit != LOCATION_AUTOMATIC_LIMIT;
     SDL_GL_SetSwapInterval(0);
     if (!settle(dive, error))
         return false;
@@ -146,7 +148,7 @@ typedef struct Figure {
 
 static void print_figures(const Dive *dive, const char *name, const Figure *figures, size_t count, bool json)
 {
-    const Explorer *explorer = dive->explorer;
+    const Explorer *explorer = dive->window->explorer;
     static const char *const routes[] = {"interop", "pinned", "host"};
     const char *route = routes[explorer->canvas->pixels.route];
     if (json) {
@@ -175,7 +177,7 @@ static void report(Dive *dive, const char *name, bool json)
     sort_times(dive->frame_ms, count);
     while (on_time < count && times[on_time] < FRAME_MS)
         on_time++;
-    const GlWindow *gl_window = &dive->explorer->gl_window;
+    const GlWindow *gl_window = &dive->window->explorer->gl_window;
     double redrawing = dive->seconds * FRAMES_A_SECOND * gl_window->width * gl_window->height;
     const SchedulerStatus *before = &dive->before, *after = &dive->after;
     const Figure figures[] = {
@@ -191,7 +193,7 @@ static void report(Dive *dive, const char *name, bool json)
         {"references", "references made", (double)(after->references_made - before->references_made), 0},
         {"to_host_mb", "copied to the host, MB",
          (double)(after->bytes_to_host - before->bytes_to_host +
-                  dive->explorer->canvas->pixels.gatherer.queue.bytes_to_host) /
+                  dive->window->explorer->canvas->pixels.gatherer.queue.bytes_to_host) /
              megabyte,
          1},
         {"store_start_mb", "store and workers at the start, MB", (double)before->store_bytes / megabyte, 0},
@@ -204,11 +206,11 @@ static void report(Dive *dive, const char *name, bool json)
 }
 
 // The panels store the view on closing, and a dive must not cost the user theirs.
-static void close_window(Explorer *explorer, const Location *users)
+static void close_window(MainWindow *window, const Location *users)
 {
-    if (explorer)
-        location_copy(&explorer->location, users);
-    explorer_close(explorer);
+    if (window)
+        location_copy(&window->explorer->navigation.location, users);
+    main_window_close(window);
 }
 
 static bool dive_into(const Options *options, const char *path, const char *separator, Error *error)
@@ -224,8 +226,9 @@ static bool dive_into(const Options *options, const char *path, const char *sepa
     if (ok) {
         find_start(&location, options->dive_doublings > 0 ? options->dive_doublings : DEFAULT_DOUBLINGS,
                    &start);
-        dive.explorer = explorer_open(options, &start, error);
-        ok = dive.explorer && measure(&dive, options, &location.view, &start, error);
+        ExplorerOptions wanted = explorer_options_from(options);
+        dive.window = main_window_open(&wanted, &start, error);
+        ok = dive.window && measure(&dive, options, &location.view, &start, error);
     }
     if (ok) {
         char name[PATH_CAPACITY];
@@ -234,7 +237,7 @@ static bool dive_into(const Options *options, const char *path, const char *sepa
         printf("%s", separator);
         report(&dive, name, options->json);
     }
-    close_window(dive.explorer, &users);
+    close_window(dive.window, &users);
     location_clear(&users);
     free(dive.frame_ms);
     location_clear(&start);

@@ -4,6 +4,8 @@
 
 #include "app/commands/options.h"
 
+typedef struct ExplorerOptions ExplorerOptions;
+
 bool command_render(const Options *options, Error *error);
 bool command_video(const Options *options, Error *error);
 bool command_window(const Options *options, Error *error);
@@ -12,6 +14,9 @@ bool command_bench(const Options *options, Error *error);
 bool command_devices(const Options *options, Error *error);
 bool command_info(const Options *options, Error *error);
 bool command_convert(const Options *options, Error *error);
+
+// What the options ask of the window.
+ExplorerOptions explorer_options_from(const Options *options);
 
 // Prints the location on stdout, as `info` does.
 bool info_print(const Location *location, Error *error);

@@ -32,7 +32,7 @@ typedef enum Action {
     ACTION_LIMIT_UP,
     ACTION_LIMIT_DOWN,
     ACTION_LIMIT_AUTOMATIC,
-    ACTION_CANCEL, // the panels hear of it too
+    ACTION_CANCEL,
     ACTION_COPY,
     ACTION_PASTE,
     ACTION_SCREENSHOT,
@@ -85,9 +85,4 @@ void action_describe_key(Action action, char *text, size_t capacity);
 static inline bool action_is_held(Action action)
 {
     return action >= ACTION_PAN_LEFT && action <= ACTION_TURN_RIGHT;
-}
-
-static inline bool action_is_for_panels(Action action)
-{
-    return action >= ACTION_HELP;
 }

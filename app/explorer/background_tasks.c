@@ -60,16 +60,16 @@ void explorer_find(Explorer *explorer, bool half_way)
         return;
     }
     double reach = SEARCH_REACH * explorer->gl_window.height;
-    view_copy(&finder->view, &explorer->location.view);
+    view_copy(&finder->view, &explorer->navigation.location.view);
     finder->request = (FindRequest){.view = &finder->view,
                                     .height = explorer->gl_window.height,
-                                    .x = explorer->input.x,
-                                    .y = explorer->input.y,
+                                    .x = explorer->pointer.x,
+                                    .y = explorer->pointer.y,
                                     .half_width = reach,
                                     .half_height = reach,
-                                    .limit = explorer->location.limit};
+                                    .limit = explorer->navigation.location.limit};
     finder->half_way = half_way;
-    task_start(&finder->task, "find", search, finder, explorer->synchronous);
+    task_start(&finder->task, "find", search, finder, explorer->options.scheduler.synchronous);
 }
 
 static void fly_to_minibrot(Explorer *explorer)
@@ -81,20 +81,20 @@ static void fly_to_minibrot(Explorer *explorer)
         minibrot->view.zoom = minibrot_halfway_zoom(minibrot, finder->view.zoom);
 
     // The user may have wandered off meanwhile; the flight then starts from where the search did.
-    Location *location = &explorer->location;
+    Location *location = &explorer->navigation.location;
     double x, y;
     view_locate(&location->view, explorer->gl_window.height, minibrot->view.re, minibrot->view.im, &x, &y);
     if (!(fabs(x) < explorer->gl_window.width && fabs(y) < explorer->gl_window.height)) {
-        history_leave(&explorer->history, location);
+        history_leave(&explorer->navigation.history, location);
         view_copy(&location->view, &finder->view);
         explorer_jump(explorer, location);
     }
     minibrot->view.matrix = location->view.matrix;
-    explorer_travel(explorer, &minibrot->view);
-    explorer->arrival_period = minibrot->period;
+    navigation_travel(&explorer->navigation, &minibrot->view, explorer->gl_window.height);
+    explorer->navigation.arrival_period = minibrot->period;
     // A flight this fast would outrun the automatic limit.
-    if (!explorer->limit_by_hand)
-        explorer->limit = minibrot->limit;
+    if (!explorer->navigation.limit_by_hand)
+        explorer->navigation.limit = minibrot->limit;
 }
 
 // Opening
@@ -114,9 +114,9 @@ void explorer_open_file(Explorer *explorer, const char *path)
         return;
     }
     SDL_strlcpy(loader->path, path, sizeof loader->path);
-    location_copy(&loader->location, &explorer->location);
+    location_copy(&loader->location, &explorer->navigation.location);
     loader->location.colouring.fit = (ColourFit){0};
-    task_start(&loader->task, "open", load, loader, explorer->synchronous);
+    task_start(&loader->task, "open", load, loader, explorer->options.scheduler.synchronous);
 }
 
 static void show_loaded(Explorer *explorer)
@@ -151,7 +151,7 @@ void background_tasks_poll(Explorer *explorer)
 void explorer_copy(Explorer *explorer)
 {
     Error error;
-    char *text = location_to_text(&explorer->location, &error);
+    char *text = location_to_text(&explorer->navigation.location, &error);
     if (!text)
         report_failure(explorer, &error);
     else if (SDL_SetClipboardText(text) != 0)
@@ -166,12 +166,13 @@ void explorer_paste(Explorer *explorer, const char *text)
     Location pasted;
     Error error;
     location_init(&pasted);
-    location_copy(&pasted, &explorer->location);
+    location_copy(&pasted, &explorer->navigation.location);
     pasted.colouring.fit = (ColourFit){0};
     if (!location_from_text(&pasted, text, &error))
         report_failure(explorer, &error);
-    else if (view_equal(&pasted.view, &explorer->location.view) && pasted.limit == explorer->location.limit &&
-             pasted.escape_radius == explorer->location.escape_radius)
+    else if (view_equal(&pasted.view, &explorer->navigation.location.view) &&
+             pasted.limit == explorer->navigation.location.limit &&
+             pasted.escape_radius == explorer->navigation.location.escape_radius)
         explorer_set_colouring(explorer, &pasted.colouring);
     else
         explorer_go_to(explorer, &pasted);

@@ -1,11 +1,7 @@
 // What the user and the panels can ask of the explorer.
 #include "app/explorer/explorer_state.h"
 
-#include "render/base/clock.h"
-
 #include <SDL_clipboard.h>
-
-#define PAUSE_THAT_MAKES_A_PLACE_MS 600 // a view that stood this long is worth coming back to
 
 const ExplorerStatus *explorer_status(const Explorer *explorer)
 {
@@ -14,12 +10,12 @@ const ExplorerStatus *explorer_status(const Explorer *explorer)
 
 const Location *explorer_location(const Explorer *explorer)
 {
-    return &explorer->location;
+    return &explorer->navigation.location;
 }
 
 DeviceList explorer_devices(const Explorer *explorer)
 {
-    return explorer->devices;
+    return explorer->options.scheduler.devices;
 }
 
 Fp64Mode explorer_fp64(const Explorer *explorer)
@@ -29,20 +25,20 @@ Fp64Mode explorer_fp64(const Explorer *explorer)
 
 const char *explorer_capture_folder(const Explorer *explorer)
 {
-    return explorer->capture_folder;
+    return explorer->options.capture_folder;
 }
 
 ExplorerPreferences explorer_preferences(const Explorer *explorer)
 {
     ExplorerPreferences preferences = explorer->preferences;
-    if (explorer->given_samples)
-        preferences.samples = explorer->given_samples;
+    if (explorer->options.samples)
+        preferences.samples = explorer->options.samples;
     return preferences;
 }
 
 void explorer_set_preferences(Explorer *explorer, ExplorerPreferences preferences)
 {
-    explorer->given_samples = 0;
+    explorer->options.samples = 0;
     explorer->preferences = preferences;
 }
 
@@ -55,70 +51,33 @@ bool explorer_thumbnail(Explorer *explorer, int width, int height, uint8_t *rgb)
 
 void explorer_set_colouring(Explorer *explorer, const Colouring *colouring)
 {
-    ColourFit fit = explorer->location.colouring.fit;
-    explorer->location.colouring = *colouring;
-    explorer->location.colouring.fit = fit;
+    ColourFit fit = explorer->navigation.location.colouring.fit;
+    explorer->navigation.location.colouring = *colouring;
+    explorer->navigation.location.colouring.fit = fit;
 }
 
 void explorer_set_limit(Explorer *explorer, uint64_t limit)
 {
-    explorer->limit = SDL_min(limit, SCENE_MAX_LIMIT);
-    explorer->limit_by_hand = limit != LOCATION_AUTOMATIC_LIMIT;
-    if (explorer->limit_by_hand)
-        explorer->location.limit = explorer->limit;
-    explorer->keep_fit = explorer->paused = false;
-}
-
-static void stop_moving(Explorer *explorer)
-{
-    motion_stop(&explorer->motion);
-    explorer->transition.active = explorer->autopilot.active = false;
-    explorer->input.gesture = GESTURE_NONE;
-    explorer->is_a_place = false;
+    navigation_set_limit(&explorer->navigation, limit);
 }
 
 void explorer_jump(Explorer *explorer, const Location *location)
 {
-    stop_moving(explorer);
     background_tasks_cancel(explorer);
-    if (location != &explorer->location)
-        location_copy(&explorer->location, location);
-    view_copy(&explorer->last_view, &location->view);
-    explorer->limit = location->limit;
-    explorer->limit_by_hand = explorer->paused = false;
-    explorer->keep_fit = location->colouring.fit.base != 0;
-    explorer->moved_ms = -INFINITY;
-    explorer->jump++;
+    navigation_jump(&explorer->navigation, location);
 }
 
 void explorer_go_to(Explorer *explorer, const Location *location)
 {
-    history_leave(&explorer->history, &explorer->location);
+    history_leave(&explorer->navigation.history, &explorer->navigation.location);
     explorer_jump(explorer, location);
-}
-
-void explorer_take_control(Explorer *explorer)
-{
-    explorer->transition.active = explorer->autopilot.active = false;
-    explorer->is_a_place |= clock_ms() - explorer->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
-}
-
-void explorer_travel(Explorer *explorer, const View *destination)
-{
-    const View *view = &explorer->location.view;
-    double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
-    history_leave(&explorer->history, &explorer->location);
-    stop_moving(explorer);
-    transition_start(&explorer->transition, view, explorer->gl_window.height, destination,
-                     fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
-    explorer->arrival_period = 0;
 }
 
 MotionControls explorer_motion_controls(const Explorer *explorer)
 {
-    const Input *input = &explorer->input;
-    return (MotionControls){explorer->preferences.flight_speed, input->modifiers & KMOD_SHIFT, input->x,
-                            input->y};
+    const Pointer *pointer = &explorer->pointer;
+    return (MotionControls){explorer->preferences.flight_speed, pointer->modifiers & KMOD_SHIFT, pointer->x,
+                            pointer->y};
 }
 
 void view_show_whole_set(View *view)
@@ -135,10 +94,10 @@ static void go_home(Explorer *explorer)
 {
     Location home;
     location_init(&home);
-    home.escape_radius = explorer->location.escape_radius;
-    home.colouring = explorer->location.colouring;
+    home.escape_radius = explorer->navigation.location.escape_radius;
+    home.colouring = explorer->navigation.location.colouring;
     home.colouring.fit = (ColourFit){0};
-    view_copy(&home.view, &explorer->location.view);
+    view_copy(&home.view, &explorer->navigation.location.view);
     view_show_whole_set(&home.view);
     explorer_go_to(explorer, &home);
     location_clear(&home);
@@ -146,39 +105,44 @@ static void go_home(Explorer *explorer)
 
 static void go_through_history(Explorer *explorer, bool forward)
 {
-    if (history_go(&explorer->history, forward, &explorer->location))
-        explorer_jump(explorer, &explorer->location);
+    if (history_go(&explorer->navigation.history, forward, &explorer->navigation.location))
+        explorer_jump(explorer, &explorer->navigation.location);
 }
 
 static void toggle_autopilot(Explorer *explorer)
 {
-    bool was_active = explorer->autopilot.active;
-    stop_moving(explorer);
+    bool was_active = explorer->navigation.autopilot.active;
+    navigation_stop(&explorer->navigation);
     if (was_active)
         return;
-    explorer_take_control(explorer);
-    autopilot_start(&explorer->autopilot, &explorer->location.view, explorer->gl_window.height,
-                    explorer->input.x, explorer->input.y);
+    navigation_take_control(&explorer->navigation);
+    autopilot_start(&explorer->navigation.autopilot, &explorer->navigation.location.view,
+                    explorer->gl_window.height, explorer->pointer.x, explorer->pointer.y);
 }
 
 static void scale_limit(Explorer *explorer, bool up)
 {
-    uint64_t limit = explorer->location.limit;
+    uint64_t limit = explorer->navigation.location.limit;
     if (limit != LOCATION_AUTOMATIC_LIMIT) // which it is until the first picture
         explorer_set_limit(explorer, up ? 2 * limit : SDL_max(limit / 2, 1));
 }
 
-// Stops one thing: what moves or searches, or else what the panels show, or else the computing.
-static void cancel(Explorer *explorer)
+bool explorer_stop_activity(Explorer *explorer)
 {
-    bool is_busy = explorer->transition.active || explorer->autopilot.active ||
-                   explorer->finder.task.active || explorer->loader.task.active ||
-                   explorer->input.gesture == GESTURE_BOX;
-    stop_moving(explorer);
+    Navigation *navigation = &explorer->navigation;
+    bool was_busy = navigation->transition.active || navigation->autopilot.active ||
+                    explorer->finder.task.active || explorer->loader.task.active ||
+                    navigation->gesture == GESTURE_BOX;
+    navigation_stop(navigation);
     background_tasks_cancel(explorer);
-    if (is_busy || panels_act(explorer->panels, ACTION_CANCEL) || explorer->canvas->status.idle)
+    return was_busy;
+}
+
+void explorer_pause(Explorer *explorer)
+{
+    if (explorer->canvas->status.idle)
         return;
-    explorer->paused = true;
+    explorer->navigation.paused = true;
     explorer->screenshots_wanted = 0;
     if (!explorer->canvas->status.complete)
         explorer_say(explorer, false, "Stopped. Move the view to carry on.");
@@ -187,16 +151,16 @@ static void cancel(Explorer *explorer)
 static void tap(Explorer *explorer, Action action)
 {
     MotionControls controls = explorer_motion_controls(explorer);
-    explorer_take_control(explorer);
-    motion_press(&explorer->motion, action);
-    motion_release(&explorer->motion, action, &controls);
+    navigation_take_control(&explorer->navigation);
+    motion_press(&explorer->navigation.motion, action);
+    motion_release(&explorer->navigation.motion, action, &controls);
 }
 
 static void ask_for_screenshot(Explorer *explorer)
 {
     explorer->screenshots_wanted++;
-    explorer->paused = false;
-    if (!explorer->canvas->status.complete && !explorer->in_flight)
+    explorer->navigation.paused = false;
+    if (!explorer->canvas->status.complete && !explorer->navigation.in_flight)
         explorer_say(explorer, false, "The screenshot will be saved once the picture is finished.");
 }
 
@@ -215,8 +179,8 @@ void explorer_act(Explorer *explorer, Action action)
         go_home(explorer);
         break;
     case ACTION_UPRIGHT:
-        explorer_take_control(explorer);
-        explorer->location.view.matrix = (Matrix){1, 0, 0, 1};
+        navigation_take_control(&explorer->navigation);
+        explorer->navigation.location.view.matrix = (Matrix){1, 0, 0, 1};
         break;
     case ACTION_BACK:
     case ACTION_FORWARD:
@@ -242,9 +206,6 @@ void explorer_act(Explorer *explorer, Action action)
     case ACTION_LIMIT_AUTOMATIC:
         explorer_set_limit(explorer, LOCATION_AUTOMATIC_LIMIT);
         break;
-    case ACTION_CANCEL:
-        cancel(explorer);
-        break;
     case ACTION_COPY:
         explorer_copy(explorer);
         break;
@@ -264,7 +225,5 @@ void explorer_act(Explorer *explorer, Action action)
     default:
         if (action_is_held(action))
             tap(explorer, action);
-        else if (action_is_for_panels(action))
-            panels_act(explorer->panels, action);
     }
 }

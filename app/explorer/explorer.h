@@ -62,8 +62,14 @@ void explorer_set_limit(Explorer *explorer, uint64_t limit); // or LOCATION_AUTO
 ExplorerPreferences explorer_preferences(const Explorer *explorer);
 void explorer_set_preferences(Explorer *explorer, ExplorerPreferences preferences);
 
-// As a tap on the action's key. Actions for the panels are passed on to them.
+// As a tap on the action's key. Ignores ACTION_CANCEL and the actions for the panels: see panels_act.
 void explorer_act(Explorer *explorer, Action action);
+
+// Stops whatever moves the view, searches or loads. False if that was nothing but the tail of a motion.
+bool explorer_stop_activity(Explorer *explorer);
+
+// Stops computing, until the view moves.
+void explorer_pause(Explorer *explorer);
 
 void explorer_say(Explorer *explorer, bool is_error, const char *format, ...) SDL_PRINTF_VARARG_FUNC(3);
 

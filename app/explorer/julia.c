@@ -34,25 +34,25 @@ static double radius_for(const View *julia, double radius)
 
 static void frame_pointer(const Explorer *explorer, View *view)
 {
-    view_copy(view, &explorer->location.view);
-    view_pan(view, explorer->gl_window.height, explorer->input.x, explorer->input.y);
+    view_copy(view, &explorer->navigation.location.view);
+    view_pan(view, explorer->gl_window.height, explorer->pointer.x, explorer->pointer.y);
     view_keep_within_bounds(view);
     julia_frame(view, view->re, view->im);
 }
 
 void julia_enter_or_leave(Explorer *explorer)
 {
-    const Location *here = &explorer->location;
+    const Location *here = &explorer->navigation.location;
     Location next;
     location_init(&next);
     next.escape_radius = here->escape_radius;
     if (!here->view.is_julia) {
-        location_copy(&explorer->outer, here);
+        location_copy(&explorer->navigation.outer, here);
         frame_pointer(explorer, &next.view);
-        view_copy(&explorer->entered, &next.view);
+        view_copy(&explorer->navigation.entered, &next.view);
         next.escape_radius = radius_for(&next.view, next.escape_radius);
-    } else if (view_same_set(&here->view, &explorer->entered)) {
-        location_copy(&next, &explorer->outer);
+    } else if (view_same_set(&here->view, &explorer->navigation.entered)) {
+        location_copy(&next, &explorer->navigation.outer);
     } else { // opened from a file, so show where its constant lies
         copy_exactly(next.view.re, here->view.julia_re);
         copy_exactly(next.view.im, here->view.julia_im);
@@ -67,19 +67,22 @@ static void close_inset(Inset *inset)
 {
     canvas_close(inset->canvas);
     inset->canvas = NULL;
+    inset->is_wanted = false;
 }
 
 void julia_toggle_inset(Explorer *explorer)
 {
     Inset *inset = &explorer->inset;
+    inset->is_wanted = !inset->is_wanted;
     if (inset->canvas) {
-        close_inset(inset);
+        canvas_pause(inset->canvas); // the next update ends the pause
         return;
     }
     SchedulerOptions options = explorer->canvas->options;
     options.devices.count = 1;
     Error error;
     inset->canvas = canvas_open(&options, &error);
+    inset->is_wanted = inset->canvas != NULL;
     inset->jump = 0;
     if (!inset->canvas)
         explorer_say(explorer, true, "%s", error.text);
@@ -87,7 +90,7 @@ void julia_toggle_inset(Explorer *explorer)
 
 bool julia_inset_is_shown(const Explorer *explorer)
 {
-    return explorer->inset.canvas && !explorer->location.view.is_julia;
+    return explorer->inset.is_wanted && !explorer->navigation.location.view.is_julia;
 }
 
 static Viewport inset_area(const GlWindow *gl_window)
@@ -122,7 +125,7 @@ void julia_update_inset(Explorer *explorer)
         return;
     follow_pointer(explorer);
     Viewport area = inset_area(&explorer->gl_window);
-    const Location *location = &explorer->location;
+    const Location *location = &explorer->navigation.location;
     RenderRequest request = {.scene = {&inset->view, area.width, area.height, INSET_LIMIT,
                                        radius_for(&inset->view, location->escape_radius)},
                              .features = colouring_features(&location->colouring),

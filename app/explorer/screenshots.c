@@ -15,7 +15,7 @@ static void take(Explorer *explorer, PendingScreenshot *screenshot)
 {
     const PixelBuffers *pixels = &explorer->canvas->pixels;
     Error error;
-    location_copy(&screenshot->location, &explorer->location);
+    location_copy(&screenshot->location, &explorer->navigation.location);
     screenshot->active = true;
     if (!capture_start(&screenshot->capture, explorer->canvas, pixels->width, pixels->height, &error))
         fail(explorer, screenshot, &error);
@@ -28,7 +28,7 @@ static void start_writing(Explorer *explorer, PendingScreenshot *screenshot)
                                screenshot->capture.height, 4, true};
     if (pixels.bytes)
         screenshot->writer =
-            screenshot_start(&pixels, &screenshot->location, explorer->capture_folder, &error);
+            screenshot_start(&pixels, &screenshot->location, explorer->options.capture_folder, &error);
     if (!screenshot->writer)
         fail(explorer, screenshot, &error);
 }
@@ -59,7 +59,7 @@ void screenshots_tend(Explorer *explorer)
 {
     // At rest it waits for the whole picture. In flight there will be none, so it takes what is there.
     const CanvasStatus *status = &explorer->canvas->status;
-    bool is_worth_saving = status->complete || (status->is_current && explorer->in_flight &&
+    bool is_worth_saving = status->complete || (status->is_current && explorer->navigation.in_flight &&
                                                 status->scheduler_thread.blur < TILE_SIZE);
     for (int i = 0; i < MOST_SCREENSHOTS; i++) {
         PendingScreenshot *screenshot = &explorer->screenshots[i];
@@ -68,7 +68,7 @@ void screenshots_tend(Explorer *explorer)
             explorer->screenshots_wanted--;
             take(explorer, screenshot);
             is_worth_saving = false; // one a frame
-            advance(explorer, screenshot, explorer->synchronous);
+            advance(explorer, screenshot, explorer->options.scheduler.synchronous);
         }
     }
     if (status->scheduler_thread.refusal.kind != ERROR_NONE)

@@ -79,7 +79,7 @@ static void name_devices(Explorer *explorer, const DeviceList *devices)
 static void describe_activity(Explorer *explorer)
 {
     ExplorerStatus *status = &explorer->status;
-    const Transition *transition = &explorer->transition;
+    const Transition *transition = &explorer->navigation.transition;
     status->activity = explorer->canvas->status.activity;
     status->progress = explorer->canvas->status.progress;
     if (explorer->finder.task.active) {
@@ -100,7 +100,7 @@ void status_update(Explorer *explorer)
     const SchedulerStatus *scheduler_thread = &explorer->canvas->status.scheduler_thread;
     status->width = explorer->gl_window.width;
     status->height = explorer->gl_window.height;
-    status->automatic_limit = !explorer->limit_by_hand;
+    status->automatic_limit = !explorer->navigation.limit_by_hand;
     status->method = scheduler_thread->method ? scheduler_thread->method : "";
     SDL_snprintf(status->arithmetic, sizeof status->arithmetic, "%s%s%s",
                  scheduler_thread->arithmetic ? scheduler_thread->arithmetic : "",
@@ -108,11 +108,11 @@ void status_update(Explorer *explorer)
                  scheduler_thread->step_up ? scheduler_thread->step_up : "");
     status->frame_ms += (explorer->frame_cost_ms - status->frame_ms) * 0.1;
     status->complete = explorer->canvas->status.complete;
-    status->autopilot = explorer->autopilot.active;
-    status->julia_inset = explorer->inset.canvas != NULL;
+    status->autopilot = explorer->navigation.autopilot.active;
+    status->julia_inset = explorer->inset.is_wanted;
     status->full_screen = gl_window_is_full_screen(&explorer->gl_window);
-    status->can_go_back = explorer->history.back.count > 0;
-    status->can_go_forward = explorer->history.forward.count > 0;
+    status->can_go_back = explorer->navigation.history.back.count > 0;
+    status->can_go_forward = explorer->navigation.history.forward.count > 0;
     name_devices(explorer, &scheduler_thread->devices);
     describe_activity(explorer);
     pass_on_notices(explorer);

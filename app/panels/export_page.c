@@ -137,16 +137,18 @@ static void draw_request(Panels *panels)
     }
 }
 
+static void start_at_suggestion(Panels *panels, const char *path, const Error *failure)
+{
+    if (failure)
+        explorer_say(panels->explorer, true, "%s", failure->text);
+    else if (!panels->is_closing)
+        export_start(panels, path, true);
+}
+
 static void draw_start(Panels *panels)
 {
-    char path[PATH_CAPACITY];
-    Error error;
-    if (gui_button("Export", GUI_PRIMARY, gui_share_of_width(2))) {
-        if (suggest_path(panels, chosen_format(panels).extension, path, &error))
-            export_start(panels, path, true);
-        else
-            explorer_say(panels->explorer, true, "%s", error.text);
-    }
+    if (gui_button("Export", GUI_PRIMARY, gui_share_of_width(2)))
+        persistence_suggest_path(panels, chosen_format(panels).extension, start_at_suggestion);
     gui_same_line();
     if (gui_button("Export as...", GUI_PLAIN, gui_share_of_width(2)))
         file_dialog_start(panels, FOR_EXPORTING, chosen_format(panels).extension);

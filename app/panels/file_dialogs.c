@@ -3,20 +3,7 @@
 
 #define POLL_MS 100.0
 
-bool suggest_path(const Panels *panels, const char *extension, char path[PATH_CAPACITY], Error *error)
-{
-    const char *folder = explorer_capture_folder(panels->explorer);
-    char name[64] = "mandelscope";
-    struct tm now;
-    if (platform_local_time(time(NULL), &now))
-        strftime(name, sizeof name, "mandelscope-%Y-%m-%d-%H%M%S", &now);
-    SDL_strlcat(name, extension, sizeof name);
-    if (folder)
-        return folder_make(folder, error) && path_join(path, folder, name, error);
-    return folder_for_user(FOLDER_PICTURES, path, error) && path_join(path, path, name, error);
-}
-
-void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension)
+static void open_dialog(Panels *panels, const char *start)
 {
     static const DialogRequest requests[] = {
         [FOR_OPENING] = {DIALOG_OPEN, "Open a location or a palette", NULL, "Locations and palettes",
@@ -25,31 +12,30 @@ void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extens
                                  "*.kfr *.toml *.map"},
         [FOR_EXPORTING] = {DIALOG_SAVE, "Export", NULL, "Pictures and videos", "*.png *.exr *.npy *.mp4"},
     };
-    if (panels->dialog)
+    if (panels->dialog || panels->is_closing)
         return;
-    DialogRequest request = requests[purpose];
-    char start[PATH_CAPACITY];
+    DialogRequest request = requests[panels->dialog_purpose];
+    request.start = start;
     Error error;
-    if (extension && suggest_path(panels, extension, start, &error))
-        request.start = start;
     panels->dialog = dialog_open(&request, &error);
-    panels->dialog_purpose = purpose;
     if (!panels->dialog)
         explorer_say(panels->explorer, true, "%s", error.text);
 }
 
-// The dialog has asked about replacing the file that it names, and no other.
-static void save_location_as(Panels *panels, char path[PATH_CAPACITY])
+static void open_at_suggestion(Panels *panels, const char *path, const Error *failure)
 {
-    if (!*path_extension(path)) {
-        SDL_strlcat(path, ".kfr", PATH_CAPACITY);
-        if (platform_path_facts(path).kind != PATH_MISSING) {
-            explorer_say(panels->explorer, true, "%s exists: give its whole name to replace it",
-                         path_name(path));
-            return;
-        }
-    }
-    persistence_save_location(panels, path);
+    open_dialog(panels, failure ? NULL : path);
+}
+
+void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension)
+{
+    if (panels->dialog)
+        return;
+    panels->dialog_purpose = purpose;
+    if (extension)
+        persistence_suggest_path(panels, extension, open_at_suggestion);
+    else
+        open_dialog(panels, NULL);
 }
 
 void file_dialog_tick(Panels *panels)
@@ -69,7 +55,7 @@ void file_dialog_tick(Panels *panels)
     if (panels->dialog_purpose == FOR_OPENING)
         explorer_open_file(panels->explorer, path);
     else if (panels->dialog_purpose == FOR_SAVING_LOCATION)
-        save_location_as(panels, path);
+        persistence_save_location(panels, path);
     else
         export_start(panels, path, false);
 }

@@ -311,7 +311,7 @@ void gui_begin(const GuiWindow *window)
 {
     ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing;
-    if (window->kind != GUI_SHEET)
+    if (window->kind != GUI_PAGE)
         flags |= ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoScrollbar;
     if (window->kind == GUI_NOTE)
         flags |= ImGuiWindowFlags_NoMouseInputs;

@@ -51,9 +51,9 @@ void gui_drop_focus(void);
 // Windows
 
 typedef enum GuiWindowKind {
-    GUI_NOTE,  // lets the mouse through
-    GUI_BAR,   // takes the mouse
-    GUI_SHEET, // takes the mouse and the keyboard, and scrolls
+    GUI_NOTE, // lets the mouse through
+    GUI_BAR,  // takes the mouse
+    GUI_PAGE, // takes the mouse and the keyboard, and scrolls
 } GuiWindowKind;
 
 typedef struct GuiWindow {

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SHEET_WIDTH 372.0f
+#define PAGE_WIDTH 372.0f
 #define HELP_WIDTH 520.0f
 
 extern const EmbeddedFiles icon_files;
@@ -78,6 +78,7 @@ void panels_close(Panels *panels)
 {
     if (!panels)
         return;
+    panels->is_closing = true;
     SDL_RemoveTimer(panels->timer);
     dialog_close(panels->dialog);
     if (panels->exports.job)
@@ -130,55 +131,58 @@ static void toggle_focus(Panels *panels)
     }
 }
 
-// One press stops one thing, so that closing a panel never costs an export.
-static bool cancel(Panels *panels)
+// One press stops one thing: what moves or searches, or else a panel, an export or the computing. So closing
+// a panel never costs an export.
+static void cancel(Panels *panels)
 {
     bool shows_page = panels->page != PAGE_NONE && !panels->hidden;
-    if (panels->exports.job && (!shows_page || panels->page == PAGE_EXPORT)) {
+    if (explorer_stop_activity(panels->explorer))
+        return;
+    if (panels->exports.job && (!shows_page || panels->page == PAGE_EXPORT))
         export_job_cancel(panels->exports.job);
-        return true;
-    }
-    if (shows_page)
+    else if (shows_page)
         panels_show(panels, PAGE_NONE, false);
-    return shows_page;
+    else
+        explorer_pause(panels->explorer);
 }
 
-bool panels_act(Panels *panels, Action action)
+void panels_act(Panels *panels, Action action)
 {
     for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++)
         if (pages[page].action == action) {
             toggle_page(panels, page, true);
-            return true;
+            return;
         }
     switch (action) {
     case ACTION_CANCEL:
-        return cancel(panels);
+        cancel(panels);
+        break;
     case ACTION_TOGGLE_PANELS:
         panels->hidden = !panels->hidden;
         panels->input.has_keyboard = false;
         gui_drop_focus();
-        return true;
+        break;
     case ACTION_FOCUS_PANELS:
         toggle_focus(panels);
-        return true;
+        break;
     case ACTION_BOOKMARK:
         persistence_add_bookmark(panels);
-        return true;
+        break;
     case ACTION_NEXT_PALETTE:
     case ACTION_PREVIOUS_PALETTE:
         colour_step_palette(panels, action == ACTION_NEXT_PALETTE ? 1 : -1);
-        return true;
+        break;
     case ACTION_CYCLE_COLOURS:
         colour_toggle_cycling(panels);
-        return true;
+        break;
     case ACTION_OPEN:
         file_dialog_start(panels, FOR_OPENING, NULL);
-        return true;
+        break;
     case ACTION_SAVE_LOCATION:
         file_dialog_start(panels, FOR_SAVING_LOCATION, ".kfr");
-        return true;
+        break;
     default:
-        return false;
+        explorer_act(panels->explorer, action);
     }
 }
 
@@ -192,7 +196,7 @@ static void show_key(Action action)
 void action_button(Panels *panels, const char *text, Action action, GuiButton look, float width)
 {
     if (gui_button(text, look, width))
-        explorer_act(panels->explorer, action);
+        panels_act(panels, action);
     show_key(action);
 }
 
@@ -216,11 +220,11 @@ static float draw_toolbar(Panels *panels, float width)
     return rect.y + rect.height;
 }
 
-static void draw_sheet(Panels *panels, float width, float top, float bottom)
+static void draw_page(Panels *panels, float width, float top, float bottom)
 {
     Page page = panels->page;
     if (page != PAGE_NONE) {
-        gui_begin(&(GuiWindow){pages[page].title, GUI_SHEET, panels->width - PANEL_MARGIN, top, .pivot_x = 1,
+        gui_begin(&(GuiWindow){pages[page].title, GUI_PAGE, panels->width - PANEL_MARGIN, top, .pivot_x = 1,
                                .width = width, .max_height = fmaxf(bottom - top, 40),
                                .take_focus = panels->takes_focus});
         panels->takes_focus = false;
@@ -238,7 +242,7 @@ static void draw_sheet(Panels *panels, float width, float top, float bottom)
 static void draw_windows(Panels *panels)
 {
     float room = fmaxf(panels->width - 2 * PANEL_MARGIN, 40);
-    float width = fminf(SHEET_WIDTH, room);
+    float width = fminf(PAGE_WIDTH, room);
     float bottom = panels->height - PANEL_MARGIN;
     bool has_room = panels->width >= 320 && panels->height >= 200;
     if (!panels->hidden && (has_room || panels->page != PAGE_NONE)) {
@@ -246,7 +250,7 @@ static void draw_windows(Panels *panels)
         float top = draw_toolbar(panels, width) + 6;
         if (panels->page == PAGE_HELP)
             width = fminf(HELP_WIDTH, room);
-        draw_sheet(panels, width, top, bottom - 6);
+        draw_page(panels, width, top, bottom - 6);
         if (panels->page != PAGE_NONE)
             room = fmaxf(room - width - PANEL_MARGIN, room / 4);
     }
@@ -289,7 +293,7 @@ bool panels_draw(Panels *panels)
     if (panel_input_feed(&panels->input, &action) || gui_is_held())
         panels_wake_in(panels, 0);
     if (action != ACTION_NONE)
-        explorer_act(panels->explorer, action);
+        panels_act(panels, action);
     GuiScreen screen = screen_measure(panels->window, panels->settings.values[SETTING_INTERFACE_PERCENT]);
     screen.seconds = seconds;
     screen.font = panels->font[0] ? panels->font : NULL;

@@ -19,8 +19,8 @@ void panels_close(Panels *panels);
 // True if the event was meant for the panels alone.
 bool panels_event(Panels *panels, const SDL_Event *event);
 
-// Carries out an action for the panels, or ACTION_CANCEL. False if there was nothing to do.
-bool panels_act(Panels *panels, Action action);
+// As a tap on the action's key. What is not for the panels is passed on to the explorer.
+void panels_act(Panels *panels, Action action);
 
 // Draws over the picture. True if another frame should follow at once; for a later one, the panels push an
 // SDL_USEREVENT. Call it for every event, even while the window is minimised.

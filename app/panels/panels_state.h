@@ -84,7 +84,7 @@ struct Panels {
     PanelInput input;
     char font[PATH_CAPACITY];
 
-    bool hidden;
+    bool hidden, is_closing;
     Page page;
     bool page_is_new;    // in the first frame that shows it
     bool takes_focus;    // in the next frame
@@ -132,10 +132,13 @@ void persistence_rename(Panels *panels, LibraryKind kind, const char *file, cons
 void persistence_remove(Panels *panels, LibraryKind kind, const char *file);
 void persistence_save_location(Panels *panels, const char *path);
 
+// Names a new file in the folder for pictures, and makes that folder. `failure` is NULL unless that failed.
+typedef void PathReceiver(Panels *panels, const char *path, const Error *failure);
+void persistence_suggest_path(Panels *panels, const char *extension, PathReceiver *receiver);
+
 // file_dialogs.c
 void file_dialog_start(Panels *panels, DialogPurpose purpose, const char *extension); // none for opening
 void file_dialog_tick(Panels *panels);
-bool suggest_path(const Panels *panels, const char *extension, char path[PATH_CAPACITY], Error *error);
 
 // The pages
 void places_page_draw(Panels *panels);

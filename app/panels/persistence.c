@@ -20,6 +20,7 @@ typedef struct FileTask {
     char news[PATH_CAPACITY]; // said on success
     uint8_t thumbnail[THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT * 3];
     bool (*work)(struct FileTask *task, Error *error);
+    PathReceiver *receiver; // of `path`, or NULL
     bool reloads_library;
 } FileTask;
 
@@ -49,7 +50,9 @@ static void finish_task(IoTask *task, void *context)
         drop_library(&panels->persistence.libraries[self->kind]);
         panels->persistence.libraries[self->kind] = self->library;
     }
-    if (task->error.kind != ERROR_NONE)
+    if (self->receiver)
+        self->receiver(panels, self->path, task->error.kind != ERROR_NONE ? &task->error : NULL);
+    else if (task->error.kind != ERROR_NONE)
         explorer_say(panels->explorer, true, "%s", task->error.text);
     else if (self->news[0])
         explorer_say(panels->explorer, false, "%s", self->news);
@@ -246,8 +249,16 @@ void persistence_remove(Panels *panels, LibraryKind kind, const char *file)
     post_for_library(panels, task, kind);
 }
 
+// The dialog has asked about replacing the file that it names, and no other.
 static bool save_location(FileTask *task, Error *error)
 {
+    if (!*path_extension(task->path)) {
+        SDL_strlcat(task->path, ".kfr", sizeof task->path);
+        if (platform_path_facts(task->path).kind != PATH_MISSING)
+            return error_set(error, ERROR_BAD_INPUT, "%s exists: give its whole name to replace it",
+                             path_name(task->path));
+    }
+    SDL_snprintf(task->news, sizeof task->news, "Saved %s", task->path);
     return location_save(&task->location, task->path, error);
 }
 
@@ -258,6 +269,29 @@ void persistence_save_location(Panels *panels, const char *path)
         return;
     location_copy(&task->location, explorer_location(panels->explorer));
     SDL_strlcpy(task->path, path, sizeof task->path);
-    SDL_snprintf(task->news, sizeof task->news, "Saved %s", path);
+    io_queue_post(panels->persistence.io_queue, &task->task);
+}
+
+static bool make_pictures_folder(FileTask *task, Error *error)
+{
+    bool has_folder =
+        task->path[0] ? folder_make(task->path, error) : folder_for_user(FOLDER_PICTURES, task->path, error);
+    return has_folder && path_join(task->path, task->path, task->title, error);
+}
+
+void persistence_suggest_path(Panels *panels, const char *extension, PathReceiver *receiver)
+{
+    FileTask *task = new_task(panels, make_pictures_folder);
+    if (!task)
+        return;
+    const char *folder = explorer_capture_folder(panels->explorer);
+    SDL_strlcpy(task->path, folder ? folder : "", sizeof task->path);
+    struct tm now;
+    if (platform_local_time(time(NULL), &now))
+        strftime(task->title, sizeof task->title, "mandelscope-%Y-%m-%d-%H%M%S", &now);
+    else
+        SDL_strlcpy(task->title, "mandelscope", sizeof task->title);
+    SDL_strlcat(task->title, extension, sizeof task->title);
+    task->receiver = receiver;
     io_queue_post(panels->persistence.io_queue, &task->task);
 }

@@ -1,3 +1,2 @@
-add_library(window STATIC input.c loop.c)
+add_library(window STATIC input.c main_window.c)
 target_link_libraries(window PUBLIC panels)
-target_link_libraries(explorer INTERFACE window)

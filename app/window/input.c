@@ -1,5 +1,4 @@
-// Turns SDL's events into motion and actions.
-#include "app/explorer/explorer_state.h"
+#include "app/window/input.h"
 
 #define WHEEL_DOUBLINGS 0.5
 #define SIDEWAYS_SCROLL 0.05  // picture heights for each notch
@@ -12,113 +11,119 @@
 static void track_pointer(Explorer *explorer, int x, int y)
 {
     const GlWindow *gl_window = &explorer->gl_window;
-    explorer->input.x = (x + 0.5) * gl_window->scale_x - gl_window->width / 2.0;
-    explorer->input.y = (y + 0.5) * gl_window->scale_y - gl_window->height / 2.0;
+    explorer->pointer.x = (x + 0.5) * gl_window->scale_x - gl_window->width / 2.0;
+    explorer->pointer.y = (y + 0.5) * gl_window->scale_y - gl_window->height / 2.0;
 }
 
 static void hold(Explorer *explorer, Action action)
 {
-    explorer_take_control(explorer);
-    motion_press(&explorer->motion, action);
+    navigation_take_control(&explorer->navigation);
+    motion_press(&explorer->navigation.motion, action);
 }
 
 static void let_go(Explorer *explorer, Action action)
 {
     MotionControls controls = explorer_motion_controls(explorer);
-    motion_release(&explorer->motion, action, &controls);
+    motion_release(&explorer->navigation.motion, action, &controls);
 }
 
-static void press_key(Explorer *explorer, const SDL_KeyboardEvent *key)
+static void press_key(Input *input, const SDL_KeyboardEvent *key)
 {
+    Explorer *explorer = input->explorer;
     Action action = action_for_key(key->keysym.sym, key->keysym.mod);
     if (key->repeat && action != ACTION_LIMIT_UP && action != ACTION_LIMIT_DOWN)
         return;
     if (action_is_held(action)) {
-        explorer->input.held_by[action - ACTION_PAN_LEFT] = key->keysym.scancode;
+        input->held_by[action - ACTION_PAN_LEFT] = key->keysym.scancode;
         hold(explorer, action);
     } else {
-        explorer_act(explorer, action);
+        panels_act(input->panels, action);
     }
 }
 
 // By the key and not by its binding, since the modifiers may have changed meanwhile.
-static void release_key(Explorer *explorer, SDL_Scancode key)
+static void release_key(Input *input, SDL_Scancode key)
 {
+    Explorer *explorer = input->explorer;
     for (int i = 0; i < HELD_ACTIONS; i++)
-        if (explorer->input.held_by[i] == key) {
-            explorer->input.held_by[i] = SDL_SCANCODE_UNKNOWN;
+        if (input->held_by[i] == key) {
+            input->held_by[i] = SDL_SCANCODE_UNKNOWN;
             let_go(explorer, (Action)(ACTION_PAN_LEFT + i));
         }
 }
 
-static void start_gesture(Explorer *explorer, Uint32 time)
+static void start_gesture(Input *input, Uint32 time)
 {
-    Input *input = &explorer->input;
-    explorer_take_control(explorer);
-    motion_fling(&explorer->motion, 0, 0);
-    input->gesture = input->modifiers & KMOD_SHIFT  ? GESTURE_BOX
-                     : input->modifiers & KMOD_CTRL ? GESTURE_TURN
-                                                    : GESTURE_PAN;
-    input->start_x = input->x;
-    input->start_y = input->y;
+    Explorer *explorer = input->explorer;
+    navigation_take_control(&explorer->navigation);
+    motion_fling(&explorer->navigation.motion, 0, 0);
+    explorer->navigation.gesture = explorer->pointer.modifiers & KMOD_SHIFT  ? GESTURE_BOX
+                                   : explorer->pointer.modifiers & KMOD_CTRL ? GESTURE_TURN
+                                                                             : GESTURE_PAN;
+    input->start_x = explorer->pointer.x;
+    input->start_y = explorer->pointer.y;
     input->speed_x = input->speed_y = 0;
     input->pressed_at = input->dragged_at = time;
 }
 
-static void zoom_into_box(Explorer *explorer)
+static void zoom_into_box(Input *input)
 {
-    const Input *input = &explorer->input;
+    Explorer *explorer = input->explorer;
     const GlWindow *gl_window = &explorer->gl_window;
-    double width = fabs(input->x - input->start_x), height = fabs(input->y - input->start_y);
+    double width = fabs(explorer->pointer.x - input->start_x),
+           height = fabs(explorer->pointer.y - input->start_y);
     if (fmax(width, height) < LEAST_BOX)
         return;
     View destination;
     view_init(&destination);
-    view_copy(&destination, &explorer->location.view);
-    view_pan(&destination, gl_window->height, (input->x + input->start_x) / 2,
-             (input->y + input->start_y) / 2);
+    view_copy(&destination, &explorer->navigation.location.view);
+    view_pan(&destination, gl_window->height, (explorer->pointer.x + input->start_x) / 2,
+             (explorer->pointer.y + input->start_y) / 2);
     view_zoom_about(&destination, gl_window->height, 0, 0,
                     1 / fmax(width / gl_window->width, height / gl_window->height));
-    explorer_travel(explorer, &destination);
+    navigation_travel(&explorer->navigation, &destination, explorer->gl_window.height);
     view_clear(&destination);
 }
 
-static void end_gesture(Explorer *explorer, Uint32 time)
+static void end_gesture(Input *input, Uint32 time)
 {
-    Input *input = &explorer->input;
-    if (input->gesture == GESTURE_BOX)
-        zoom_into_box(explorer);
-    else if (input->gesture == GESTURE_PAN && time - input->dragged_at <= FLING_WITHIN_MS &&
+    Explorer *explorer = input->explorer;
+    if (explorer->navigation.gesture == GESTURE_BOX)
+        zoom_into_box(input);
+    else if (explorer->navigation.gesture == GESTURE_PAN && time - input->dragged_at <= FLING_WITHIN_MS &&
              input->dragged_at - input->pressed_at >= LEAST_FLING_MS && input->moves > 2 &&
              hypot(input->speed_x, input->speed_y) > LEAST_FLING_SPEED * explorer->gl_window.height)
-        motion_fling(&explorer->motion, -input->speed_x, -input->speed_y);
-    input->gesture = GESTURE_NONE;
+        motion_fling(&explorer->navigation.motion, -input->speed_x, -input->speed_y);
+    explorer->navigation.gesture = GESTURE_NONE;
     input->moves = 0;
 }
 
-static void press_button(Explorer *explorer, const SDL_MouseButtonEvent *button)
+static void press_button(Input *input, const SDL_MouseButtonEvent *button)
 {
+    Explorer *explorer = input->explorer;
     track_pointer(explorer, button->x, button->y);
     if (button->button == SDL_BUTTON_LEFT)
-        start_gesture(explorer, button->timestamp);
+        start_gesture(input, button->timestamp);
     else if (button->button == SDL_BUTTON_RIGHT || button->button == SDL_BUTTON_MIDDLE)
         hold(explorer, button->button == SDL_BUTTON_RIGHT ? ACTION_FLY_IN : ACTION_FLY_OUT);
     else if (button->button == SDL_BUTTON_X1 || button->button == SDL_BUTTON_X2)
-        explorer_act(explorer, button->button == SDL_BUTTON_X1 ? ACTION_BACK : ACTION_FORWARD);
+        panels_act(input->panels, button->button == SDL_BUTTON_X1 ? ACTION_BACK : ACTION_FORWARD);
 }
 
-static void release_button(Explorer *explorer, const SDL_MouseButtonEvent *button)
+static void release_button(Input *input, const SDL_MouseButtonEvent *button)
 {
+    Explorer *explorer = input->explorer;
     if (button->button == SDL_BUTTON_LEFT)
-        end_gesture(explorer, button->timestamp);
+        end_gesture(input, button->timestamp);
     else if (button->button == SDL_BUTTON_RIGHT || button->button == SDL_BUTTON_MIDDLE)
         let_go(explorer, button->button == SDL_BUTTON_RIGHT ? ACTION_FLY_IN : ACTION_FLY_OUT);
 }
 
-static void drag(Explorer *explorer, double dx, double dy, Uint32 time)
+static void drag(Input *input, double dx, double dy, Uint32 time)
 {
-    Input *input = &explorer->input;
-    motion_pan_now(&explorer->motion, &explorer->location.view, explorer->gl_window.height, -dx, -dy);
+    Explorer *explorer = input->explorer;
+    motion_pan_now(&explorer->navigation.motion, &explorer->navigation.location.view,
+                   explorer->gl_window.height, -dx, -dy);
     // A leaky sum of distance gives the recent speed, however the events are bunched in time.
     double kept = exp(-(double)(time - input->dragged_at) / DRAG_MEMORY_MS);
     input->speed_x = input->speed_x * kept + dx * 1e3 / DRAG_MEMORY_MS;
@@ -127,26 +132,28 @@ static void drag(Explorer *explorer, double dx, double dy, Uint32 time)
     input->moves++;
 }
 
-static void move_pointer(Explorer *explorer, const SDL_MouseMotionEvent *motion)
+static void move_pointer(Input *input, const SDL_MouseMotionEvent *motion)
 {
-    Input *input = &explorer->input;
-    double x = input->x, y = input->y;
+    Explorer *explorer = input->explorer;
+    double x = explorer->pointer.x, y = explorer->pointer.y;
     track_pointer(explorer, motion->x, motion->y);
-    if (input->gesture == GESTURE_PAN)
-        drag(explorer, input->x - x, input->y - y, motion->timestamp);
-    else if (input->gesture == GESTURE_TURN)
-        view_turn(&explorer->location.view,
-                  atan2(y * input->x - x * input->y, x * input->x + y * input->y) * (180 / acos(-1)));
+    if (explorer->navigation.gesture == GESTURE_PAN)
+        drag(input, explorer->pointer.x - x, explorer->pointer.y - y, motion->timestamp);
+    else if (explorer->navigation.gesture == GESTURE_TURN)
+        view_turn(&explorer->navigation.location.view,
+                  atan2(y * explorer->pointer.x - x * explorer->pointer.y,
+                        x * explorer->pointer.x + y * explorer->pointer.y) *
+                      (180 / acos(-1)));
 }
 
 static void scroll(Explorer *explorer, const SDL_MouseWheelEvent *wheel)
 {
-    explorer_take_control(explorer);
+    navigation_take_control(&explorer->navigation);
     if (fabsf(wheel->preciseY) >= fabsf(wheel->preciseX))
-        motion_zoom(&explorer->motion, wheel->preciseY * WHEEL_DOUBLINGS, explorer->input.x,
-                    explorer->input.y);
+        motion_zoom(&explorer->navigation.motion, wheel->preciseY * WHEEL_DOUBLINGS, explorer->pointer.x,
+                    explorer->pointer.y);
     else
-        explorer->motion.pan_x.remaining += wheel->preciseX * SIDEWAYS_SCROLL;
+        explorer->navigation.motion.pan_x.remaining += wheel->preciseX * SIDEWAYS_SCROLL;
 }
 
 static void take_drop(Explorer *explorer, const SDL_DropEvent *drop)
@@ -166,31 +173,32 @@ static void name_key_in_latin(SDL_Keysym *key)
         key->sym = SDLK_a + (SDL_Keycode)(key->scancode - SDL_SCANCODE_A);
 }
 
-void input_event(Explorer *explorer, SDL_Event *event)
+void input_event(Input *input, SDL_Event *event)
 {
+    Explorer *explorer = input->explorer;
     if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP)
         name_key_in_latin(&event->key.keysym);
-    bool is_taken = panels_event(explorer->panels, event);
+    bool is_taken = panels_event(input->panels, event);
     switch (event->type) {
     case SDL_KEYDOWN:
-        explorer->input.modifiers = event->key.keysym.mod;
+        explorer->pointer.modifiers = event->key.keysym.mod;
         if (!is_taken)
-            press_key(explorer, &event->key);
+            press_key(input, &event->key);
         break;
     case SDL_KEYUP:
-        explorer->input.modifiers = event->key.keysym.mod;
-        release_key(explorer, event->key.keysym.scancode);
+        explorer->pointer.modifiers = event->key.keysym.mod;
+        release_key(input, event->key.keysym.scancode);
         break;
     case SDL_MOUSEBUTTONDOWN:
         if (!is_taken)
-            press_button(explorer, &event->button);
+            press_button(input, &event->button);
         break;
     case SDL_MOUSEBUTTONUP:
-        release_button(explorer, &event->button);
+        release_button(input, &event->button);
         break;
     case SDL_MOUSEMOTION:
         if (!is_taken)
-            move_pointer(explorer, &event->motion);
+            move_pointer(input, &event->motion);
         break;
     case SDL_MOUSEWHEEL:
         if (!is_taken)
@@ -208,14 +216,15 @@ void input_event(Explorer *explorer, SDL_Event *event)
     }
 }
 
-void input_draw(const Explorer *explorer)
+void input_draw(const Input *input)
 {
-    const Input *input = &explorer->input;
+    const Explorer *explorer = input->explorer;
     const GlWindow *gl_window = &explorer->gl_window;
-    if (input->gesture != GESTURE_BOX)
+    if (explorer->navigation.gesture != GESTURE_BOX)
         return;
-    Viewport box = {(int)(gl_window->width / 2.0 + fmin(input->x, input->start_x)),
-                    (int)(gl_window->height / 2.0 - fmax(input->y, input->start_y)),
-                    (int)fabs(input->x - input->start_x), (int)fabs(input->y - input->start_y)};
+    Viewport box = {(int)(gl_window->width / 2.0 + fmin(explorer->pointer.x, input->start_x)),
+                    (int)(gl_window->height / 2.0 - fmax(explorer->pointer.y, input->start_y)),
+                    (int)fabs(explorer->pointer.x - input->start_x),
+                    (int)fabs(explorer->pointer.y - input->start_y)};
     gl_frame(box, 1 + gl_window->height / 1400);
 }

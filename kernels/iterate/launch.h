@@ -12,6 +12,19 @@ enum {
     MAX_GRAB = 128,         // fresh samples that a warp or a CPU thread takes at once
 };
 
+// Of a sample's walk; see walk.h.
+typedef enum Phase {
+    PHASE_DIRECT,    // rounds of z^2 + c, or of the minibrot transformation
+    PHASE_LEAVING,   // single steps, after a direct chunk failed
+    PHASE_SKIPPING,  // steps through the skip table
+    PHASE_WIDE,      // single perturbed steps with an exponent, while d is too small for Real
+    PHASE_PERTURBED, // rounds of perturbed steps
+    PHASE_STEPPING,  // single steps, after a perturbed chunk failed
+    PHASE_ESCAPED,   // `value` is z
+    PHASE_INSIDE,
+    PHASE_NONE, // holds no sample
+} Phase;
+
 typedef enum LaunchPurpose {
     PURPOSE_FILL,
     PURPOSE_PROBE, // also raises a warning for each sample that deserves a check

@@ -3,21 +3,10 @@
 #pragma once
 
 #include "kernels/formula/main_components.h"
+#include "kernels/iterate/launch.h"
 #include "kernels/iterate/orbit.h"
 #include "kernels/iterate/rounds.h"
 #include "kernels/iterate/skip.h"
-
-typedef enum Phase {
-    PHASE_DIRECT,    // rounds of z^2 + c, or of the minibrot transformation
-    PHASE_LEAVING,   // single steps, after a direct chunk failed
-    PHASE_SKIPPING,  // steps through the skip table
-    PHASE_WIDE,      // single perturbed steps with an exponent, while d is too small for Real
-    PHASE_PERTURBED, // rounds of perturbed steps
-    PHASE_STEPPING,  // single steps, after a perturbed chunk failed
-    PHASE_ESCAPED,   // `value` is z
-    PHASE_INSIDE,
-    PHASE_NONE, // holds no sample
-} Phase;
 
 typedef struct Walk {
     ALIGNED(16) uint64_t iterations;

@@ -228,6 +228,13 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
     return give_up_device(canvas, error) && open_devices(canvas, error);
 }
 
+void canvas_pause(Canvas *canvas)
+{
+    canvas->request.paused = true;
+    if (canvas->request.serial != 0)
+        scheduler_thread_request(canvas->scheduler_thread, &canvas->request);
+}
+
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error)
 {
     if (canvas->pixels.width == 0) {

@@ -52,5 +52,8 @@ void canvas_close(Canvas *canvas); // accepts NULL
 
 bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearance *appearance, Error *error);
 
+// Stops its computing until the next canvas_update.
+void canvas_pause(Canvas *canvas);
+
 // Draws into the bound framebuffer.
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error);

@@ -6,6 +6,8 @@
 
 enum { TIERS = CPU_TIER_AVX512 + 1, OTHER_REFERENCES = 3, USES = 2 * TIERS + OTHER_REFERENCES };
 
+enum { DIVE_LEVELS = 24 };
+
 // Workers last the whole group. Each use has its own, so that none finds the right answers in its planes.
 static Rig kept_rigs[USES][TYPE_COUNT];
 
@@ -158,12 +160,17 @@ static int dive(uint64_t seed)
     view->matrix = matrix_rotation(random_between(&random, 0, 360));
     uint64_t turns_to_julia = seed % 2 ? random_bits(&random) % 10 : UINT64_MAX;
     int wrong = 0;
-    for (uint64_t level = 0; level < 24 && wrong == 0; level++) {
+    int judged[TYPE_COUNT] = {0};
+    uint64_t level = 0;
+    for (; level < DIVE_LEVELS && wrong == 0; level++) {
         Exam exam = {.scene = scene};
         exam_add_lattice(&exam, 6);
         Reference *reference = reference_for(&scene);
-        for (int type = 0; type < TYPE_COUNT; type++)
-            wrong += take_in(&exam, 0, (NumberType)type, reference).wrong;
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            Marks marks = take_in(&exam, 0, (NumberType)type, reference);
+            wrong += marks.wrong;
+            judged[type] += marks.judged;
+        }
         reference_release(reference);
         if (wrong > 0)
             print_error("seed %d, zoom 2^%d, radius %g\n", (int)seed, view->zoom.exponent,
@@ -188,6 +195,9 @@ static int dive(uint64_t seed)
         }
     }
     location_clear(&location);
+    assert_true(wrong > 0 || level >= DIVE_LEVELS / 2); // or it fell into the set
+    for (int type = 0; type < TYPE_COUNT && wrong == 0; type++)
+        assert_true(judged[type] >= 4 * (int)level);
     return wrong;
 }
 
@@ -200,6 +210,28 @@ static void seeded_dives_match_the_oracle(void **state)
     assert_int_equal(wrong, 0);
 }
 
+static void count_phases(const Spot *spot, uint32_t phases[TYPE_COUNT])
+{
+    Location location;
+    Scene scene = spot_open(spot, &location, 50, 28);
+    Reference *reference = reference_for(&scene);
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        WorkerOptions options = options_for((NumberType)type);
+        options.device = DEVICE_CPU;
+        Rig rig = rig_with_picture(options, &scene, reference);
+        phases[type] |= worker_status(rig.worker).phases;
+        rig_close(&rig);
+    }
+    reference_release(reference);
+    location_clear(&location);
+}
+
+static void the_spots_reach_every_phase(void **state)
+{
+    (void)state;
+    assert_spots_reach_every_phase(count_phases);
+}
+
 int run_accuracy_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +239,7 @@ int run_accuracy_tests(void)
         cmocka_unit_test(zooming_past_the_range_of_doubles),
         cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
         cmocka_unit_test(zooming_far_down_the_edge_of_a_minibrot),
+        cmocka_unit_test(the_spots_reach_every_phase),
         cmocka_unit_test(seeded_dives_match_the_oracle),
     };
     int failures = run_for_each_spot("oracle", matches_the_oracle) +

@@ -35,59 +35,62 @@ static Rig compute(WorkerOptions options, const Scene *scene, Reference *referen
     return rig;
 }
 
-static void compare_schedules(WorkerOptions options, const Scene *scene, Reference *reference)
-{
-    static const struct {
-        const char *name;
-        CpuTier tier;
-        int threads;
-        double step_ms;
-        bool interactive, distance;
-    } schedules[] = {
-        {"the shortest steps", CPU_TIER_BEST, 1, 1e-3, false, false},
-        {"interactive, with distances", CPU_TIER_BEST, 7, 0.05, true, true},
-        {"plain C", CPU_TIER_PLAIN, 3, 0.2, false, false},
-        {"AVX2", CPU_TIER_AVX2, 2, 1, true, false},
-    };
-    options.step_ms = 1000;
-    Rig expected = compute(options, scene, reference, 0, false);
-    assert_int_equal(rig_count_fraction(&expected, FRACTION_PENDING), 0);
-    for (size_t i = 0; i < SDL_arraysize(schedules); i++) {
-        options.cpu_tier = has_tier(schedules[i].tier) ? schedules[i].tier : CPU_TIER_BEST;
-        options.cpu_threads = schedules[i].threads;
-        options.step_ms = schedules[i].step_ms;
-        options.interactive = schedules[i].interactive;
-        Rig actual = compute(options, scene, reference, i + 1, schedules[i].distance);
-        assert_same_samples(&actual, &expected, 0, schedules[i].name);
-        rig_close(&actual);
-    }
-    rig_close(&expected);
-}
+typedef struct Schedule {
+    const char *name;
+    CpuTier tier;
+    int threads;
+    double step_ms;
+    bool interactive, distance;
+} Schedule;
 
-static void is_the_same_on_any_schedule(void **state)
+static void compare_schedule(const char *spot, Schedule schedule)
 {
     Location location;
-    Scene scene = spot_open(spot_named(*state), &location, WIDTH, HEIGHT);
+    Scene scene = spot_open(spot_named(spot), &location, WIDTH, HEIGHT);
     Reference *reference = reference_for(&scene);
     for (int type = 0; type < TYPE_COUNT; type++) {
         WorkerOptions options = options_for((NumberType)type);
         options.unguarded = false;
-        compare_schedules(options, &scene, reference);
+        options.step_ms = 1000;
+        Rig expected = compute(options, &scene, reference, 0, false);
+        assert_int_equal(rig_count_fraction(&expected, FRACTION_PENDING), 0);
+        options.cpu_tier = schedule.tier;
+        options.cpu_threads = schedule.threads;
+        options.step_ms = schedule.step_ms;
+        options.interactive = schedule.interactive;
+        Rig actual = compute(options, &scene, reference, (uint64_t)schedule.threads, schedule.distance);
+        assert_same_samples(&actual, &expected, 0, spot);
+        rig_close(&actual);
+        rig_close(&expected);
     }
     reference_release(reference);
     location_clear(&location);
 }
 
-#define AT(spot)                                                                          \
-    {                                                                                     \
-        .name = (spot), .test_func = is_the_same_on_any_schedule, .initial_state = (spot) \
-    }
+static void is_the_same_on_this_schedule(void **state)
+{
+    static const char *const spots[] = {"home",           "valley", "minibrot 1e48",
+                                        "dendrite 1e400", "Julia",  "Julia 1e40, with an attracting point"};
+    const Schedule *schedule = *state;
+    if (!has_tier(schedule->tier))
+        skip();
+    for (size_t i = 0; i < SDL_arraysize(spots); i++)
+        compare_schedule(spots[i], *schedule);
+}
 
 int run_determinism_tests(void)
 {
-    const struct CMUnitTest tests[] = {
-        AT("home"),           AT("valley"), AT("minibrot 1e48"),
-        AT("dendrite 1e400"), AT("Julia"),  AT("Julia 1e40, with an attracting point"),
+    static Schedule schedules[] = {
+        {"the shortest steps", CPU_TIER_BEST, 1, 1e-3, false, false},
+        {"interactive, with distances", CPU_TIER_BEST, 7, 0.05, true, true},
+        {"plain C", CPU_TIER_PLAIN, 3, 0.2, false, false},
+        {"AVX2", CPU_TIER_AVX2, 2, 1, true, false},
+        {"AVX-512", CPU_TIER_AVX512, 4, 0.5, false, true},
     };
+    struct CMUnitTest tests[SDL_arraysize(schedules)];
+    for (size_t i = 0; i < SDL_arraysize(schedules); i++)
+        tests[i] = (struct CMUnitTest){.name = schedules[i].name,
+                                       .test_func = is_the_same_on_this_schedule,
+                                       .initial_state = &schedules[i]};
     return cmocka_run_group_tests_name("determinism", tests, NULL, NULL);
 }

@@ -87,3 +87,15 @@ int run_for_each_spot(const char *group, CMUnitTestFunction test)
             (struct CMUnitTest){.name = spots[i].name, .test_func = test, .initial_state = (void *)&spots[i]};
     return cmocka_run_group_tests_name(group, tests, NULL, NULL);
 }
+
+void assert_spots_reach_every_phase(void (*run)(const Spot *spot, uint32_t phases[TYPE_COUNT]))
+{
+    static const char *const names[] = {"home",           "minibrot 1e48",
+                                        "dendrite 1e400", "Julia 1e40, with an attracting point",
+                                        "minibrot 1e720", "Julia 1e200, at the critical point"};
+    uint32_t phases[TYPE_COUNT] = {0};
+    for (size_t i = 0; i < SDL_arraysize(names); i++)
+        run(spot_named(names[i]), phases);
+    for (int type = 0; type < TYPE_COUNT; type++)
+        assert_int_equal(phases[type], (1U << PHASE_ESCAPED) - 1);
+}

@@ -7,3 +7,6 @@ const Spot *spot_named(const char *name);
 
 // Runs the test once for each spot, which it gets as its state.
 int run_for_each_spot(const char *group, CMUnitTestFunction test);
+
+// Calls `run` on a few spots. It adds each type's WorkerStatus.phases to `phases`, which must end up whole.
+void assert_spots_reach_every_phase(void (*run)(const Spot *spot, uint32_t phases[TYPE_COUNT]));

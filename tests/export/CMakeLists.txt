@@ -33,9 +33,9 @@ endif()
 
 # The system's Python has Debian's numpy, where another on the PATH may not.
 find_program(NUMPY_PYTHON python3 HINTS /usr/bin)
-get_target_property(definitions render INTERFACE_COMPILE_DEFINITIONS)
-if(UNIX AND NUMPY_PYTHON AND "MANDELSCOPE_EXR=1" IN_LIST definitions)
+if(UNIX AND NUMPY_PYTHON)
   add_test(NAME export_commands
-           COMMAND ${NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py $<TARGET_FILE:mandelscope>)
+           COMMAND ${NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py $<TARGET_FILE:mandelscope>
+                   $<IF:$<BOOL:${HAVE_EXR}>,with-exr,without-exr>)
   set_tests_properties(export_commands PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()

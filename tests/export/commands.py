@@ -1,4 +1,7 @@
-"""`render` and `video` as a user runs them, judged by other programs: commands.py MANDELSCOPE"""
+"""`render` and `video` as a user runs them, judged by other programs.
+
+Usage: commands.py MANDELSCOPE with-exr|without-exr
+"""
 
 import filecmp
 import glob
@@ -20,9 +23,13 @@ except ImportError:
     sys.exit(77)
 
 PROGRAM = sys.argv.pop(1)
+HAS_EXR = sys.argv.pop(1) == "with-exr"
 VIEW = ["--re", "0", "--im", "1", "--zoom", "1e12", "--iterations", "200", "--devices", "cpu"]
 POSTER = ["render", *VIEW, "--size", "4100x390"]  # seven bands
-VIDEO = ["video", *VIEW, "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two stretches
+VIDEO = ["video", *VIEW, "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two segments
+
+
+needs_exr = unittest.skipUnless(HAS_EXR, "this build has no OpenEXR")
 
 
 def needs(tool):
@@ -80,6 +87,7 @@ class Commands(unittest.TestCase):
             self.run_program("render", *VIEW, "--size", size, "--bits", str(bits), "-o", "picture.png")
             self.assertIn(f"{size}, {3 * bits}-bit RGB", output_of("pngcheck", "picture.png"))
 
+    @needs_exr
     @needs("exrheader")
     def test_openexr_reads_the_raw_channels(self):
         # The first limit is the greatest whose biased count is not the mark of the interior.
@@ -95,6 +103,7 @@ class Commands(unittest.TestCase):
             numpy.testing.assert_array_equal(numpy.load("copy.npy"), numpy.load("fresh.npy"))
 
     @needs("ffmpeg")
+    @needs_exr
     @needs("exrstdattr")
     def test_an_exr_shows_the_colours_of_the_png(self):
         def pixels_of(*source):
@@ -108,6 +117,11 @@ class Commands(unittest.TestCase):
         light = pixels_of("-apply_trc", "iec61966_2_1", "-i", "short.exr")
         numpy.testing.assert_allclose(light, pixels_of("-i", "picture.png"), atol=2)
 
+    @unittest.skipIf(HAS_EXR, "this build has OpenEXR")
+    def test_a_build_without_openexr_says_so(self):
+        self.assert_fails_cleanly(["render", *VIEW], "out.exr", "install OpenEXR", code=2)
+
+    @needs_exr
     def test_a_damaged_exr_is_bad_input(self):
         self.run_program("render", *VIEW, "--size", "71x50", "-o", "raw.exr")
         whole = Path("raw.exr").read_bytes()
@@ -180,7 +194,7 @@ class Commands(unittest.TestCase):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
-        for name in "out.png", "out.npy", "out.exr":
+        for name in ["out.png", "out.npy"] + ["out.exr"] * HAS_EXR:
             words = ["render", *VIEW, "--size", "200x100"]
             self.assert_fails_cleanly(words, name, "File too large", preexec_fn=limit_files)
 

@@ -4,16 +4,19 @@
 
 enum { WIDTH = 150, HEIGHT = 85 };
 
-static void agrees_with_the_cpu(void **state)
+// Adds the phases that the walks took to `phases`. Equal counts in chaotic samples show that the card took
+// the same ones as the CPU, which alone counts them.
+static void compare(const Spot *spot, uint32_t phases[TYPE_COUNT])
 {
     Location location;
-    Scene scene = spot_open(*state, &location, WIDTH, HEIGHT);
+    Scene scene = spot_open(spot, &location, WIDTH, HEIGHT);
     Reference *reference = reference_for(&scene);
     for (int type = 0; type < TYPE_COUNT; type++) {
         WorkerOptions on_cpu = options_for((NumberType)type);
         on_cpu.device = DEVICE_CPU;
         on_cpu.cpu_threads = 0;
         Rig expected = rig_with_picture(on_cpu, &scene, reference);
+        phases[type] |= worker_status(expected.worker).phases;
         for (int distance = 0; distance < 2; distance++) {
             Rig actual = rig_open(options_for((NumberType)type), expected.count,
                                   features_for_limit(scene.limit) | (distance ? FEATURE_DISTANCE : 0));
@@ -29,14 +32,16 @@ static void agrees_with_the_cpu(void **state)
     location_clear(&location);
 }
 
-// Between them, these views reach every phase of a walk.
+static void agrees_with_the_cpu(void **state)
+{
+    uint32_t phases[TYPE_COUNT] = {0};
+    compare(*state, phases);
+}
+
 static void each_kernel_runs_each_phase(void **state)
 {
     (void)state;
-    static const char *const names[] = {"home", "minibrot 1e48", "dendrite 1e400",
-                                        "Julia 1e40, with an attracting point"};
-    for (size_t i = 0; i < SDL_arraysize(names); i++)
-        agrees_with_the_cpu(&(void *){(void *)spot_named(names[i])});
+    assert_spots_reach_every_phase(compare);
 }
 
 int run_kernel_tests(void)

@@ -11,7 +11,8 @@
 
 enum { WIDTH = 960, HEIGHT = 540, PICTURE_KILOBYTES = WIDTH * HEIGHT * 8 / 1024 };
 
-static const Options options = {.size = {WIDTH, HEIGHT}, .devices = {1, {0}}, .fp64 = FP64_OFF};
+static const ExplorerOptions options = {
+    .width = WIDTH, .height = HEIGHT, .scheduler.devices = {1, {0}}, .scheduler.fp64 = FP64_OFF};
 static Explorer *explorer;
 
 static SDL_atomic_t kilobytes_crossed, largest_kilobytes, pixel_reads;
@@ -63,7 +64,7 @@ WRAP(cudaError_t, cudaMalloc, (void **pointer, size_t bytes))
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-static void open_settled(Options given)
+static void open_settled(ExplorerOptions given)
 {
     SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
     explorer = driver_open(given, AT_I("1e200"));
@@ -76,7 +77,7 @@ static int close_window(void **state)
     SDL_AtomicSet(&refuses_interop, 0);
     SDL_AtomicSet(&fails_to_map, 0);
     SDL_AtomicSet(&is_full, 0);
-    explorer_close(explorer);
+    driver_close();
     explorer = NULL;
     return 0;
 }
@@ -90,12 +91,12 @@ static int explore(void)
     SDL_AtomicSet(&largest_kilobytes, 0);
     SDL_AtomicSet(&pixel_reads, 0);
     for (size_t i = 0; i < SDL_arraysize(moves); i++)
-        explorer_act(explorer, moves[i]);
+        panels_act(driver_window->panels, moves[i]);
     do {
-        driver_frame(explorer);
-        explorer_wait(explorer);
+        driver_frame();
+        main_window_wait(driver_window);
         frames++;
-    } while (!explorer->velocity.at_rest);
+    } while (!explorer->navigation.velocity.at_rest);
     driver_settle(explorer);
     return frames;
 }
@@ -109,7 +110,7 @@ static void assert_matches_render(void)
 static void no_picture_data_crosses_to_the_host(void **state)
 {
     (void)state;
-    Options smooth = options;
+    ExplorerOptions smooth = options;
     smooth.samples = 4;
     open_settled(smooth);
     assert_int_equal(explorer->canvas->pixels.route, ROUTE_INTEROP);
@@ -121,7 +122,7 @@ static void no_picture_data_crosses_to_the_host(void **state)
     assert_in_range(SDL_AtomicGet(&kilobytes_crossed), 1, PICTURE_KILOBYTES / 2);
     assert_in_range(SDL_AtomicGet(&largest_kilobytes), 1, 64);
     assert_int_equal(SDL_AtomicGet(&pixel_reads), 0);
-    explorer->given_samples = 1;
+    explorer->options.samples = 1;
     assert_matches_render();
     assert_int_equal(SDL_AtomicGet(&pixel_reads), 1);
 }
@@ -141,7 +142,7 @@ static void failed_interop_falls_back_and_says_so_once(void **state)
     explorer = driver_open(options, AT_I("1e200"));
     log_listen(count_notice, &notices);
     driver_settle(explorer);
-    explorer_act(explorer, ACTION_JULIA_INSET);
+    panels_act(driver_window->panels, ACTION_JULIA_INSET);
     int frames = explore();
     assert_int_equal(explorer->canvas->pixels.route, ROUTE_PINNED);
     assert_int_equal(cudaPeekAtLastError(), cudaSuccess);
@@ -153,9 +154,9 @@ static void failed_interop_falls_back_and_says_so_once(void **state)
 static void further_devices_help_by_peer_copy_or_through_the_host(void **state)
 {
     for (int route = 0; route < 3; route++) {
-        Options several = options;
-        several.devices = (DeviceList){2, {0, route == 2 ? DEVICE_CPU : 0}};
-        several.via_host = route == 1;
+        ExplorerOptions several = options;
+        several.scheduler.devices = (DeviceList){2, {0, route == 2 ? DEVICE_CPU : 0}};
+        several.scheduler.via_host = route == 1;
         open_settled(several);
         uint64_t before = explorer->canvas->status.scheduler_thread.secondary_tiles;
         explore();
@@ -180,7 +181,7 @@ static void a_lost_or_full_card_leaves_the_view_to_the_cpu(void **state)
         explore();
         assert_int_equal(explorer->canvas->pixels.route, ROUTE_HOST);
         assert_non_null(strstr(explorer->status.message, "carrying on with the CPU"));
-        assert_near(magnitude_log2(explorer->location.view.zoom), 200 * log2(10) + 1, 1e-9);
+        assert_near(magnitude_log2(explorer->navigation.location.view.zoom), 200 * log2(10) + 1, 1e-9);
         assert_matches_render();
         close_window(state);
     }

@@ -25,7 +25,7 @@ static void run_frames(void)
     explorer->frames_due = 2; // a swap waits for the X server, and so for the events that it has sent
     do {
         assert_true(frames++ < 10000);
-        driver_frame(explorer);
+        driver_frame();
     } while (explorer->frames_due > 0);
 }
 
@@ -42,15 +42,16 @@ static void wait_for_message(const char *start)
         if (clock_ms() - began > PATIENCE_MS)
             fail_msg("'%s' never came after '%s'", start, explorer->status.message);
         SDL_Delay(10);
-        driver_frame(explorer);
+        driver_frame();
     }
 }
 
 static void open_window(void)
 {
-    explorer = driver_open((Options){.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}},
-                           (LocationEdit){.re = "-0.75", .im = "0.2", .zoom = "8", .iterations = "100"});
-    shown = &explorer->location;
+    explorer = driver_open(
+        (ExplorerOptions){.width = WIDTH, .height = HEIGHT, .scheduler.devices = {1, {DEVICE_CPU}}},
+        (LocationEdit){.re = "-0.75", .im = "0.2", .zoom = "8", .iterations = "100"});
+    shown = &explorer->navigation.location;
     SDL_SetWindowPosition(explorer->gl_window.window, 0, 0);
     driver_settle(explorer);
     x_server_send("mousemove 5 150 search --name Mandelscope windowfocus --sync");
@@ -66,7 +67,7 @@ static int setup(void **state)
 
 static int teardown(void **state)
 {
-    explorer_close(explorer);
+    driver_close();
     return scratch_teardown(state);
 }
 
@@ -183,7 +184,7 @@ static void the_mouse_adds_and_drags_a_stop(void **state)
     float second = palette->stops[1].position;
     x_server_send("mousemove 77 455 mousedown 1 mousemove 100 455");
     for (int frame = 0; frame < 6; frame++)
-        driver_frame(explorer);
+        driver_frame();
     x_server_send("mouseup 1");
     run_frames();
     assert_near(palette->stops[1].position, second + 23.0 / 338, 0.02);
@@ -211,7 +212,7 @@ static void the_view_and_the_settings_outlast_the_window(void **state)
     (void)state;
     keys("p ctrl+comma Return 7 Return");
     assert_int_equal(explorer_preferences(explorer).samples, 1); // as --samples says
-    explorer_close(explorer);
+    driver_close();
     Location last;
     location_init(&last);
     assert_true(panels_last_location(&last));
@@ -251,10 +252,10 @@ static void the_save_dialog_starts_in_the_capture_folder(void **state)
     assert_ok(child && child_finish(child, &error), error);
     char *programs = SDL_strdup(SDL_getenv("PATH"));
     SDL_setenv("PATH", scratch_folder(), true);
-    explorer_act(explorer, ACTION_SAVE_LOCATION);
+    panels_act(driver_window->panels, ACTION_SAVE_LOCATION);
+    wait_for_message("Saved ");
     SDL_setenv("PATH", programs, true);
     SDL_free(programs);
-    wait_for_message("Saved ");
     assert_ptr_equal(strstr(driver_saved_path(explorer), scratch_folder()), driver_saved_path(explorer));
     assert_int_equal(platform_path_facts(driver_saved_path(explorer)).kind, PATH_FILE);
 }
@@ -264,7 +265,7 @@ static void cycling_turns_the_palette_until_it_is_stopped(void **state)
     (void)state;
     x_server_send("key y");
     for (int frame = 0; frame < 10; frame++)
-        driver_frame(explorer);
+        driver_frame();
     assert_true(shown->colouring.offset > 0);
     keys("y");
     double offset = shown->colouring.offset;

@@ -8,44 +8,52 @@
 
 enum { MOST_FRAMES = 100000 }; // so that a hang fails
 
-Explorer *driver_open(Options options, LocationEdit edit)
+MainWindow *driver_window;
+
+Explorer *driver_open(ExplorerOptions options, LocationEdit edit)
 {
     static char captures[PATH_CAPACITY];
     SDL_strlcpy(captures, scratch_path("captures"), sizeof captures);
     SDL_setenv("MANDELSCOPE_SETTINGS_DIR", scratch_path("settings"), true);
-    options.capture_dir = options.capture_dir ? options.capture_dir : captures;
+    options.capture_folder = options.capture_folder ? options.capture_folder : captures;
     options.samples = options.samples ? options.samples : 1;
-    options.edit = edit;
+    options.limit_by_hand = edit.iterations != NULL;
     Location location;
     location_make(&location, edit);
     Error error;
     status_listen_to_log();
-    Explorer *explorer = explorer_open(&options, &location, &error);
+    driver_window = main_window_open(&options, &location, &error);
     location_clear(&location);
-    assert_ok(explorer, error);
-    return explorer;
+    assert_ok(driver_window, error);
+    return driver_window->explorer;
 }
 
-void driver_frame(Explorer *explorer)
+void driver_close(void)
+{
+    main_window_close(driver_window);
+    driver_window = NULL;
+}
+
+void driver_frame(void)
 {
     Error error;
-    assert_ok(explorer_frame(explorer, &error), error);
+    assert_ok(main_window_frame(driver_window, &error), error);
 }
 
 void driver_settle(Explorer *explorer)
 {
-    driver_frame(explorer);
+    driver_frame();
     // The panels' fading messages are not worth waiting for.
     for (int frame = 0; explorer->frames_due = 0, !explorer_is_idle(explorer); frame++) {
         assert_true(frame < MOST_FRAMES);
-        explorer_wait(explorer);
-        driver_frame(explorer);
+        main_window_wait(driver_window);
+        driver_frame();
     }
 }
 
 const char *driver_screenshot(Explorer *explorer)
 {
-    explorer_act(explorer, ACTION_SCREENSHOT);
+    panels_act(driver_window->panels, ACTION_SCREENSHOT);
     driver_settle(explorer);
     return driver_saved_path(explorer);
 }
@@ -89,7 +97,7 @@ double agreement_of_files(const char *first, const char *second)
     return (double)near / pixels;
 }
 
-double agreement_with_render(const char *path, int samples, const Options *options)
+double agreement_with_render(const char *path, int samples, const ExplorerOptions *options)
 {
     Error error;
     Location location;
@@ -101,8 +109,8 @@ double agreement_with_render(const char *path, int samples, const Options *optio
                              .width = image.width,
                              .height = image.height,
                              .samples = samples,
-                             .devices = options->devices,
-                             .fp64 = options->fp64};
+                             .devices = options->scheduler.devices,
+                             .fp64 = options->scheduler.fp64};
     ExportReport report;
     assert_ok(export_still(&request, NULL, &report, &error), error);
     free(image.rgba);

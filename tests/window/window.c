@@ -11,7 +11,8 @@
 
 enum { WIDTH = 240, HEIGHT = 160, ROUNDS = 2, SKIP = 77 };
 
-static const Options options = {.size = {WIDTH, HEIGHT}, .devices = {1, {DEVICE_CPU}}};
+static const ExplorerOptions options = {
+    .width = WIDTH, .height = HEIGHT, .scheduler.devices = {1, {DEVICE_CPU}}};
 static Explorer *explorer;
 
 // Faults are injected between the scheduler and the engine, by the linker's --wrap.
@@ -38,15 +39,15 @@ WRAP(bool, planes_create,
 // NOLINTEND(bugprone-reserved-identifier)
 
 // With no window manager the window stays in the screen's corner, so that their coordinates are the same.
-static void open_with(Options given, LocationEdit edit)
+static void open_with(ExplorerOptions given, LocationEdit edit)
 {
     explorer = driver_open(given, edit);
     SDL_SetWindowPosition(explorer->gl_window.window, 0, 0);
-    explorer_act(explorer, ACTION_TOGGLE_PANELS);
-    driver_frame(explorer);
+    panels_act(driver_window->panels, ACTION_TOGGLE_PANELS);
+    driver_frame();
     x_server_send("mousemove 1 1 mousemove %d %d search --name Mandelscope windowfocus --sync", WIDTH / 2,
                   HEIGHT / 2);
-    driver_frame(explorer);
+    driver_frame();
 }
 
 static void open_settled(LocationEdit edit)
@@ -59,7 +60,7 @@ static void open_settled(LocationEdit edit)
 static int close_window(void **state)
 {
     (void)state;
-    explorer_close(explorer);
+    driver_close();
     explorer = NULL;
     return 0;
 }
@@ -72,14 +73,14 @@ static void act(const char *command)
 
 static double depth(void)
 {
-    return magnitude_log2(explorer->location.view.zoom);
+    return magnitude_log2(explorer->navigation.location.view.zoom);
 }
 
 static void assert_point_at(const View *point, double x, double y)
 {
     double found_x, found_y;
-    view_locate(&explorer->location.view, explorer->gl_window.height, point->re, point->im, &found_x,
-                &found_y);
+    view_locate(&explorer->navigation.location.view, explorer->gl_window.height, point->re, point->im,
+                &found_x, &found_y);
     assert_near(found_x, x, 1e-4);
     assert_near(found_y, y, 1e-4);
 }
@@ -88,7 +89,7 @@ static void assert_point_at(const View *point, double x, double y)
 static void point_at_pixel(View *point, int x, int y)
 {
     view_init(point);
-    view_copy(point, &explorer->location.view);
+    view_copy(point, &explorer->navigation.location.view);
     view_pan(point, HEIGHT, x + 0.5 - WIDTH / 2.0, y + 0.5 - HEIGHT / 2.0);
 }
 
@@ -105,7 +106,7 @@ static void the_point_under_the_pointer_stays_put_at_1e300(void **state)
 
     x_server_send("mousedown 3");
     while (depth() < start + 4)
-        driver_frame(explorer);
+        driver_frame();
     act("mouseup 3");
     assert_point_at(&point, 50.5, -29.5);
 
@@ -125,7 +126,7 @@ static void a_screenshot_equals_render_and_reopens_to_the_same_view(void **state
 
     View here;
     view_init(&here);
-    view_copy(&here, &explorer->location.view);
+    view_copy(&here, &explorer->navigation.location.view);
     act("key Home");
     assert_near(depth(), log2(1.6), 1e-9);
     SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}};
@@ -133,14 +134,14 @@ static void a_screenshot_equals_render_and_reopens_to_the_same_view(void **state
     driver_settle(explorer);
     assert_point_at(&here, 0, 0);
     assert_near(depth(), magnitude_log2(here.zoom), 1e-9);
-    assert_near(explorer->location.view.matrix.xy, sin(7.5 * acos(-1) / 180), 1e-9);
+    assert_near(explorer->navigation.location.view.matrix.xy, sin(7.5 * acos(-1) / 180), 1e-9);
     view_clear(&here);
 }
 
 static void antialiasing_converges_to_render_and_then_all_is_idle(void **state)
 {
     (void)state;
-    Options smooth = options;
+    ExplorerOptions smooth = options;
     smooth.samples = 5;
     open_with(smooth, VALLEY);
     driver_settle(explorer);
@@ -160,23 +161,23 @@ static void panning_ten_screens_gives_the_picture_of_a_fresh_load(void **state)
     // Start ten screens to the left of the detail, and end on it.
     Location start;
     location_init(&start);
-    view_copy(&start.view, &explorer->location.view);
+    view_copy(&start.view, &explorer->navigation.location.view);
     view_pan(&start.view, HEIGHT, -10 * WIDTH, 0);
     explorer_go_to(explorer, &start);
     location_clear(&start);
     driver_settle(explorer);
     for (int drag = 0; drag < 12; drag++) {
         x_server_send("mousemove 220 80 mousedown 1 mousemove 20 80 mouseup 1");
-        driver_frame(explorer);
+        driver_frame();
     }
     driver_settle(explorer);
     char panned[PATH_CAPACITY];
     SDL_strlcpy(panned, driver_screenshot(explorer), sizeof panned);
-    uint64_t limit = explorer->location.limit;
+    uint64_t limit = explorer->navigation.location.limit;
 
     close_window(NULL);
     open_settled((LocationEdit){.re = "0", .im = "1", .zoom = "1e60"});
-    assert_int_equal(explorer->location.limit, limit);
+    assert_int_equal(explorer->navigation.location.limit, limit);
     assert_near(agreement_of_files(panned, driver_screenshot(explorer)), 1, 0.002);
 }
 
@@ -210,7 +211,7 @@ static void fifty_wheel_steps_a_resize_storm_and_one_pixel(void **state)
             sides[j] = (int)random_between(&seed, 1, 400);
         x_server_send("search --name Mandelscope windowsize %%1 %d %d windowsize %%1 %d %d", sides[0],
                       sides[1], sides[2], sides[3]);
-        driver_frame(explorer);
+        driver_frame();
     }
     act("search --name Mandelscope windowsize --sync 1 1");
     assert_int_equal(explorer->status.width * explorer->status.height, 1);
@@ -237,7 +238,7 @@ static void a_view_far_out_can_be_saved_and_left(void **state)
     assert_near(magnitude_log2(reopened.view.zoom), VIEW_MIN_ZOOM_LOG10 * log2(10), 1e-6);
     location_clear(&reopened);
     act("key BackSpace key BackSpace key BackSpace");
-    assert_near(mpfr_get_d(explorer->location.view.re, MPFR_RNDN), -0.5, 0);
+    assert_near(mpfr_get_d(explorer->navigation.location.view.re, MPFR_RNDN), -0.5, 0);
 }
 
 static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **state)
@@ -247,15 +248,15 @@ static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **st
     open_with(options,
               (LocationEdit){.re = "-1.9999", .im = "0", .zoom = "1e100000", .iterations = "1000000000"});
     while (!explorer->status.activity || strcmp(explorer->status.activity, "Reference") != 0)
-        driver_frame(explorer);
+        driver_frame();
     double start = depth();
     x_server_send("click 5");
-    driver_frame(explorer);
+    driver_frame();
     assert_true(depth() < start);
-    while (!explorer->velocity.at_rest)
-        driver_frame(explorer);
+    while (!explorer->navigation.velocity.at_rest)
+        driver_frame();
 
-    explorer_act(explorer, ACTION_SCREENSHOT);
+    panels_act(driver_window->panels, ACTION_SCREENSHOT);
     assert_non_null(strstr(explorer->status.message, "once the picture is finished"));
 
     x_server_send("key Escape");
@@ -299,7 +300,7 @@ static void copy_and_paste_and_the_limit_keys(void **state)
     assert_true(explorer->status.automatic_limit);
     act("key ctrl+v");
     assert_near(depth(), 50 * log2(10), 1e-9);
-    assert_int_equal(explorer->location.limit, 10000);
+    assert_int_equal(explorer->navigation.location.limit, 10000);
 
     assert_int_equal(SDL_SetClipboardText("not a location"), 0);
     act("key ctrl+v");
@@ -312,8 +313,8 @@ static void the_find_key_flies_to_the_minibrot(void **state)
     (void)state;
     open_settled((LocationEdit){.re = "-1.755", .im = "0", .zoom = "10"});
     act("key m");
-    assert_int_equal(explorer->location.period, 3);
-    assert_near(mpfr_get_d(explorer->location.view.re, MPFR_RNDN), -1.7548776662466927, 1e-9);
+    assert_int_equal(explorer->navigation.location.period, 3);
+    assert_near(mpfr_get_d(explorer->navigation.location.view.re, MPFR_RNDN), -1.7548776662466927, 1e-9);
     assert_true(depth() > log2(20));
 }
 
@@ -328,10 +329,11 @@ static void the_julia_inset_follows_the_pointer_and_can_be_entered(void **state)
     assert_true(explorer->inset.canvas->status.complete);
     assert_true(mpfr_equal_p(explorer->inset.canvas->view.julia_re, point.re));
     act("key j");
-    assert_true(explorer->location.view.is_julia && mpfr_equal_p(explorer->location.view.julia_im, point.im));
+    assert_true(explorer->navigation.location.view.is_julia &&
+                mpfr_equal_p(explorer->navigation.location.view.julia_im, point.im));
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
     act("key j");
-    assert_false(explorer->location.view.is_julia);
+    assert_false(explorer->navigation.location.view.is_julia);
     assert_point_at(&point, -19.5, -9.5);
     view_clear(&point);
 }
@@ -341,11 +343,12 @@ static void the_autopilot_stays_on_detail(void **state)
     (void)state;
     open_settled((LocationEdit){0});
     explorer->preferences.flight_speed = 4;
+    explorer->navigation.autopilot.seed = 1;
     x_server_send("mousemove 135 25 key a");
     for (int frame = 0; depth() < 12; frame++) {
         assert_true(frame < 20000);
-        driver_frame(explorer);
-        explorer_wait(explorer);
+        driver_frame();
+        main_window_wait(driver_window);
     }
     act("key Escape");
     assert_false(explorer->status.autopilot);
@@ -355,8 +358,8 @@ static void the_autopilot_stays_on_detail(void **state)
 static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
 {
     (void)state;
-    Options three = options;
-    three.devices = (DeviceList){3, {DEVICE_CPU, DEVICE_CPU, DEVICE_CPU}};
+    ExplorerOptions three = options;
+    three.scheduler.devices = (DeviceList){3, {DEVICE_CPU, DEVICE_CPU, DEVICE_CPU}};
     open_with(three, AT_I("1e30"));
     driver_settle(explorer);
     SDL_AtomicSet(&steps_until_loss, 2);
@@ -373,7 +376,7 @@ static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
     Error error = {0};
     SDL_AtomicSet(&steps_until_loss, 1);
     x_server_send("click 4");
-    for (int frame = 0; explorer_frame(explorer, &error); frame++)
+    for (int frame = 0; main_window_frame(driver_window, &error); frame++)
         assert_true(frame < 20000);
     assert_string_equal(error.text, "the device is lost");
 }
@@ -381,8 +384,8 @@ static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
 static void synchronous_running_gives_the_same_picture(void **state)
 {
     (void)state;
-    Options synchronous = options;
-    synchronous.synchronous = true;
+    ExplorerOptions synchronous = options;
+    synchronous.scheduler.synchronous = true;
     open_with(synchronous, AT_I("1e30"));
     act("click 4");
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
@@ -393,8 +396,8 @@ static void a_screenshot_that_cannot_be_saved_says_so(void **state)
     (void)state;
     char folder[PATH_CAPACITY];
     SDL_strlcpy(folder, scratch_file("a-file", "not a folder"), sizeof folder);
-    Options blocked = options;
-    blocked.capture_dir = folder;
+    ExplorerOptions blocked = options;
+    blocked.capture_folder = folder;
     open_with(blocked, VALLEY);
     act("key F12");
     assert_true(explorer->status.message_is_error);
@@ -408,7 +411,7 @@ static void letter_keys_work_on_a_cyrillic_keyboard(void **state)
     SDL_Event press = {.key = {.type = SDL_KEYDOWN, .keysym = {.scancode = SDL_SCANCODE_P, .sym = 0x437}}};
     assert_int_equal(SDL_PushEvent(&press), 1);
     driver_settle(explorer);
-    assert_string_equal(explorer->location.colouring.palette.name, palette_builtin_name(1));
+    assert_string_equal(explorer->navigation.location.colouring.palette.name, palette_builtin_name(1));
 }
 
 static void notices_that_come_together_are_all_shown(void **state)
@@ -417,9 +420,9 @@ static void notices_that_come_together_are_all_shown(void **state)
     open_settled(VALLEY);
     log_notice("the first");
     log_notice("the second");
-    driver_frame(explorer);
+    driver_frame();
     assert_string_equal(explorer->status.message, "the first");
-    driver_frame(explorer);
+    driver_frame();
     assert_string_equal(explorer->status.message, "the second");
 }
 
@@ -435,20 +438,21 @@ static void any_run_of_actions_settles_on_renders_picture(void **state)
     open_with(options, AT_I("1e25"));
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < 12; i++) {
-            explorer_act(explorer, actions[random_bits(&seed) % SDL_arraysize(actions)]);
+            panels_act(driver_window->panels, actions[random_bits(&seed) % SDL_arraysize(actions)]);
             for (uint64_t frames = random_bits(&seed) % 4; frames > 0; frames--)
-                driver_frame(explorer);
+                driver_frame();
         }
         assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.005);
     }
 }
 
-static void the_dive_benchmark_reports_its_figures(void **state)
+// Runs a dive in the program, and returns its sharpness.
+static double dive_sharpness(const char *doublings, const char *speed, const char *seconds)
 {
-    (void)state;
-    const char *words[] = {PROGRAM,     "bench", "--dive",           "--json", "--re",        "0",
-                           "--im",      "1",     "--zoom",           "1e30",   "--size",      "160x100",
-                           "--devices", "cpu",   "--dive-doublings", "1",      "--dive-back", NULL};
+    const char *words[] = {PROGRAM,   "bench",        "--dive",    "--json", "--re",
+                           "0",       "--im",         "1",         "--zoom", "1e30",
+                           "--size",  "640x400",      "--devices", "cpu",    "--dive-doublings",
+                           doublings, "--dive-speed", speed,       NULL};
     Error error;
     char text[2048] = "";
     SDL_setenv("MANDELSCOPE_SETTINGS_DIR", scratch_path("settings"), true);
@@ -456,9 +460,17 @@ static void the_dive_benchmark_reports_its_figures(void **state)
     assert_ok(child, error);
     child_read(child, text, sizeof text - 1);
     assert_ok(child_finish(child, &error), error);
-    assert_non_null(strstr(text, "\"seconds\": 1.0,"));
+    assert_non_null(strstr(text, seconds));
     const char *sharpness = strstr(text, "\"sharpness\": ");
-    assert_near(sharpness ? SDL_atof(strchr(sharpness, ' ')) : -1, 0.505, 0.5);
+    return sharpness ? SDL_atof(strchr(sharpness, ' ')) : -1;
+}
+
+// One dive stays within its first samples, and the other outruns all of them in its only frame.
+static void the_dive_benchmark_tells_sharp_frames_from_blurred(void **state)
+{
+    (void)state;
+    assert_near(dive_sharpness("0.01", "0.02", "\"seconds\": 0.5,"), 0.99, 0.01);
+    assert_near(dive_sharpness("15", "1000", "\"seconds\": 0.0,"), 0.2, 0.2);
 }
 
 #define window_test(function) cmocka_unit_test_teardown(function, close_window)
@@ -483,7 +495,7 @@ int main(int argc, char **argv)
         window_test(letter_keys_work_on_a_cyrillic_keyboard),
         window_test(notices_that_come_together_are_all_shown),
         window_test(any_run_of_actions_settles_on_renders_picture),
-        window_test(the_dive_benchmark_reports_its_figures),
+        window_test(the_dive_benchmark_tells_sharp_frames_from_blurred),
         window_test(synchronous_running_gives_the_same_picture),
         window_test(a_screenshot_that_cannot_be_saved_says_so),
     };

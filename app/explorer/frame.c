@@ -1,0 +1,121 @@
+// The explorer's life: opening, its share of each frame, and closing.
+#include "app/explorer/explorer_state.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_FLIGHT_SPEED 2.0
+enum { DEFAULT_SAMPLES = 16 };
+
+static bool open_canvas(Explorer *explorer, Error *error)
+{
+    const ExplorerOptions *options = &explorer->options;
+    SchedulerOptions scheduler = options->scheduler;
+    if (scheduler.synchronous)
+        SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
+    if (!gl_window_open(&explorer->gl_window, options->width, options->height, options->debug, error) ||
+        !canvas_choose_devices(&scheduler, error))
+        return false;
+    explorer->canvas = canvas_open(&scheduler, error);
+    return explorer->canvas != NULL;
+}
+
+Explorer *explorer_open(const ExplorerOptions *options, const Location *location, Error *error)
+{
+    Explorer *explorer = calloc(1, sizeof *explorer);
+    if (!explorer) {
+        error_no_memory(error, "the window");
+        return NULL;
+    }
+    explorer->options = *options;
+    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES};
+    explorer->status.method = "";
+    navigation_init(&explorer->navigation);
+    view_init(&explorer->inset.view);
+    background_tasks_init(explorer);
+    for (int i = 0; i < MOST_SCREENSHOTS; i++)
+        location_init(&explorer->screenshots[i].location);
+    explorer_jump(explorer, location);
+    explorer->navigation.limit_by_hand =
+        options->limit_by_hand && location->limit != LOCATION_AUTOMATIC_LIMIT;
+    if (open_canvas(explorer, error))
+        return explorer;
+    explorer_close(explorer);
+    return NULL;
+}
+
+void explorer_close(Explorer *explorer)
+{
+    if (!explorer)
+        return;
+    screenshots_destroy(explorer);
+    background_tasks_destroy(explorer);
+    canvas_close(explorer->inset.canvas);
+    canvas_close(explorer->canvas);
+    gl_window_close(&explorer->gl_window);
+    view_clear(&explorer->inset.view);
+    navigation_clear(&explorer->navigation);
+    free(explorer);
+}
+
+static bool update_picture(Explorer *explorer, Error *error)
+{
+    Navigation *navigation = &explorer->navigation;
+    Location *location = &navigation->location;
+    Canvas *canvas = explorer->canvas;
+    RenderRequest request = {
+        .scene = location_scene(location, explorer->gl_window.width, explorer->gl_window.height),
+        .features = colouring_features(&location->colouring),
+        .velocity = navigation->velocity,
+        .jump = navigation->jump};
+    const RenderRequest *last = &canvas->request;
+    if (last->scene.width != request.scene.width || last->scene.height != request.scene.height ||
+        last->features != request.features)
+        navigation->paused = false;
+    request.scene.limit = navigation->limit;
+    request.paused = navigation->paused;
+    Appearance appearance = {&location->colouring, navigation->keep_fit,
+                             explorer_preferences(explorer).samples, explorer->measure_sharpness};
+    if (!canvas_update(canvas, &request, &appearance, error))
+        return false;
+    if (canvas->status.is_current) {
+        location->limit = navigation->limit != LOCATION_AUTOMATIC_LIMIT
+                              ? navigation->limit
+                              : canvas->status.scheduler_thread.limit;
+        location->colouring.fit = canvas->colouring.fit;
+    }
+    julia_update_inset(explorer);
+    return true;
+}
+
+bool explorer_update(Explorer *explorer, double seconds, Error *error)
+{
+    background_tasks_poll(explorer);
+    NavigationStep step = {explorer->frame_started_ms,         seconds,
+                           explorer->gl_window.width,          explorer->gl_window.height,
+                           explorer_motion_controls(explorer), explorer->canvas->scheduler_thread};
+    navigation_step(&explorer->navigation, &step);
+    if (!update_picture(explorer, error))
+        return false;
+    screenshots_tend(explorer);
+    status_update(explorer);
+    return true;
+}
+
+bool explorer_draw(const Explorer *explorer, Error *error)
+{
+    Viewport whole = {0, 0, explorer->gl_window.width, explorer->gl_window.height};
+    return canvas_draw(explorer->canvas, whole, error) && julia_draw_inset(explorer, error);
+}
+
+bool explorer_is_animating(const Explorer *explorer)
+{
+    return !explorer->navigation.velocity.at_rest || explorer->frames_due > 0;
+}
+
+bool explorer_is_idle(const Explorer *explorer)
+{
+    return !explorer_is_animating(explorer) && explorer->canvas->status.idle &&
+           (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
+           !explorer->finder.task.active && !explorer->loader.task.active &&
+           !screenshots_are_under_way(explorer);
+}

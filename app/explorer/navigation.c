@@ -1,0 +1,126 @@
+#include "app/explorer/navigation.h"
+
+#include "render/base/clock.h"
+
+#define PAUSE_THAT_MAKES_A_PLACE_MS 600 // a view that stood this long is worth coming back to
+#define REST_AFTER_MS 60                // a pause this long in a drag starts the exact picture
+
+void navigation_init(Navigation *navigation)
+{
+    location_init(&navigation->location);
+    location_init(&navigation->outer);
+    view_init(&navigation->entered);
+    view_init(&navigation->last_view);
+    transition_init(&navigation->transition);
+    autopilot_init(&navigation->autopilot);
+    navigation->autopilot.seed = SDL_GetPerformanceCounter();
+}
+
+void navigation_clear(Navigation *navigation)
+{
+    history_clear(&navigation->history);
+    autopilot_clear(&navigation->autopilot);
+    transition_clear(&navigation->transition);
+    view_clear(&navigation->last_view);
+    view_clear(&navigation->entered);
+    location_clear(&navigation->outer);
+    location_clear(&navigation->location);
+}
+
+void navigation_stop(Navigation *navigation)
+{
+    motion_stop(&navigation->motion);
+    navigation->transition.active = navigation->autopilot.active = false;
+    navigation->gesture = GESTURE_NONE;
+    navigation->is_a_place = false;
+}
+
+void navigation_jump(Navigation *navigation, const Location *location)
+{
+    navigation_stop(navigation);
+    if (location != &navigation->location)
+        location_copy(&navigation->location, location);
+    view_copy(&navigation->last_view, &location->view);
+    navigation->limit = location->limit;
+    navigation->limit_by_hand = navigation->paused = false;
+    navigation->keep_fit = location->colouring.fit.base != 0;
+    navigation->moved_ms = -INFINITY;
+    navigation->jump++;
+}
+
+void navigation_take_control(Navigation *navigation)
+{
+    navigation->transition.active = navigation->autopilot.active = false;
+    navigation->is_a_place |= clock_ms() - navigation->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
+}
+
+void navigation_set_limit(Navigation *navigation, uint64_t limit)
+{
+    navigation->limit = SDL_min(limit, SCENE_MAX_LIMIT);
+    navigation->limit_by_hand = limit != LOCATION_AUTOMATIC_LIMIT;
+    if (navigation->limit_by_hand)
+        navigation->location.limit = navigation->limit;
+    navigation->keep_fit = navigation->paused = false;
+}
+
+void navigation_travel(Navigation *navigation, const View *destination, int height)
+{
+    const View *view = &navigation->location.view;
+    double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
+    history_leave(&navigation->history, &navigation->location);
+    navigation_stop(navigation);
+    transition_start(&navigation->transition, view, height, destination,
+                     fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
+    navigation->arrival_period = 0;
+}
+
+static void remember_last_view(Navigation *navigation)
+{
+    Location left;
+    location_init(&left);
+    location_copy(&left, &navigation->location);
+    view_copy(&left.view, &navigation->last_view);
+    history_leave(&navigation->history, &left);
+    location_clear(&left);
+    navigation->is_a_place = false;
+}
+
+// Lets go of what belonged to the view that has just been left.
+static void note_motion(Navigation *navigation, bool in_transition, double now_ms)
+{
+    View *view = &navigation->location.view;
+    if (view_equal(view, &navigation->last_view))
+        return;
+    if (navigation->is_a_place)
+        remember_last_view(navigation);
+    bool zoomed = magnitude_log2(magnitude_divide(view->zoom, navigation->last_view.zoom)) != 0;
+    bool to_minibrot = in_transition && navigation->arrival_period != 0;
+    if (zoomed && !navigation->limit_by_hand && !to_minibrot)
+        navigation->limit = LOCATION_AUTOMATIC_LIMIT;
+    navigation->location.period = to_minibrot ? navigation->arrival_period : 0;
+    navigation->keep_fit = navigation->paused = false;
+    navigation->moved_ms = now_ms;
+    view_copy(&navigation->last_view, view);
+}
+
+void navigation_step(Navigation *navigation, const NavigationStep *step)
+{
+    View *view = &navigation->location.view;
+    ViewVelocity *velocity = &navigation->velocity;
+    const MotionControls *controls = &step->controls;
+    *velocity =
+        (ViewVelocity){.focus_x = controls->pointer_x, .focus_y = controls->pointer_y, .zoom_left = INFINITY};
+    bool in_transition = navigation->transition.active, moving = true;
+    if (in_transition)
+        transition_step(&navigation->transition, step->seconds, view, step->height, velocity);
+    else if (navigation->autopilot.active)
+        autopilot_step(&navigation->autopilot, step->scheduler, controls->flight_speed, step->seconds, view,
+                       &(Scene){.width = step->width, .height = step->height}, velocity);
+    else
+        moving = motion_step(&navigation->motion, controls, step->seconds, view, step->height, velocity);
+    navigation->in_flight =
+        in_transition || navigation->autopilot.active || motion_is_held(&navigation->motion);
+    view_keep_within_bounds(view);
+    note_motion(navigation, in_transition, step->now_ms);
+    velocity->at_rest = !moving && step->now_ms - navigation->moved_ms >= REST_AFTER_MS;
+}

@@ -1,0 +1,54 @@
+// Where the explorer is, where it has been, and what is moving it.
+#pragma once
+
+#include "app/explorer/autopilot.h"
+#include "app/explorer/history.h"
+#include "app/explorer/motion.h"
+#include "app/explorer/transition.h"
+
+typedef enum Gesture { GESTURE_NONE, GESTURE_PAN, GESTURE_BOX, GESTURE_TURN } Gesture;
+
+typedef struct Navigation {
+    Location location; // as on the screen
+    // The limit is the user's, or one that came with the location and holds until the zoom changes, or else 0
+    // for automatic. Likewise a location's colour fit holds until the view moves.
+    uint64_t limit;
+    bool limit_by_hand, keep_fit;
+    uint32_t jump; // as in RenderRequest
+    bool paused;   // by Esc, until the view changes
+    History history;
+    bool is_a_place; // `last_view` goes into the history once the view leaves it
+    Location outer;  // the Mandelbrot location that a Julia set was last entered from
+    View entered;    // and that set
+
+    Gesture gesture; // the drag that is under way
+    Motion motion;
+    Transition transition;
+    uint64_t arrival_period; // of the minibrot that the transition ends at; 0 if none
+    Autopilot autopilot;
+    ViewVelocity velocity;
+    bool in_flight; // moving by more than the tail of an eased step
+    View last_view; // of the previous frame
+    double moved_ms;
+} Navigation;
+
+void navigation_init(Navigation *navigation); // on a zeroed one
+void navigation_clear(Navigation *navigation);
+
+void navigation_stop(Navigation *navigation);                           // whatever moves the view
+void navigation_jump(Navigation *navigation, const Location *location); // leaves no history
+void navigation_take_control(Navigation *navigation);                   // call before the user moves the view
+void navigation_set_limit(Navigation *navigation, uint64_t limit);      // or LOCATION_AUTOMATIC_LIMIT
+
+// Starts an eased transition, in a picture of this height.
+void navigation_travel(Navigation *navigation, const View *destination, int height);
+
+// What a frame's motion depends on.
+typedef struct NavigationStep {
+    double now_ms, seconds; // the latter since the last frame
+    int width, height;
+    MotionControls controls;
+    SchedulerThread *scheduler; // whose samples steer the autopilot
+} NavigationStep;
+
+void navigation_step(Navigation *navigation, const NavigationStep *step);

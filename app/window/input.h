@@ -1,0 +1,19 @@
+// Turns SDL's events into motion and actions, for the panels or the explorer.
+#pragma once
+
+#include "app/explorer/explorer_state.h"
+#include "app/panels/panels.h"
+
+// Set the first two, and zero the rest.
+typedef struct Input {
+    Explorer *explorer;
+    Panels *panels;
+    double start_x, start_y; // the screen offset where the drag began
+    double speed_x, speed_y; // of the drag, in pixels a second
+    Uint32 pressed_at, dragged_at;
+    int moves; // in this drag
+    SDL_Scancode held_by[HELD_ACTIONS];
+} Input;
+
+void input_event(Input *input, SDL_Event *event);
+void input_draw(const Input *input); // the box that is being dragged
