@@ -16,7 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 WINDOWS_ONLY = sorted([*ROOT.glob("render/base/win32/*.c"), *ROOT.glob("vs2022/*.c")])
-LIBRARY_HEADERS = ["GL", "KHR", "SDL2", "cmocka.h", "mpfr.h", "libpng16", "zlib.h", "zconf.h"]
+LIBRARY_HEADERS = ["GL", "KHR", "SDL2", "cmocka.h", "mpfr.h", "libpng16", "zlib.h", "zconf.h",
+                   "utf8proc.h"]
 SDL_CONFIG = """#include "SDL_platform.h"
 #define HAVE_STDINT_H 1
 #define HAVE_STDDEF_H 1

@@ -1,6 +1,6 @@
 // Scan-line OpenEXR with Kalles Fraktaler's raw channels. The library lays out the file; the ZIP chunks are
 // compressed here, because they are made apart from it, even by other processes.
-#include "render/formats/deflate.h"
+#include "render/formats/compress.h"
 #include "render/formats/exr_reader.h"
 #include "render/formats/picture_writer.h"
 
@@ -28,33 +28,20 @@ static void predict(const uint8_t *bytes, size_t size, uint8_t *restrict out)
     }
 }
 
-// Returns the size of the zlib stream.
-static size_t pack(const uint8_t *bytes, size_t size, uint8_t *out)
-{
-    deflate_put_header(out);
-    Deflater deflater = {.out = out + DEFLATE_HEADER_BYTES};
-    for (size_t at = 0; at < size; at += DEFLATE_BLOCK_BYTES)
-        deflate_block(&deflater, bytes + at, SDL_min(size - at, DEFLATE_BLOCK_BYTES));
-    deflate_flush(&deflater);
-    deflate_put_trailer(deflater.out, deflate_checksum(1, bytes, size));
-    return (size_t)(deflater.out - out) + DEFLATE_TRAILER_BYTES;
-}
-
 static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
 {
     size_t size = (size_t)row_count * raster_row_bytes(raster);
-    if (!piece_reserve(piece, deflate_room(size, size / DEFLATE_BLOCK_BYTES + 1), error))
-        return false;
     uint8_t *predicted = malloc(size);
     if (!predicted)
         return error_no_memory(error, "the EXR's compressor");
     predict(rows, size, predicted);
-    size_t packed = pack(predicted, size, piece->bytes);
+    bool ok = compress_piece(piece, 0, predicted, size, FRAMING_ZLIB, error);
     free(predicted);
-    if (packed >= size) // a chunk that does not shrink is stored as it is
+    if (ok && piece->size >= size) { // a chunk that does not shrink is stored as it is
         memcpy(piece->bytes, rows, size);
-    piece->size = SDL_min(packed, size);
-    return true;
+        piece->size = size;
+    }
+    return ok;
 }
 
 static int64_t write_at(exr_const_context_t context, void *data, const void *bytes, uint64_t size,

@@ -13,7 +13,7 @@ typedef struct Block {
     int line;
 } Block;
 
-static Field block_field(const TomlText *toml, const char *block, const char *key)
+static Field block_field(const TomlDocument *toml, const char *block, const char *key)
 {
     char path[64];
     snprintf(path, sizeof path, "%s.%s", block, key);
@@ -23,7 +23,7 @@ static Field block_field(const TomlText *toml, const char *block, const char *ke
 }
 
 // Does nothing to a block that already has a name.
-static bool name_block(const TomlText *toml, const char *path, Block *block, Error *error)
+static bool name_block(const TomlDocument *toml, const char *path, Block *block, Error *error)
 {
     static const char *const switches[] = {"abs_x", "abs_y", "neg_x", "neg_y"};
     bool on[4] = {false};
@@ -50,7 +50,7 @@ static bool name_block(const TomlText *toml, const char *path, Block *block, Err
     return true;
 }
 
-static bool check_formula(const TomlText *toml, Error *error)
+static bool check_formula(const TomlDocument *toml, Error *error)
 {
     Block block = {"", 0};
     if (!name_block(toml, "formula", &block, error))
@@ -72,7 +72,7 @@ static bool check_formula(const TomlText *toml, Error *error)
 }
 
 // Fraktaler 3 stretches before it turns, and turns the other way.
-static bool read_matrix(const TomlText *toml, View *view, Error *error)
+static bool read_matrix(const TomlDocument *toml, View *view, Error *error)
 {
     Field amount = toml_find(toml, "transform.stretch_amount");
     MatrixParts parts = {0};
@@ -88,7 +88,7 @@ static bool read_matrix(const TomlText *toml, View *view, Error *error)
     return view_set_matrix(view, matrix_from_parts(parts), amount, error);
 }
 
-static bool read_document(const TomlText *toml, Location *location, Error *error)
+static bool read_document(const TomlDocument *toml, Location *location, Error *error)
 {
     PointFields centre = {toml_find(toml, "location.real"), toml_find(toml, "location.imag")};
     Field zoom = toml_find(toml, "location.zoom");
@@ -132,11 +132,11 @@ bool f3_read(Reading *reading, Error *error)
 {
     if (reading->colours_only) // its colours are a shader
         return true;
-    TomlText toml;
-    bool done = toml_read(&toml, reading->text, error) && read_document(&toml, &reading->location, error);
+    TomlDocument *toml = toml_read(reading->text, error);
+    bool done = toml && read_document(toml, &reading->location, error);
     if (done)
-        note_stray_key(toml.document, reading);
-    toml_release(&toml);
+        note_stray_key(toml, reading);
+    toml_close(toml);
     return done;
 }
 

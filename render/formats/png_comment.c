@@ -1,117 +1,95 @@
 #include "render/formats/png_comment.h"
 
-#include "render/base/platform.h"
 #include "render/formats/text.h"
 
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
+enum { SIGNATURE_BYTES = 8, MOST_HEAD_BYTES = 256 }; // the latter of a text chunk, before its text
 
-static const char keyword[] = "Comment";
+typedef struct PngInput {
+    FILE *file;
+    bool is_damaged, is_too_long;
+} PngInput;
 
-typedef struct Bytes {
-    uint8_t *data;
-    size_t size;
-} Bytes;
-
-static uint32_t big_endian(const uint8_t *bytes)
+// No FILE may cross into the library, which on Windows can have another C runtime.
+static void read_bytes(png_structp png, png_bytep bytes, size_t size)
 {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    if (fread(bytes, 1, size, ((PngInput *)png_get_io_ptr(png))->file) != size)
+        png_error(png, "cut short");
 }
 
-static bool damaged(Error *error)
+// libpng drops a text chunk that it cannot take, with a warning that starts with the chunk's type.
+static void note_warning(png_structp png, png_const_charp text)
 {
-    return error_set(error, ERROR_BAD_INPUT, "the PNG is damaged or cut short");
-}
-
-// Leaves the file just after the keyword, and gives the chunk's length, type and keyword.
-static bool find_comment(FILE *file, uint8_t head[8 + sizeof keyword], Error *error)
-{
-    if (fread(head, 1, 8, file) != 8 || memcmp(head, "\x89PNG\r\n\x1a\n", 8) != 0)
-        return error_set(error, ERROR_BAD_INPUT, "not a PNG");
-    for (uint64_t offset = 8;; offset += 12 + (uint64_t)big_endian(head)) {
-        size_t size = platform_seek(file, offset) ? fread(head, 1, 8 + sizeof keyword, file) : 0;
-        if (size >= 8 && memcmp(head + 4, "IEND", 4) == 0)
-            return error_set(error, ERROR_BAD_INPUT, "the PNG has no Comment with a location in it");
-        if (size < 8 + sizeof keyword || head[4] < 'A')
-            return damaged(error);
-        bool is_text = memcmp(head + 4, "tEXt", 4) == 0 || memcmp(head + 4, "zTXt", 4) == 0 ||
-                       memcmp(head + 4, "iTXt", 4) == 0;
-        if (is_text && big_endian(head) >= sizeof keyword &&
-            span_equal((Span){(const char *)head + 8, sizeof keyword}, (Span){keyword, sizeof keyword}))
-            return true;
+    PngInput *input = png_get_error_ptr(png);
+    if (strncmp(text, "tEXt", 4) == 0 || strncmp(text, "zTXt", 4) == 0 || strncmp(text, "iTXt", 4) == 0) {
+        input->is_damaged = true;
+        input->is_too_long |= strstr(text, "too large") || strstr(text, "memory");
     }
 }
 
-static bool read_body(FILE *file, const uint8_t *head, Bytes *body, Error *error)
+static void give_up(png_structp png, png_const_charp text)
 {
-    body->size = big_endian(head) - sizeof keyword;
-    if (body->size > TEXT_MAX_BYTES)
-        return text_too_long(error);
-    body->data = malloc(body->size + 4);
-    if (!body->data)
-        return error_no_memory(error, "the PNG's comment");
-    return (fread(body->data, 1, body->size + 4, file) == body->size + 4 &&
-            crc32(crc32(0, head + 4, 4 + sizeof keyword), body->data, (uInt)body->size) ==
-                big_endian(body->data + body->size)) ||
-           damaged(error);
+    note_warning(png, text);
+    ((PngInput *)png_get_error_ptr(png))->is_damaged = true;
+    png_longjmp(png, 1);
 }
 
-static void drop_front(Bytes *body, size_t count)
+static const char *find_comment(png_structp png, png_infop info)
 {
-    body->size -= count;
-    memmove(body->data, body->data + count, body->size);
+    png_textp texts = NULL;
+    int count = png_get_text(png, info, &texts, NULL);
+    for (int i = 0; i < count; i++)
+        if (span_is(span_of(texts[i].key), "Comment"))
+            return texts[i].text;
+    return NULL;
 }
 
-static bool unpack(Bytes *body, Error *error)
+// A comment that comes before any damage still counts.
+static void read_chunks(png_structp png, png_infop info)
 {
-    enum { DEFLATE_BEST_RATIO = 1032 };
-    size_t room = (size_t)SDL_min((uint64_t)body->size * DEFLATE_BEST_RATIO, TEXT_MAX_BYTES) + 1;
-    Bytes packed = *body;
-    body->data = malloc(room);
-    z_stream stream = {.next_in = packed.data,
-                       .avail_in = (uInt)packed.size,
-                       .next_out = body->data,
-                       .avail_out = (uInt)room};
-    int status = body->data ? inflateInit(&stream) : Z_MEM_ERROR;
-    if (status == Z_OK) {
-        status = inflate(&stream, Z_FINISH);
-        inflateEnd(&stream);
-    }
-    free(packed.data);
-    body->size = room - stream.avail_out;
-    if (status == Z_MEM_ERROR)
-        return error_no_memory(error, "the PNG's comment");
-    return body->size > TEXT_MAX_BYTES ? text_too_long(error) : status == Z_STREAM_END || damaged(error);
-}
-
-// zTXt has a method byte before its text. iTXt has a flag, a method byte and two strings.
-static bool extract_text(uint8_t kind, Bytes *body, Error *error)
-{
-    if (kind == 't')
-        return true;
-    size_t start = kind == 'z' ? 1 : 2;
-    int strings = kind == 'z' ? 0 : 2;
-    for (; strings && start < body->size; start++)
-        strings -= body->data[start] == 0;
-    if (strings || start > body->size)
-        return damaged(error);
-    bool packed = kind == 'z' || body->data[0];
-    drop_front(body, start);
-    return !packed || unpack(body, error);
+    if (setjmp(png_jmpbuf(png)))
+        return;
+    png_read_info(png, info);
+    if (find_comment(png, info))
+        return;
+    png_start_read_image(png);
+    png_read_end(png, info);
 }
 
 char *png_comment_read(FILE *file, size_t *size, Error *error)
 {
-    uint8_t head[8 + sizeof keyword];
-    Bytes body = {0};
-    if (!find_comment(file, head, error) || !read_body(file, head, &body, error) || !body.data ||
-        !extract_text(head[4], &body, error)) {
-        free(body.data);
+    png_byte signature[SIGNATURE_BYTES];
+    if (fread(signature, 1, sizeof signature, file) != sizeof signature ||
+        png_sig_cmp(signature, 0, sizeof signature) != 0) {
+        error_set(error, ERROR_BAD_INPUT, "not a PNG");
         return NULL;
     }
-    *size = body.size;
-    return (char *)body.data;
+    PngInput input = {.file = file};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, give_up, note_warning);
+    png_infop info = png_create_info_struct(png);
+    if (info) {
+        png_set_read_fn(png, &input, read_bytes);
+        png_set_sig_bytes(png, sizeof signature);
+        png_set_chunk_malloc_max(png, TEXT_MAX_BYTES + MOST_HEAD_BYTES);
+        png_set_crc_action(png, PNG_CRC_WARN_USE, PNG_CRC_WARN_DISCARD);
+        read_chunks(png, info);
+    }
+    const char *text = find_comment(png, info);
+    *size = text ? strlen(text) : 0;
+    char *copy = text ? malloc(*size + 1) : NULL;
+    if (copy)
+        memcpy(copy, text, *size + 1);
+    else if (text || !info)
+        error_no_memory(error, "the PNG's comment");
+    else if (input.is_too_long)
+        text_too_long(error);
+    else
+        error_set(error, ERROR_BAD_INPUT,
+                  input.is_damaged ? "the PNG is damaged or cut short"
+                                   : "the PNG has no Comment with a location in it");
+    png_destroy_read_struct(&png, &info, NULL);
+    return copy;
 }

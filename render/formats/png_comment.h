@@ -5,6 +5,6 @@
 
 #include <stdio.h>
 
-// Finds the first Comment, before or after the pixels, in a tEXt, zTXt or iTXt chunk. It reads no pixels.
+// Finds the first Comment, before or after the pixels, in a tEXt, zTXt or iTXt chunk.
 // The caller frees the bytes.
 char *png_comment_read(FILE *file, size_t *size, Error *error);

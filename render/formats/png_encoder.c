@@ -1,8 +1,10 @@
 // PNG, which libpng cannot write in parallel. Each piece is an IDAT chunk of deflate blocks that refer to
 // nothing before them and end on a byte, so the pieces in order make one zlib stream.
-#include "render/formats/deflate.h"
+#include "render/formats/compress.h"
 #include "render/formats/picture_writer.h"
 
+#include <crc.h>
+#include <igzip_lib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -19,7 +21,7 @@ static size_t wrap_chunk(uint8_t *chunk, const char type[4], size_t size)
 {
     put_big_endian(chunk, (uint32_t)size);
     memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_HEAD + size, (uint32_t)crc32_z(0, chunk + 4, size + 4));
+    put_big_endian(chunk + CHUNK_HEAD + size, crc32_gzip_refl(0, chunk + 4, size + 4));
     return CHUNK_HEAD + size + CHUNK_TAIL;
 }
 
@@ -57,29 +59,18 @@ static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, si
 static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Piece *piece, Error *error)
 {
     size_t size = raster_row_bytes(raster);
-    int block_rows = (int)SDL_min(DEFLATE_BLOCK_BYTES / size + 1, PIECE_ROWS);
-    size_t room = deflate_room((size + 1) * (size_t)row_count, (size_t)row_count);
-    if (!piece_reserve(piece, CHUNK_HEAD + room + CHUNK_TAIL, error))
-        return false;
-    uint8_t *block = malloc((size + 1) * (size_t)block_rows);
-    if (!block)
+    size_t filtered_size = (size + 1) * (size_t)row_count;
+    uint8_t *filtered = malloc(filtered_size);
+    if (!filtered)
         return error_no_memory(error, "the PNG's compressor");
-    Deflater deflater = {.out = piece->bytes + CHUNK_HEAD};
-    piece->checksum = 1;
-    size_t filled = 0;
-    for (int y = 0; y < row_count; y++, rows += size) {
-        filter_row(rows, y > 0 ? rows - size : NULL, size, raster->format.bytes, block + filled);
-        filled += size + 1;
-        if ((y + 1) % block_rows == 0 || y + 1 == row_count) {
-            piece->checksum = deflate_checksum(piece->checksum, block, filled);
-            deflate_block(&deflater, block, filled);
-            filled = 0;
-        }
-    }
-    deflate_flush(&deflater);
-    piece->size = wrap_chunk(piece->bytes, "IDAT", (size_t)(deflater.out - piece->bytes) - CHUNK_HEAD);
-    free(block);
-    return true;
+    for (size_t y = 0; y < (size_t)row_count; y++, rows += size)
+        filter_row(rows, y > 0 ? rows - size : NULL, size, raster->format.bytes, filtered + y * (size + 1));
+    piece->checksum = isal_adler32(1, filtered, filtered_size);
+    bool ok = compress_piece(piece, CHUNK_HEAD, filtered, filtered_size, FRAMING_JOINABLE, error);
+    if (ok)
+        piece->size = wrap_chunk(piece->bytes, "IDAT", piece->size - CHUNK_HEAD);
+    free(filtered);
+    return ok;
 }
 
 static bool begin(Writer *writer, Error *error)
@@ -90,8 +81,7 @@ static bool begin(Writer *writer, Error *error)
     uint8_t header[13] = {[8] = raster->format.kind == PIXELS_RGB16 ? 16 : 8, [9] = 2 /* RGB */};
     put_big_endian(header, (uint32_t)raster->width);
     put_big_endian(header + 4, (uint32_t)raster->height);
-    uint8_t zlib_header[DEFLATE_HEADER_BYTES];
-    deflate_put_header(zlib_header);
+    static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate with a window of 32 KiB
     writer->checksum = 1;
     return output_write(&writer->output, signature, sizeof signature, error) &&
            write_chunk(writer, "IHDR", header, sizeof header, "", error) &&
@@ -109,8 +99,8 @@ static bool append(Writer *writer, const Piece *piece, int row_count, Error *err
 
 static bool end(Writer *writer, Error *error)
 {
-    uint8_t trailer[DEFLATE_TRAILER_BYTES];
-    deflate_put_trailer(trailer, writer->checksum);
+    uint8_t trailer[6] = {0x03, 0x00}; // an empty last block, and then the checksum
+    put_big_endian(trailer + 2, writer->checksum);
     return write_chunk(writer, "IDAT", trailer, sizeof trailer, "", error) &&
            write_chunk(writer, "IEND", "", 0, "", error);
 }

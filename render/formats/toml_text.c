@@ -1,15 +1,10 @@
 #include "render/formats/toml_text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The parser takes memory for each value, and stack for each dot of a key. It is slow over long strings and
-// copies them several times, so long numbers go round it.
-enum { MAX_VALUES = 50000, MAX_KEY_DOTS = 1000, MAX_PARSED_MIB = 4, LONG_NUMBER = 50 };
-
-// Starts a string that stands for a long number. No value that we read may hold a control character.
-enum { OFFSET_MARK = 1 };
+// toml++ does not limit these. It takes memory for each value, and stack for each dot of a key.
+enum { MAX_VALUES = 50000, MAX_KEY_DOTS = 1000 };
 
 static const char number_characters[] = "0123456789+-.,_eE \n\\";
 
@@ -86,22 +81,16 @@ static void add_on_one_line(Builder *out, Span number)
 }
 
 // The line ends that the number had come after it.
-static void add_quoted(Builder *out, Builder *long_numbers, Span number, int line_ends)
+static void add_quoted(Builder *out, Span number, int line_ends)
 {
     builder_add_span(out, span_of("\""));
-    if (number.size < LONG_NUMBER) {
-        add_on_one_line(out, number);
-    } else {
-        builder_add(out, "\\u%04x%" PRIu64, (unsigned)OFFSET_MARK, (uint64_t)long_numbers->size);
-        add_on_one_line(long_numbers, number);
-        builder_add_span(long_numbers, span_of("\n"));
-    }
+    add_on_one_line(out, number);
     builder_add_span(out, span_of("\""));
     for (int i = 0; i < line_ends; i++)
         builder_add_span(out, span_of("\n"));
 }
 
-static char *repair(const char *text, Builder *long_numbers, Error *error)
+static char *repair(const char *text, Error *error)
 {
     Builder out = {0};
     const char *at = drop_titles(text, &out);
@@ -119,30 +108,23 @@ static char *repair(const char *text, Builder *long_numbers, Error *error)
                        "has more digits than the limit of %d", DECIMAL_MAX_DIGITS);
             return NULL;
         }
-        add_quoted(&out, long_numbers, number, (int)line_ends);
+        add_quoted(&out, number, (int)line_ends);
         at = end;
     }
     builder_add_span(&out, span_of(at));
-    out.failed |= long_numbers->failed;
-    if (out.size <= (size_t)MAX_PARSED_MIB << 20)
-        return builder_finish(&out, error);
-    free(out.text);
-    error_set(error, ERROR_BAD_INPUT, "beside its numbers, it has more text than the limit of %d MiB",
-              MAX_PARSED_MIB);
-    return NULL;
+    return builder_finish(&out, error);
 }
 
-bool toml_read(TomlText *toml, const char *text, Error *error)
+TomlDocument *toml_read(const char *text, Error *error)
 {
-    *toml = (TomlText){0};
-    char *repaired = check_size(span_of(text), error) ? repair(text, &toml->long_numbers, error) : NULL;
+    char *repaired = check_size(span_of(text), error) ? repair(text, error) : NULL;
     if (!repaired)
-        return false;
+        return NULL;
     TomlFault fault;
-    toml->document = toml_open(repaired, &fault);
+    TomlDocument *document = toml_open(repaired, &fault);
     free(repaired);
-    if (toml->document)
-        return true;
+    if (document)
+        return document;
     Span rest = span_of(text);
     Field field = {"TOML", rest, fault.line};
     for (int line = 1; line <= fault.line; line++)
@@ -153,13 +135,7 @@ bool toml_read(TomlText *toml, const char *text, Error *error)
         field_fail(field, error, "is not valid (%s)", cause);
     else
         error_no_memory(error, "the TOML");
-    return false;
-}
-
-void toml_release(TomlText *toml)
-{
-    toml_close(toml->document);
-    free(toml->long_numbers.text);
+    return NULL;
 }
 
 static TomlValue find_value(const TomlDocument *document, const char *path)
@@ -170,23 +146,14 @@ static TomlValue find_value(const TomlDocument *document, const char *path)
     return (TomlValue){0};
 }
 
-static Span value_text(const Builder *long_numbers, const char *text)
+Field toml_find(const TomlDocument *toml, const char *path)
 {
-    uint64_t offset = *text == OFFSET_MARK ? strtoull(text + 1, NULL, 10) : UINT64_MAX;
-    if (offset >= long_numbers->size)
-        return span_of(text);
-    Span rest = {long_numbers->text + offset, long_numbers->size - (size_t)offset};
-    return span_cut(&rest, '\n');
+    TomlValue value = find_value(toml, path);
+    return (Field){path, value.text ? span_of(value.text) : (Span){0}, value.line};
 }
 
-Field toml_find(const TomlText *toml, const char *path)
+bool toml_check_exact(const TomlDocument *toml, const char *path, Error *error)
 {
-    TomlValue value = find_value(toml->document, path);
-    return (Field){path, value.text ? value_text(&toml->long_numbers, value.text) : (Span){0}, value.line};
-}
-
-bool toml_check_exact(const TomlText *toml, const char *path, Error *error)
-{
-    return !find_value(toml->document, path).is_float ||
+    return !find_value(toml, path).is_float ||
            field_fail(toml_find(toml, path), error, "must be a number in quotes");
 }

@@ -90,9 +90,9 @@ int run_for_each_spot(const char *group, CMUnitTestFunction test)
 
 void assert_spots_reach_every_phase(void (*run)(const Spot *spot, uint32_t phases[TYPE_COUNT]))
 {
-    static const char *const names[] = {"home",           "minibrot 1e48",
-                                        "dendrite 1e400", "Julia 1e40, with an attracting point",
-                                        "minibrot 1e720", "Julia 1e200, at the critical point"};
+    static const char *const names[] = {"home", "minibrot 1e48", "dendrite 1e400",
+                                        "Julia 1e40, with an attracting point",
+                                        "Julia 1e40, with a superattracting cycle"};
     uint32_t phases[TYPE_COUNT] = {0};
     for (size_t i = 0; i < SDL_arraysize(names); i++)
         run(spot_named(names[i]), phases);

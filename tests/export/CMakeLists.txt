@@ -4,7 +4,6 @@ target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
 
 add_unit_test(export_conveyor ordered_pipeline.c)
 set_tests_properties(export_conveyor PROPERTIES LABELS threads)
-add_unit_test(export_deflate deflate.c)
 
 set(programs stills videos)
 if(NOT MSVC AND NOT APPLE) # it needs the linker's --wrap

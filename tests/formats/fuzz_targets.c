@@ -107,7 +107,7 @@ static void run_png(const char *type, const uint8_t *data, size_t size)
 {
     FILE *file = tmpfile();
     require(file != NULL, "a temporary file", "");
-    bool written = type ? fputs(PNG_SIGNATURE, file) >= 0 && png_put_chunk(file, type, "Comment", data, size)
+    bool written = type ? png_put_start(file) && png_put_chunk(file, type, "Comment", data, size)
                         : fwrite(data, 1, size, file) == size;
     require(written && platform_seek(file, 0), "a temporary file", "");
     Error error = {0};

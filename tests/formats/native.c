@@ -214,10 +214,8 @@ static const char *write_png(const char *type, const char *keyword, const void *
 {
     const char *path = scratch_path("a.png");
     FILE *file = platform_open(path, "wb");
-    assert_true(file && fputs(PNG_SIGNATURE, file) >= 0 && png_put_chunk(file, "tEXt", "Comments", "x", 1) &&
-                png_put_chunk(file, "IDAT", "", "pixels", 6) &&
-                png_put_chunk(file, type, keyword, data, size) && png_put_chunk(file, "IEND", "", "", 0) &&
-                fclose(file) == 0);
+    assert_true(file && png_put_start(file) && png_put_chunk(file, type, keyword, data, size) &&
+                png_put_chunk(file, "IEND", "", "", 0) && fclose(file) == 0);
     return path;
 }
 
@@ -268,7 +266,6 @@ static void limits_are_named(void **state)
     assert_long_text_refused("Im: 0\n", "Key: 1\n", MAX_KEY_LINES, "", "more keys");
     assert_long_text_refused("[location]\n", "a.", 5000, "a = 1", "more dots");
     assert_long_text_refused("[location]\na = [", "[],", 50000, "]", "more values");
-    assert_long_text_refused("location.real = 0\n#", "abcdefgh", 1 << 19, "", "limit of 4 MiB");
     assert_long_text_refused("location.real = \"0.", "12345678", 1 << 19, "\"\nlocation.zoom = 9e-7",
                              "line 2: location.zoom");
     assert_long_text_refused("location.real = 0\nlocation.imag = 0.5.", "1", 99, "",

@@ -26,3 +26,13 @@ static inline bool png_put_chunk(FILE *file, const char *type, const char *keywo
            fwrite(keyword, 1, head, file) == head && fwrite(data, 1, size, file) == size &&
            png_put_word(file, (uint32_t)sum);
 }
+
+// The signature, the header and the pixels of a picture of one black pixel.
+static inline bool png_put_start(FILE *file)
+{
+    static const uint8_t header[] = {0, 0, 0, 1, 0, 0, 0, 1, 8, 0, 0, 0, 0};
+    static const uint8_t pixels[] = {0x78, 0x9c, 0x63, 0x60, 0x00, 0x00, 0x00, 0x02, 0x00, 0x01};
+    return fputs(PNG_SIGNATURE, file) >= 0 && png_put_chunk(file, "IHDR", "", header, sizeof header) &&
+           png_put_chunk(file, "tEXt", "Comments", "x", 1) &&
+           png_put_chunk(file, "IDAT", "", pixels, sizeof pixels);
+}
