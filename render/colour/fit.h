@@ -1,8 +1,8 @@
 // What the automatic and histogram mappings know of a picture's counts.
 #pragma once
 
-#include "kernels/shade/colour.h"
 #include "kernels/sample.h"
+#include "kernels/shade/colour.h"
 
 #include <stddef.h>
 
