@@ -4,22 +4,26 @@
 
 typedef struct Compressor {
     struct isal_zstream stream;
-    uint8_t work[ISAL_DEF_LVL1_DEFAULT];
+    struct isal_huff_histogram histogram;
+    struct isal_hufftables codes;
 } Compressor;
 
+// Level 0, with codes fitted to the middle quarter of the bytes. The output of levels 1 and 2 is no smaller,
+// and in ISA-L 2.30 it depends on the address of the stream, so equal exports would differ.
 bool compress_piece(Piece *piece, size_t margin, uint8_t *bytes, size_t size, Framing framing, Error *error)
 {
     size_t room = size + size / 64 + 1024; // what does not shrink is stored, at a few bytes a block
     if (!piece_reserve(piece, room + 2 * margin, error))
         return false;
-    Compressor *compressor = malloc(sizeof *compressor);
+    Compressor *compressor = calloc(1, sizeof *compressor);
     if (!compressor)
         return error_no_memory(error, "the compressor");
     struct isal_zstream *stream = &compressor->stream;
     isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf = compressor->work;
-    stream->level_buf_size = sizeof compressor->work;
+    isal_update_histogram(bytes + size / 8 * 3, (int)(size / 4), &compressor->histogram);
+    if (isal_create_hufftables(&compressor->codes, &compressor->histogram) ==
+        0) // or else the standard ones serve
+        stream->hufftables = &compressor->codes;
     stream->gzip_flag = framing == FRAMING_ZLIB ? IGZIP_ZLIB : IGZIP_DEFLATE;
     stream->flush = framing == FRAMING_ZLIB ? NO_FLUSH : FULL_FLUSH;
     stream->end_of_stream = framing == FRAMING_ZLIB;
