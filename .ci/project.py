@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # From the bottom of the stack to its top. A file includes only from its own layer and those before it.
 LAYERS = [
     "kernels/", "kernels/number/", "kernels/formula/", "kernels/iterate/", "kernels/shade/",
+    "kernels/reference/",
     "render/base/", "render/view/", "render/device/", "render/reference/", "render/engine/", "render/colour/",
     "render/find/", "render/formats/", "render/store/", "render/display/", "render/export/",
     "app/explorer/", "app/panels/", "app/window/", "app/commands/", "tests/",

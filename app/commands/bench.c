@@ -64,6 +64,7 @@ static void print_json(const Bench *bench, const char *name, const Timing *timin
            timing->reference_ms, timing->table_ms, timing->pixels_ms, timing->runs, timing->status.method,
            timing->status.arithmetic, promoted_share(timing), timing->reference.length, timing->status.steps,
            timing->status.launches, timing->unescaped);
+    printf(", \"wait_ms\": %.3f", timing->wait_ms);
     printf(", \"engine_bytes\": %" PRIu64, timing->status.device_bytes);
     if (ceiling_share(bench, timing) > 0)
         printf(", \"ceiling_share\": %.4f", ceiling_share(bench, timing));

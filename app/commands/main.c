@@ -90,6 +90,15 @@ static bool check_window_file(const char *word, Error *error)
     return error_set(error, ERROR_BAD_INPUT, "'%s' is neither a command nor a file; see --help", word);
 }
 
+static bool set_up_references(const Command *command, const Options *options, Error *error)
+{
+    ReferenceSettings settings = {.backend = options->reference,
+                                  .devices = options->devices,
+                                  .cards_are_cold = command->bit == FOR_FIND,
+                                  .uses_cache = !options->no_cache && command->bit != FOR_BENCH};
+    return reference_settings_set(&settings, error);
+}
+
 static bool run(int count, char **words, Error *error)
 {
     const Command *named = count && *words[0] ? find_command(words[0]) : NULL;
@@ -103,7 +112,8 @@ static bool run(int count, char **words, Error *error)
         print_help(named);
     else if (options.version)
         printf("mandelscope %s\n", MANDELSCOPE_VERSION);
-    else if (!check_arguments(command, &options, error) || !command->run(&options, error))
+    else if (!check_arguments(command, &options, error) || !set_up_references(command, &options, error) ||
+             !command->run(&options, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            error_set(error, ERROR_RUNNING, "cannot write to standard output: %s", strerror(errno));

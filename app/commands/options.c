@@ -8,6 +8,7 @@
 
 enum {
     FOR_PICTURES = FOR_WINDOW | FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_INFO | FOR_BENCH | FOR_CONVERT,
+    FOR_ORBITS = FOR_WINDOW | FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_BENCH,
     FOR_ALL = FOR_PICTURES | FOR_DEVICES,
 };
 
@@ -19,6 +20,8 @@ typedef enum OptionKind {
     OPTION_SIZE,
     OPTION_DEVICES,
     OPTION_FP64,
+    OPTION_REFERENCE,
+    OPTION_OFF, // on or off, into a bool that is true for off
 } OptionKind;
 
 typedef struct Option {
@@ -49,6 +52,10 @@ static const Option table[] = {
      EXPORT_MAX_SAMPLES},
     {"devices", "LIST", "auto, cpu, or a list such as 0,1,cpu", FOR_ALL, OPTION_DEVICES, AT(devices)},
     {"fp64", "auto|on|off", "whether to iterate in double precision", FOR_ALL, OPTION_FP64, AT(fp64)},
+    {"reference", "auto|cpu|gpu", "what computes reference orbits", FOR_ORBITS, OPTION_REFERENCE,
+     AT(reference)},
+    {"cache", "on|off", "whether slow reference orbits are kept on disk", FOR_ORBITS, OPTION_OFF,
+     AT(no_cache)},
     {"output", "OUT", "the file to write", FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_CONVERT, OPTION_TEXT,
      AT(output), .letter = 'o'},
     {"capture-dir", "DIR", "where Ctrl+S puts its PNG", FOR_WINDOW | FOR_BENCH, OPTION_TEXT, AT(capture_dir)},
@@ -120,6 +127,25 @@ static bool read_fp64(Field field, Fp64Mode *mode, Error *error)
     return done;
 }
 
+static bool read_reference(Field field, ReferenceBackend *backend, Error *error)
+{
+    static const char *const names[] = {
+        [REFERENCE_AUTO] = "auto", [REFERENCE_CPU] = "cpu", [REFERENCE_GPU] = "gpu"};
+    int index = REFERENCE_AUTO;
+    bool done = field_choice(field, names, SDL_arraysize(names), &index, error);
+    *backend = (ReferenceBackend)index;
+    return done;
+}
+
+static bool read_off(Field field, bool *is_off, Error *error)
+{
+    static const char *const names[] = {"on", "off"};
+    int index = 0;
+    bool done = field_choice(field, names, SDL_arraysize(names), &index, error);
+    *is_off = index == 1;
+    return done;
+}
+
 static bool store(const Option *option, const char *value, Options *options, Error *error)
 {
     void *target = (char *)options + option->offset;
@@ -142,6 +168,10 @@ static bool store(const Option *option, const char *value, Options *options, Err
                field_fail(field, error, "must be auto, cpu or a list of up to 16, such as 0,1,cpu");
     case OPTION_FP64:
         return read_fp64(field, target, error);
+    case OPTION_REFERENCE:
+        return read_reference(field, target, error);
+    case OPTION_OFF:
+        return read_off(field, target, error);
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "render/export/export.h"
 #include "render/formats/colour_settings.h"
 #include "render/formats/location.h"
+#include "render/reference/reference_settings.h"
 
 // Commands as bits, so that an option can name those that take it.
 typedef enum CommandSet {
@@ -40,6 +41,8 @@ typedef struct Options {
     int samples;
     DeviceList devices;
     Fp64Mode fp64;
+    ReferenceBackend reference;
+    bool no_cache;
     const char *output;
     const char *capture_dir;
     bool via_host, synchronous;

@@ -11,6 +11,11 @@ enum {
     ORBIT_PADDING = CHUNK_STEPS, // NaN points after each orbit, which make a chunk that overruns it fail
     SERIES_TERMS = 3,
     TINY_EXPONENT = -90, // orbit points below this are listed again with their exponents
+    // A repeat is a stretch of the orbit that has a skip but no points. Its first point is followed by a NaN,
+    // and by the skip's index as two numbers of LINK_BITS, each plus 1.
+    REPEAT_ENTRIES = 3,
+    LINK_BITS = 16,
+    CHILD_REBASE = INT32_MIN, // the child of that skip: a sample that cannot take it starts the orbit again
 };
 
 // The part of a skip that is the same in every number type. A skip replaces `length` iterations by
@@ -21,7 +26,7 @@ typedef struct SkipLinks {
     int32_t q_scale, dc_scale;
     int32_t child; // the skip from the same point in the next finer stage, or ~index of that orbit point
     int32_t a_exponent, b_exponent;
-    uint32_t length; // 0 marks the end of an orbit, where every sample must rebase
+    uint64_t length; // 0 marks the end of an orbit, where every sample must rebase
     int32_t next;    // the coarsest skip from where this one ends
     // Floats serve every type: these terms are small corrections.
     float series[SERIES_TERMS][2];
@@ -67,7 +72,7 @@ typedef struct Method {
 
     Number julia[2];
     Number direct_norm;     // direct or transformed iteration ends past this squared modulus
-    uint32_t direct_length; // iterations in one of its steps
+    uint64_t direct_length; // iterations in one of its steps
     MinibrotTransform transform;
 
     // The orbit of the critical point starts at index 0. A Julia view's centre has a second orbit after it.

@@ -264,6 +264,14 @@ KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index
     walk->phase = in_range ? PHASE_PERTURBED : PHASE_WIDE;
 }
 
+KERNEL_INLINE void walk_join_skips(Walk *walk, int32_t skip)
+{
+    walk_set_value(walk, wide_normalise(walk_value(walk)));
+    walk->at = skip;
+    walk->phase = PHASE_SKIPPING;
+    walk_test_cycle(walk);
+}
+
 KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, Features features)
 {
     const Skip *skips = (const Skip *)method->skips;
@@ -279,12 +287,18 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
             if (walk->phase == PHASE_INSIDE)
                 return steps;
         }
-        while (!skip_is_usable(method, &skips[at], first_step.q, point->dc)) {
+        while (at >= 0 && !skip_is_usable(method, &skips[at], first_step.q, point->dc))
             at = skips[at].links.child;
-            if (at < 0) {
-                walk_join_orbit(walk, point, ~at);
+        if (at == CHILD_REBASE) {
+            walk_set_value(walk, first_step.z);
+            walk_join_skips(walk, method->top_skip);
+            if (walk->phase == PHASE_INSIDE)
                 return steps;
-            }
+            continue;
+        }
+        if (at < 0) {
+            walk_join_orbit(walk, point, ~at);
+            return steps;
         }
         const Skip *skip = &skips[at];
         walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
@@ -344,9 +358,12 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
             orbit_wide((const Stored *)method->orbit, method->tiny_points, method->tiny_count, walk->at);
         FirstStep first_step = walk_open_step(walk, reference, forced);
         if (first_step.rebased) {
-            walk->at = method->top_skip;
-            walk->phase = PHASE_SKIPPING;
-            walk_test_cycle(walk);
+            walk_join_skips(walk, method->top_skip);
+            break;
+        }
+        int32_t repeat = orbit_repeat_skip((const Stored *)method->orbit, walk->at);
+        if (repeat >= 0) {
+            walk_join_skips(walk, repeat);
             break;
         }
         Complex none = complex_from_rough(0, 0);
@@ -363,6 +380,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     Lane lane = lane_open(method, walk, point, false, features);
     uint32_t steps = 0;
     bool underflowed = false;
+    int32_t repeat = -1;
     NOT_UNROLLED
     for (; steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
         if (orbit_traps(method, lane.at, wide_make(lane.value, 0))) {
@@ -371,6 +389,9 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         }
         Lane trial = lane;
         bool forced = orbit_turn(method, &trial.at);
+        repeat = forced ? -1 : orbit_repeat_skip((const Stored *)method->orbit, trial.at);
+        if (repeat >= 0)
+            break;
         rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, features);
         underflowed = complex_size(trial.value) < lane.floor;
         if (underflowed)
@@ -382,7 +403,9 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
             break;
     }
     lane_close(walk, &lane, features);
-    if (underflowed) {
+    if (repeat >= 0) {
+        walk_join_skips(walk, repeat);
+    } else if (underflowed) {
         walk_set_value(walk, wide_normalise(walk_value(walk)));
         walk->phase = PHASE_WIDE;
     } else if (!walk_test_escape(method, walk, lane.value)) {

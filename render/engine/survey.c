@@ -19,9 +19,10 @@ static bool sample_scene(Worker *worker, const Scene *scene, Survey *survey, con
                          const SamplePlanes *host, PatchFill fill, const Progress *progress, Error *error)
 {
     if (!survey->reference || !reference_serves(survey->reference, scene)) {
-        reference_release(survey->reference);
+        Reference *earlier = survey->reference;
         SDL_AtomicSet(&survey->makes_reference, 1);
-        survey->reference = reference_create(scene, progress, error);
+        survey->reference = reference_create_from(earlier, scene, progress, error);
+        reference_release(earlier);
         SDL_AtomicSet(&survey->makes_reference, 0);
     }
     if (!survey->reference || !worker_begin(worker, scene, survey->reference, planes, error))

@@ -5,7 +5,7 @@
 #include "render/engine/patch_grid.h"
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
-typedef enum TimedPart { PART_REFERENCE, PART_TABLE, PART_PIXELS, PART_COUNT } TimedPart;
+typedef enum TimedPart { PART_REFERENCE, PART_TABLE, PART_PIXELS, PART_WAIT, PART_COUNT } TimedPart;
 
 typedef struct Trial {
     Worker *worker;
@@ -30,6 +30,7 @@ static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
     ok = ok && picture_compute(trial->worker, trial->scene, reference, &trial->planes, &counts,
                                trial->progress, error);
     trial->ms[PART_PIXELS][run] = clock_ms() - loaded;
+    trial->ms[PART_WAIT][run] = loaded - began + trial->ms[PART_PIXELS][run];
     trial->ms[PART_REFERENCE][run] = timing->reference.orbit_ms;
     trial->ms[PART_TABLE][run] = loaded - began - timing->reference.orbit_ms;
     reference_release(reference);
@@ -57,6 +58,7 @@ static bool run_all(Trial *trial, size_t pixels, Timing *timing, Error *error)
     timing->reference_ms = median(trial->ms[PART_REFERENCE], timing->runs);
     timing->table_ms = median(trial->ms[PART_TABLE], timing->runs);
     timing->pixels_ms = median(trial->ms[PART_PIXELS], timing->runs);
+    timing->wait_ms = median(trial->ms[PART_WAIT], timing->runs);
     for (size_t i = 0; i < pixels; i++)
         timing->unescaped += sample_load(&trial->host, i).count == 0;
     return baseline_textbook(worker_device(trial->worker), trial->scene, &trial->planes, &timing->textbook_ms,

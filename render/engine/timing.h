@@ -8,6 +8,7 @@ typedef struct Timing {
     double reference_ms;
     double table_ms;    // building the tables, and loading them on the device
     double pixels_ms;   // from the first patch until the counts are in host memory, accuracy guard included
+    double wait_ms;     // all three
     double textbook_ms; // see baseline.h
     int runs;
     uint64_t unescaped; // pixels

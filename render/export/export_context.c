@@ -83,8 +83,9 @@ static bool prepare(ExportContext *self, Error *error)
     Scene chosen = export_context_scene(self);
     if (chosen.limit == asked.limit || reference_serves(self->reference, &chosen))
         return true;
-    reference_release(self->reference);
-    self->reference = reference_create(&chosen, self->progress, error);
+    Reference *earlier = self->reference;
+    self->reference = reference_create_from(earlier, &chosen, self->progress, error);
+    reference_release(earlier);
     return self->reference != NULL;
 }
 

@@ -2,22 +2,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/reference/host_wide.h"
-
-#include <stdio.h>
-
-#include <mpfr.h>
-
-typedef struct BigComplex {
-    mpfr_t re, im;
-} BigComplex;
-
-void big_init(BigComplex *a, double bits); // to zero
-void big_clear(BigComplex *a);
-void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im); // rounds to the precision of `to`
-Wide big_difference(const BigComplex *a, const BigComplex *b);
-
-double log2_modulus(Wide a); // hugely negative, but finite, for zero
+#include "render/reference/big_complex.h"
 
 // What all the orbits of one search share.
 typedef struct Effort {

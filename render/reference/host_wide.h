@@ -38,6 +38,13 @@ static inline bool wide_is_below(Wide a, Wide b, int32_t shift)
     return complex_norm(complex_shift(a.mantissa, gap)) < complex_norm(b.mantissa);
 }
 
+// Hugely negative, but finite, for zero.
+static inline double log2_modulus(Wide a)
+{
+    double norm = complex_norm(a.mantissa);
+    return (norm == 0 ? 0 : log2(norm) / 2) + a.exponent;
+}
+
 static inline Wide wide_from_magnitude(Magnitude a)
 {
     return wide_normalise(wide_make(complex_make(a.mantissa, 0), a.exponent));

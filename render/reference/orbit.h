@@ -1,23 +1,21 @@
 // Computes reference orbits, and cuts each as soon as the rest can be done without.
+//
+//     orbit_start(&orbits, &request, &orbit, error);  // or orbit_copy
+//     orbit_extend(&orbits, &request, &orbit, progress, error);
+//     orbits_add_padding(&orbits, error);
+//
+// The points depend on the request alone: not on the steppers, nor on the limits that the orbit stopped at.
 #pragma once
 
-#include "render/base/progress.h"
-#include "render/reference/fixed_point.h"
-
-// The points of one or two orbits, each followed by its padding.
-typedef struct Orbits {
-    Complex *points;
-    TinyPoint *tiny_points;
-    int32_t count, capacity, tiny_count, tiny_capacity;
-} Orbits;
+#include "render/reference/cycle_search.h"
 
 typedef struct OrbitRequest {
     mpfr_srcptr c[2];
     mpfr_srcptr start[2]; // NULL for the critical point: then c varies over the samples, and otherwise this
     Magnitude radius;     // a nucleus this near cuts the orbit; it also sets the precision
     Magnitude extent;     // of the disc to try to prove interior
-    uint64_t limit;
-    uint64_t most_bytes; // for the points and the tables that will be made of them
+    bool has_repeats;     // only for the critical point, at index 0
+    uint64_t limit;       // the orbit stops at its first point that is not before this
 } OrbitRequest;
 
 typedef enum OrbitCut {
@@ -27,23 +25,30 @@ typedef enum OrbitCut {
     CUT_LIMIT,
 } OrbitCut;
 
+// What an orbit that was cut by the limit goes on from.
+typedef struct OrbitCheckpoint {
+    CycleSearch search;
+    BigComplex z, mark;
+} OrbitCheckpoint;
+
+// Starts zeroed.
 typedef struct Orbit {
     int32_t first;
     OrbitEnd end;
     OrbitCut cut;
+    OrbitPosition at; // where it was cut
     uint64_t period;
-    Magnitude reach;  // CUT_NUCLEUS: the distance to the nucleus
-    Magnitude inside; // no point this near to the centre escapes
-    Magnitude trap;   // CUT_CYCLE: nor does a sample that comes this near to the last point
+    Magnitude reach;             // CUT_NUCLEUS: the distance to the nucleus
+    Magnitude inside;            // no point this near to the centre escapes
+    Magnitude trap;              // CUT_CYCLE: nor does a sample that comes this near to the last point
+    OrbitCheckpoint *checkpoint; // NULL if it cannot go on
 } Orbit;
 
-enum { ORBIT_GUARD_BITS = 64 };
+// Each adds an orbit to the end of `orbits`. Clear the orbit even if they fail.
+bool orbit_start(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, Error *error);
+bool orbit_copy(Orbits *orbits, Orbit *copy, const Orbits *from, const Orbit *orbit, Error *error);
+void orbit_clear(Orbit *orbit);
 
-bool orbit_append(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Progress *progress,
+// Takes the last orbit of `orbits` as far as the request's limit, if it has a checkpoint.
+bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Progress *progress,
                   Error *error);
-void orbits_free(Orbits *orbits);
-
-static inline Wide orbits_at(const Orbits *orbits, int32_t index)
-{
-    return orbit_wide(orbits->points, orbits->tiny_points, orbits->tiny_count, index);
-}

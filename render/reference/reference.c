@@ -17,7 +17,7 @@ enum {
 
 static Magnitude scene_radius(const Scene *scene)
 {
-    return magnitude_scale(scene_pixel_size(scene), scene->height / 2.0);
+    return view_pixel_size(scene->view, 2);
 }
 
 static uint64_t orbit_limit(const Scene *scene)
@@ -25,36 +25,53 @@ static uint64_t orbit_limit(const Scene *scene)
     return scene_is_shallow(scene, PAIR_BITS) ? SDL_min(scene->limit, SHALLOW_LENGTH) : scene->limit;
 }
 
-static bool compute_orbits(Reference *reference, const Scene *scene, const Progress *progress, Error *error)
+// Goes on from `earlier`, an orbit of `from`, if there is one.
+static bool add_orbit(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Orbits *from,
+                      const Orbit *earlier, const Progress *progress, Error *error)
+{
+    return (earlier ? orbit_copy(orbits, orbit, from, earlier, error)
+                    : orbit_start(orbits, request, orbit, error)) &&
+           orbit_extend(orbits, request, orbit, progress, error) && orbits_add_padding(orbits, error);
+}
+
+static bool compute_orbits(Reference *reference, const Scene *scene, const Reference *earlier,
+                           const Progress *progress, Error *error)
 {
     const View *view = &reference->view;
+    Orbits *orbits = &reference->orbits;
     uint64_t memory = platform_physical_memory();
+    *orbits = (Orbits){.most_bytes = memory ? memory / 4 * 3 : UINT64_MAX, .limit = scene->limit};
     OrbitRequest request = {.c = {view->re, view->im},
                             .radius = reference->radius,
-                            .extent = magnitude_scale(scene_extent(scene), 8),
-                            .limit = orbit_limit(scene),
-                            .most_bytes = memory ? memory / 4 * 3 : UINT64_MAX};
-    if (!view->is_julia) {
-        bool ok = orbit_append(&reference->orbits, &request, &reference->critical, progress, error);
-        reference->centre = reference->critical;
-        return ok;
-    }
-    // Samples join the critical orbit as near to it as a pixel's size squared, so it is computed as if c
-    // were uncertain by less than that.
+                            .extent = reference->extent,
+                            .has_repeats = !view->is_julia,
+                            .limit = orbit_limit(scene)};
     OrbitRequest critical = request;
-    critical.c[0] = request.c[0] = view->julia_re;
-    critical.c[1] = request.c[1] = view->julia_im;
-    critical.radius = critical.extent =
-        magnitude_scale(magnitude_multiply(request.radius, request.radius), 0x1p-48);
-    request.start[0] = view->re;
-    request.start[1] = view->im;
-    return orbit_append(&reference->orbits, &critical, &reference->critical, progress, error) &&
-           orbit_append(&reference->orbits, &request, &reference->centre, progress, error);
+    if (view->is_julia) {
+        // Samples join the critical orbit as near to it as a pixel's size squared, so it is computed as if c
+        // were uncertain by less than that.
+        critical.c[0] = request.c[0] = view->julia_re;
+        critical.c[1] = request.c[1] = view->julia_im;
+        critical.radius = critical.extent =
+            magnitude_scale(magnitude_multiply(request.radius, request.radius), 0x1p-48);
+        request.start[0] = view->re;
+        request.start[1] = view->im;
+    }
+    const Orbits *from = earlier ? &earlier->orbits : NULL;
+    if (!add_orbit(orbits, &critical, &reference->critical, from, earlier ? &earlier->critical : NULL,
+                   progress, error))
+        return false;
+    if (view->is_julia)
+        return add_orbit(orbits, &request, &reference->centre, from, earlier ? &earlier->centre : NULL,
+                         progress, error);
+    reference->centre = reference->critical;
+    reference->centre.checkpoint = NULL;
+    return true;
 }
 
 static bool build_tables(Reference *reference, const Progress *progress, Error *error)
 {
-    const Orbits *orbits = &reference->orbits;
+    Orbits *orbits = &reference->orbits;
     SkipStages *stages = &reference->critical_stages;
     reference->no_rebase_radii = malloc((size_t)orbits->count * sizeof *reference->no_rebase_radii);
     if (!reference->no_rebase_radii)
@@ -71,11 +88,12 @@ static bool build_tables(Reference *reference, const Progress *progress, Error *
                              stages->first[stages->count - 1], &reference->centre_stages, progress, error);
 }
 
-static bool compute(Reference *reference, const Scene *scene, const Progress *progress, Error *error)
+static bool compute(Reference *reference, const Scene *scene, const Reference *earlier,
+                    const Progress *progress, Error *error)
 {
     double began = clock_ms();
     nvtx_begin("reference orbit");
-    bool ok = compute_orbits(reference, scene, progress, error);
+    bool ok = compute_orbits(reference, scene, earlier, progress, error);
     nvtx_end();
     if (!ok)
         return false;
@@ -91,8 +109,29 @@ static bool compute(Reference *reference, const Scene *scene, const Progress *pr
     return ok;
 }
 
+static bool can_go_on(const Orbit *orbit)
+{
+    return orbit->cut != CUT_LIMIT || orbit->checkpoint;
+}
+
+bool reference_can_extend(const Reference *reference, const Scene *scene)
+{
+    Scene lower = *scene;
+    lower.limit = 1;
+    return reference->orbits.count > 0 && !reference->cut_short && reference_serves(reference, &lower) &&
+           can_go_on(&reference->critical) && (!reference->view.is_julia || can_go_on(&reference->centre));
+}
+
 Reference *reference_create(const Scene *scene, const Progress *progress, Error *error)
 {
+    return reference_create_from(NULL, scene, progress, error);
+}
+
+Reference *reference_create_from(const Reference *earlier, const Scene *scene, const Progress *progress,
+                                 Error *error)
+{
+    if (earlier && !reference_can_extend(earlier, scene))
+        earlier = NULL;
     Reference *reference = calloc(1, sizeof *reference);
     if (!reference) {
         error_no_memory(error, "the reference orbit");
@@ -100,11 +139,14 @@ Reference *reference_create(const Scene *scene, const Progress *progress, Error 
     }
     SDL_AtomicSet(&reference->users, 1);
     view_init(&reference->view);
-    view_copy(&reference->view, scene->view);
-    reference->radius = scene_radius(scene);
+    view_copy(&reference->view, earlier ? &earlier->view : scene->view);
+    reference->radius = earlier ? earlier->radius : scene_radius(scene);
+    // A power of two, so that pictures of any size share an orbit.
+    reference->extent =
+        earlier ? earlier->extent : magnitude_from_log2(ceil(magnitude_log2(scene_extent(scene)) + 2.5));
     reference->limit = SCENE_MAX_LIMIT;
     reference->escape_radius = scene->escape_radius;
-    if (!scene_is_shallow(scene, FLT_MANT_DIG) && !compute(reference, scene, progress, error)) {
+    if (!scene_is_shallow(scene, FLT_MANT_DIG) && !compute(reference, scene, earlier, progress, error)) {
         reference_release(reference);
         return NULL;
     }
@@ -122,6 +164,8 @@ void reference_release(Reference *reference)
     if (!reference || !SDL_AtomicDecRef(&reference->users))
         return;
     view_clear(&reference->view);
+    orbit_clear(&reference->critical);
+    orbit_clear(&reference->centre);
     orbits_free(&reference->orbits);
     free(reference->table.skips);
     free(reference->no_rebase_radii);
@@ -154,7 +198,11 @@ ReferenceFacts reference_facts(const Reference *reference)
     const Orbits *orbits = &reference->orbits;
     uint64_t bytes = (uint64_t)orbits->count * (sizeof *orbits->points + sizeof *reference->no_rebase_radii) +
                      (uint64_t)orbits->tiny_count * sizeof *orbits->tiny_points +
+                     (uint64_t)orbits->repeat_count * sizeof *orbits->repeats +
                      (uint64_t)reference->table.count * sizeof *reference->table.skips;
-    return (ReferenceFacts){(uint64_t)orbits->count, reference->view.is_julia ? 0 : reference->centre.period,
-                            bytes, reference->orbit_ms, reference->table_ms};
+    uint64_t length = (uint64_t)orbits->count;
+    for (int32_t i = 0; i < orbits->repeat_count; i++)
+        length += orbits->repeats[i].terms.length - REPEAT_ENTRIES;
+    return (ReferenceFacts){length, reference->view.is_julia ? 0 : reference->centre.period, bytes,
+                            reference->orbit_ms, reference->table_ms};
 }

@@ -10,7 +10,7 @@
 typedef struct Reference Reference;
 
 typedef struct ReferenceFacts {
-    uint64_t length; // orbit points; 0 where the scene is shallow enough to need none
+    uint64_t length; // orbit points, stored or not; 0 where the scene is shallow enough to need none
     uint64_t period; // of the nucleus or cycle that the orbit was cut at; 0 if there is none
     uint64_t bytes;
     double orbit_ms, table_ms;
@@ -19,6 +19,14 @@ typedef struct ReferenceFacts {
 // Computes the orbit of the scene's centre, on the calling thread. An orbit that cannot fit in memory is
 // refused with the size it needs.
 Reference *reference_create(const Scene *scene, const Progress *progress, Error *error);
+
+// Whether the reference would serve the scene, were its orbits taken further.
+bool reference_can_extend(const Reference *reference, const Scene *scene);
+
+// As reference_create, but it extends `earlier` instead if it can. Accepts NULL.
+Reference *reference_create_from(const Reference *earlier, const Scene *scene, const Progress *progress,
+                                 Error *error);
+
 Reference *reference_retain(Reference *reference);
 void reference_release(Reference *reference); // accepts NULL
 

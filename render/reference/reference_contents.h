@@ -8,10 +8,10 @@
 
 struct Reference {
     SDL_atomic_t users;
-    View view;        // its centre is C, or a Julia set's z0
-    Magnitude radius; // that it was made for
-    uint64_t limit;   // the highest that it serves
-    bool cut_short;   // before that limit, which only a scene that pairs resolve can bear
+    View view;                // its centre is C, or a Julia set's z0
+    Magnitude radius, extent; // that it was made for
+    uint64_t limit;           // the highest that it serves
+    bool cut_short;           // before that limit, which only a scene that pairs resolve can bear
     double escape_radius;
     Orbits orbits;  // empty for a shallow scene
     Orbit critical; // from z = 0

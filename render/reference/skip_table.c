@@ -13,129 +13,52 @@ enum {
     BATCH_TASKS = 256, // between chances to cancel
 };
 
-// A non-negative real, like Magnitude but inline and normalised only on request.
-typedef struct Size {
-    double mantissa;
-    int32_t exponent;
-} Size;
-
-// A skip's nonlinearity is at most |q| * q + |dc| * dc: the sum, over its steps after the first, of d^2 in
-// proportion to 2Zd. The k-th coefficient of its series is at most the k-th power of `q`.
-typedef struct SkipErrors {
-    Size q, dc;
-} SkipErrors;
-
-typedef struct SkipTerms {
-    Wide z, a, b;
+// What a stage leaves for the next, besides each skip.
+typedef struct SkipFacts {
     SkipErrors errors;
-    Complex series[SERIES_TERMS]; // in x = q * 2^errors.q.exponent
-    uint32_t length;
-} SkipTerms;
+    bool is_repeat; // and nothing more
+} SkipFacts;
 
 // What a stage is made from: the orbit's points, or the stage before.
 typedef struct StageInputs {
-    const Orbits *orbits;
+    Orbits *orbits;
     const SkipTable *table;
-    const SkipErrors *errors; // NULL for points
+    const SkipFacts *facts; // NULL for points
     int32_t first, count;
+    bool may_wait; // there are stages to spare for repeats that stand alone
 } StageInputs;
-
-static inline Size size_of(Wide a)
-{
-    return (Size){sqrt(complex_norm(a.mantissa)), a.exponent};
-}
-
-static inline Size size_multiply(Size a, Size b)
-{
-    return (Size){a.mantissa * b.mantissa, exponent_max(a.exponent + b.exponent, WIDE_ZERO)};
-}
-
-static inline Size size_add(Size a, Size b)
-{
-    int32_t exponent = exponent_max(a.exponent, b.exponent);
-    return (Size){a.mantissa * rough_power_of_two(a.exponent - exponent) +
-                      b.mantissa * rough_power_of_two(b.exponent - exponent),
-                  exponent};
-}
-
-static inline Size size_normalise(Size a)
-{
-    Wide wide = wide_normalise(wide_make(complex_make(a.mantissa, 0), a.exponent));
-    return (Size){wide.mantissa.re, wide.exponent};
-}
 
 static inline Wide input_z(const StageInputs *inputs, int32_t i)
 {
-    return inputs->errors ? skip_z(&inputs->table->skips[inputs->first + i])
-                          : orbits_at(inputs->orbits, inputs->first + i);
+    return inputs->facts ? skip_z(&inputs->table->skips[inputs->first + i])
+                         : orbits_at(inputs->orbits, inputs->first + i);
 }
 
-// Even a single step counts as nonlinear by 1, so that it too wants a small q: skips do not test for escape.
 static inline SkipTerms input_terms(const StageInputs *inputs, int32_t i)
 {
-    if (!inputs->errors)
-        return (SkipTerms){.z = input_z(inputs, i),
-                           .a = wide_one(),
-                           .b = wide_one(),
-                           .errors = {{1, 0}, {1, 0}},
-                           .length = 1};
+    if (!inputs->facts)
+        return orbits_terms_at(inputs->orbits, inputs->first + i);
     const Skip *skip = &inputs->table->skips[inputs->first + i];
     SkipTerms terms = {.z = skip_z(skip),
                        .a = skip_a(skip),
                        .b = skip_b(skip),
-                       .errors = inputs->errors[i],
+                       .errors = inputs->facts[i].errors,
                        .length = skip->links.length};
     for (int term = 0; term < SERIES_TERMS; term++)
         terms.series[term] = complex_make(skip->links.series[term][0], skip->links.series[term][1]);
     return terms;
 }
 
-// Follows w = x (1 + s1 x + s2 x^2 + s3 x^3) by w (1 + g1 w + g2 w^2 + g3 w^3). NULL `higher` means g2 = g3 =
-// 0.
-static inline void compose(Complex *s, Complex g1, const Complex *higher)
+// A repeat is as long as the skips of some later stage. It stands alone until the stages have caught up with
+// it, so that the first period, which is stored point by point, still becomes one skip.
+static inline bool stands_alone(const StageInputs *inputs, int32_t i)
 {
-    s[2] = complex_fma(g1, complex_square_plus(s[0], complex_add(s[1], s[1])), s[2]);
-    s[1] = complex_fma(complex_add(g1, g1), s[0], s[1]);
-    if (higher) {
-        s[2] = complex_add(complex_fma(higher[0], complex_twice_plus(s[0], s[0]), s[2]), higher[1]);
-        s[1] = complex_add(s[1], higher[0]);
-    }
-    s[0] = complex_add(s[0], g1);
-}
-
-// `y_is_point` says that y is a single step, with A = B = 1 and no series.
-static inline void extend(SkipTerms *x, const SkipTerms *y, bool y_is_point)
-{
-    Wide twice_z = wide_twice(y->z);
-    double inverse_norm = 1 / complex_norm(twice_z.mantissa);
-    Size per_d = {sqrt(inverse_norm), -twice_z.exponent};
-    if (!y_is_point) {
-        per_d = size_add(per_d, size_multiply(y->errors.q, size_of(twice_z)));
-        x->errors.dc = size_add(x->errors.dc, y->errors.dc);
-    }
-    int32_t old_scale = x->errors.q.exponent;
-    x->errors.q = size_normalise(size_add(x->errors.q, size_multiply(size_of(x->a), per_d)));
-    x->errors.dc = size_normalise(size_add(x->errors.dc, size_multiply(size_of(x->b), per_d)));
-
-    int32_t scale = x->errors.q.exponent;
-    for (int term = 0; term < SERIES_TERMS; term++)
-        x->series[term] = complex_shift(x->series[term], (old_scale - scale) * (term + 1));
-    Complex inverse = complex_make(twice_z.mantissa.re * inverse_norm, -twice_z.mantissa.im * inverse_norm);
-    compose(x->series, wide_at(wide_multiply(x->a, wide_make(inverse, -twice_z.exponent)), scale), NULL);
-    x->a = wide_multiply(x->a, twice_z);
-    x->b = wide_multiply(x->b, twice_z);
-    if (!y_is_point) {
-        Complex ratio = wide_at(x->a, scale - y->errors.q.exponent); // of y's x to this one's
-        Complex square = complex_multiply(ratio, ratio);
-        Complex higher[] = {complex_multiply(y->series[1], square),
-                            complex_multiply(y->series[2], complex_multiply(square, ratio))};
-        compose(x->series, complex_multiply(y->series[0], ratio), higher);
-        x->a = wide_multiply(x->a, y->a);
-        x->b = wide_multiply(x->b, y->a);
-    }
-    x->a = wide_normalise(x->a);
-    x->b = wide_sum(x->b, y->b);
-    x->length += y->length;
+    if (inputs->orbits->repeat_count == 0)
+        return false;
+    if (!inputs->facts)
+        return orbits_repeat_at(inputs->orbits, inputs->first + i) != NULL;
+    const Skip *skips = inputs->table->skips + inputs->first;
+    return inputs->may_wait && inputs->facts[i].is_repeat && skips[i].links.length > skips[0].links.length;
 }
 
 // Where a stage starts new skips: at dips, since the step from a dip must be exact, and so that a whole
@@ -147,7 +70,7 @@ typedef struct CutRule {
 
 static inline bool is_dip(const StageInputs *inputs, int32_t i, int32_t dip_exponent)
 {
-    if (!inputs->errors && dip_exponent > TINY_EXPONENT) // quicker, for the many points
+    if (!inputs->facts && dip_exponent > TINY_EXPONENT) // quicker, for the many points
         return complex_size(inputs->orbits->points[inputs->first + i]) < rough_power_of_two(dip_exponent);
     return input_z(inputs, i).exponent < dip_exponent;
 }
@@ -156,13 +79,13 @@ static int32_t count_dips(const StageInputs *inputs, int32_t dip_exponent)
 {
     int32_t dips = 0;
     for (int32_t i = 1; i < inputs->count; i++)
-        dips += is_dip(inputs, i, dip_exponent);
+        dips += is_dip(inputs, i, dip_exponent) && !stands_alone(inputs, i);
     return dips;
 }
 
 static CutRule find_cut_rule(const StageInputs *inputs)
 {
-    CutRule rule = {WIDE_ZERO, inputs->errors ? LATER_STAGE_SPAN : FIRST_STAGE_SPAN};
+    CutRule rule = {WIDE_ZERO, inputs->facts ? LATER_STAGE_SPAN : FIRST_STAGE_SPAN};
     if (inputs->count < 3)
         return rule;
     Wide least = input_z(inputs, 1);
@@ -178,7 +101,10 @@ static CutRule find_cut_rule(const StageInputs *inputs)
             least = z;
     }
     // Each stage must be well shorter than its inputs, so shallow dips that are too many do not count.
-    int32_t most = inputs->errors ? inputs->count / 2 + inputs->count / 16 : inputs->count / 8;
+    int32_t count = inputs->count;
+    for (int32_t i = 0; inputs->orbits->repeat_count > 0 && i < inputs->count; i++)
+        count -= stands_alone(inputs, i) ? (inputs->facts ? 1 : REPEAT_ENTRIES) : 0;
+    int32_t most = inputs->facts ? count / 2 + count / 16 : count / 8;
     for (int32_t lowering = 1; rule.dip_exponent > WIDE_ZERO && count_dips(inputs, rule.dip_exponent) > most;
          lowering *= 2)
         rule.dip_exponent -= lowering;
@@ -188,9 +114,11 @@ static CutRule find_cut_rule(const StageInputs *inputs)
 // Where the skip that starts at an input ends.
 static int32_t end_of_skip(const StageInputs *inputs, CutRule rule, int32_t start)
 {
+    if (stands_alone(inputs, start))
+        return start + (inputs->facts ? 1 : REPEAT_ENTRIES);
     int32_t stop = SDL_min(start + rule.span, inputs->count);
     int32_t end = start + 1;
-    while (end < stop && !is_dip(inputs, end, rule.dip_exponent))
+    while (end < stop && !is_dip(inputs, end, rule.dip_exponent) && !stands_alone(inputs, end))
         end++;
     return end;
 }
@@ -224,13 +152,19 @@ static void link_upwards(SkipTable *table, const SkipStages *stages)
         if (child > 0 && before->q_scale != NEVER_USABLE)
             table->skips[child - 1].links.next = before->next;
     }
+    for (int32_t at = stages->first[0]; at < table->count;
+         at++) { // a child of the same length is the same skip
+        SkipLinks *links = &table->skips[at].links;
+        if (links->child >= 0 && table->skips[links->child].links.length == links->length)
+            links->child = table->skips[links->child].links.child;
+    }
 }
 
 // A stage in the making.
 typedef struct SkipStage {
     const StageInputs *inputs;
     Skip *skips;
-    SkipErrors *errors;
+    SkipFacts *facts;
     int32_t *starts; // each skip's first input, and then the end of the last
     int32_t first, count, restart;
     int32_t batch_first;
@@ -244,12 +178,19 @@ static void make_skips(void *context, int task)
     for (int32_t at = first; at < SDL_min(first + TASK_SKIPS, stage->count); at++) {
         int32_t start = stage->starts[at];
         SkipTerms terms = input_terms(inputs, start);
-        for (int32_t i = start + 1; i < stage->starts[at + 1]; i++) {
+        int32_t end = stage->starts[at + 1];
+        bool is_repeat =
+            inputs->facts ? inputs->facts[start].is_repeat && end == start + 1 : terms.length > 1;
+        for (int32_t i = start + 1; !is_repeat && i < end; i++) {
             SkipTerms next = input_terms(inputs, i);
-            extend(&terms, &next, !inputs->errors);
+            terms_extend(&terms, &next, !inputs->facts);
         }
-        int32_t child = inputs->errors ? inputs->first + start : ~(inputs->first + start);
-        stage->errors[at] = terms.errors;
+        int32_t child = inputs->facts ? inputs->first + start
+                        : is_repeat   ? CHILD_REBASE
+                                      : ~(inputs->first + start);
+        if (child == CHILD_REBASE)
+            orbits_link_repeat(inputs->orbits, inputs->first + start, stage->first + at);
+        stage->facts[at] = (SkipFacts){terms.errors, is_repeat};
         stage->skips[at] = make_skip(&terms, child, stage->first + at + 1, stage->restart);
     }
 }
@@ -276,13 +217,13 @@ static bool lay_out_stage(SkipTable *table, SkipStage *stage, Error *error)
         table->capacity = capacity;
     }
     stage->skips = table->skips + table->count;
-    stage->errors = malloc(entries * sizeof *stage->errors);
-    return stage->errors || error_no_memory(error, "the skip table");
+    stage->facts = malloc(entries * sizeof *stage->facts);
+    return stage->facts || error_no_memory(error, "the skip table");
 }
 
-// Appends a stage that ends with `last`, and returns its errors in `errors`.
+// Appends a stage that ends with `last`, and returns its skips' facts.
 static bool add_stage(SkipTable *table, const StageInputs *inputs, Skip last, int32_t restart,
-                      SkipErrors **errors, const Progress *progress, Error *error)
+                      SkipFacts **facts, const Progress *progress, Error *error)
 {
     SkipStage stage = {
         .inputs = inputs, .first = table->count, .restart = restart < 0 ? table->count : restart};
@@ -293,7 +234,7 @@ static bool add_stage(SkipTable *table, const StageInputs *inputs, Skip last, in
         ok = progress_report(progress, "skip table", (double)stage.batch_first / stage.count, error);
     }
     free(stage.starts);
-    *errors = stage.errors;
+    *facts = stage.facts;
     if (!ok)
         return false;
     last.links.restart = stage.restart;
@@ -305,14 +246,15 @@ static bool add_stage(SkipTable *table, const StageInputs *inputs, Skip last, in
 // Skips stop short of the first point at which a sample could have escaped.
 static int32_t last_point_to_cover(const Orbits *orbits, const Orbit *orbit, double escape_radius)
 {
-    int32_t last = orbit->first;
+    int32_t last = orbits->repeat_count > 0 ? orbits->repeats[orbits->repeat_count - 1].index + REPEAT_ENTRIES
+                                            : orbit->first;
     double bound = fmax(escape_radius / 2, 2);
     while (last < orbit->end.index && complex_norm(orbits->points[last + 1]) <= bound * bound)
         last++;
     return last;
 }
 
-bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
+bool skip_table_append(SkipTable *table, Orbits *orbits, const Orbit *orbit, double escape_radius,
                        int32_t restart, SkipStages *stages, const Progress *progress, Error *error)
 {
     int32_t last_point = last_point_to_cover(orbits, orbit, escape_radius);
@@ -321,17 +263,18 @@ bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbi
         .z = orbits_at(orbits, last_point), .errors.q.exponent = NEVER_USABLE, .length = rebases ? 0 : 1};
     Skip last = make_skip(&end, ~last_point, 0, 0);
 
-    StageInputs inputs = {orbits, table, NULL, orbit->first, last_point - orbit->first};
-    SkipErrors *previous = NULL;
+    StageInputs inputs = {orbits, table, NULL, orbit->first, last_point - orbit->first, true};
+    SkipFacts *previous = NULL;
     bool ok = true;
     stages->count = 0;
     do {
-        SkipErrors *errors = NULL;
+        SkipFacts *facts = NULL;
         int32_t first = stages->first[stages->count++] = table->count;
-        ok = add_stage(table, &inputs, last, restart, &errors, progress, error);
+        ok = add_stage(table, &inputs, last, restart, &facts, progress, error);
         free(previous);
-        previous = errors;
-        inputs = (StageInputs){orbits, table, errors, first, table->count - 1 - first};
+        previous = facts;
+        inputs = (StageInputs){
+            orbits, table, facts, first, table->count - 1 - first, stages->count < MAX_STAGES / 2};
     } while (ok && inputs.count > 1);
     free(previous);
     if (ok)

@@ -3,7 +3,7 @@
 
 #include "render/reference/orbit.h"
 
-enum { MAX_STAGES = 64 };
+enum { MAX_STAGES = 128 };
 
 // Stages of skips. A stage covers an orbit in pieces, which the next stage merges into longer ones.
 typedef struct SkipTable {
@@ -19,5 +19,5 @@ typedef struct SkipStages {
 
 // Adds the stages of an orbit. After a rebase samples go to `restart`, or if that is -1 to the start of
 // the stage that they were in.
-bool skip_table_append(SkipTable *table, const Orbits *orbits, const Orbit *orbit, double escape_radius,
+bool skip_table_append(SkipTable *table, Orbits *orbits, const Orbit *orbit, double escape_radius,
                        int32_t restart, SkipStages *stages, const Progress *progress, Error *error);

@@ -31,7 +31,8 @@ void reference_prefetch_cancel(ReferencePrefetch *prefetch)
 {
     task_abandon(&prefetch->task);
     reference_release(prefetch->next);
-    prefetch->next = NULL;
+    reference_release(prefetch->earlier);
+    prefetch->next = prefetch->earlier = NULL;
 }
 
 void reference_prefetch_forget(ReferencePrefetch *prefetch)
@@ -124,7 +125,7 @@ static bool needs_another(ReferencePrefetch *prefetch, const RenderRequest *requ
 static bool make_reference(void *context, const Progress *progress, Error *error)
 {
     ReferencePrefetch *prefetch = context;
-    prefetch->next = reference_create(&prefetch->next_scene, progress, error);
+    prefetch->next = reference_create_from(prefetch->earlier, &prefetch->next_scene, progress, error);
     return prefetch->next != NULL;
 }
 
@@ -141,13 +142,21 @@ static void start_next(ReferencePrefetch *prefetch, const RenderRequest *request
     if (request->scene.limit == 0 && !velocity->at_rest)
         limit = limit > SCENE_MAX_LIMIT / LIMIT_HEADROOM ? SCENE_MAX_LIMIT : limit * LIMIT_HEADROOM;
     prefetch->next_scene = scene_with(&request->scene, view, limit);
+    if (prefetch->current && velocity->at_rest &&
+        reference_can_extend(prefetch->current, &prefetch->next_scene)) {
+        view_copy(view, &prefetch->centre);
+        prefetch->earlier = reference_retain(prefetch->current);
+    }
     task_start(&prefetch->task, "reference", make_reference, prefetch, prefetch->synchronous);
 }
 
 static bool adopt_next(ReferencePrefetch *prefetch, Error *error)
 {
     prefetch->last_seconds = (clock_ms() - prefetch->task.started_ms) / 1e3;
-    if (!task_finish(&prefetch->task, error))
+    bool ok = task_finish(&prefetch->task, error);
+    reference_release(prefetch->earlier);
+    prefetch->earlier = NULL;
+    if (!ok)
         return false;
     reference_prefetch_adopt(prefetch, prefetch->next, &prefetch->next_view);
     prefetch->next = NULL;

@@ -15,6 +15,7 @@ typedef struct ReferencePrefetch {
     View next_view;
     Scene next_scene;
     Reference *next;
+    Reference *earlier; // which the next one extends, or NULL
 } ReferencePrefetch;
 
 void reference_prefetch_init(ReferencePrefetch *prefetch, bool synchronous);

@@ -1,5 +1,5 @@
 # The groups that run on any device: here on the CPU, and in tests/gpu on a card.
-add_library(engine_suite STATIC exam.c oracle.c spots.c suite.c)
+add_library(engine_suite STATIC exam.c oracle.c spots.c stepper_checks.c suite.c)
 target_link_libraries(engine_suite PUBLIC test_support)
 set(rungs valley seahorse-1e12 spar-1e27 minibrot-1e45 flake-1e157)
 list(TRANSFORM rungs REPLACE .+ ${PROJECT_SOURCE_DIR}/assets/ladder/\\0.kfr)
@@ -13,10 +13,11 @@ foreach(group accuracy determinism extremes guard survey worker)
 endforeach()
 set_tests_properties(engine_determinism engine_worker PROPERTIES LABELS threads)
 
-foreach(name devices fixed reference view)
+foreach(name devices reference steppers view)
   add_unit_test(engine_${name} ${name}.c)
 endforeach()
 target_link_libraries(test_engine_reference PRIVATE engine_suite)
+target_link_libraries(test_engine_steppers PRIVATE engine_suite)
 target_compile_definitions(test_engine_devices PRIVATE MANDELSCOPE_PROGRAM="$<TARGET_FILE:mandelscope>")
 add_dependencies(test_engine_devices mandelscope)
 

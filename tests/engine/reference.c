@@ -95,15 +95,16 @@ static void an_orbit_that_cannot_fit_is_refused_with_its_size(void **state)
     OrbitRequest request = {.c = {location.view.re, location.view.im},
                             .radius = scene_extent(&scene),
                             .extent = scene_extent(&scene),
-                            .limit = scene.limit,
-                            .most_bytes = 100000};
-    Orbits orbits = {0};
+                            .limit = scene.limit};
+    Orbits orbits = {.most_bytes = 100000, .limit = scene.limit};
     Orbit orbit;
-    assert_false(orbit_append(&orbits, &request, &orbit, NULL, &error));
+    assert_ok(orbit_start(&orbits, &request, &orbit, &error), error);
+    assert_false(orbit_extend(&orbits, &request, &orbit, NULL, &error));
     assert_int_equal(error.kind, ERROR_RUNNING);
     assert_non_null(strstr(error.text, "does not fit in memory"));
     assert_non_null(strstr(error.text, " GB"));
-    assert_true((size_t)orbits.capacity * sizeof *orbits.points < request.most_bytes);
+    assert_true((size_t)orbits.capacity * sizeof *orbits.points < orbits.most_bytes);
+    orbit_clear(&orbit);
     orbits_free(&orbits);
     location_clear(&location);
 }

@@ -1,4 +1,4 @@
-#include "render/reference/limb_products.h"
+#include "render/reference/gmp_products.h"
 
 #include "render/base/clock.h"
 

@@ -1,0 +1,52 @@
+// z <- z^2 + c in big numbers, on whichever stepper is fastest at the precision of the moment.
+#pragma once
+
+#include "render/reference/reference_settings.h"
+#include "render/reference/stepper.h"
+
+typedef enum StepperKind {
+    STEPPER_SCALAR,
+    STEPPER_SIMD,
+    STEPPER_GMP,
+    STEPPER_CARD,
+    STEPPER_KINDS
+} StepperKind;
+
+// The time that a run of steps took, and their work as the CPU would feel it.
+typedef struct StepTiming {
+    double began_ms, work;
+    uint64_t steps;
+} StepTiming;
+
+typedef struct BigOrbit {
+    BigComplex c, z; // z only while it passes between steppers
+    StepperSetup setup;
+    ReferenceBackend backend;
+    CpuTier tier;
+    Device card; // zeroed until it is needed
+
+    Stepper *steppers[STEPPER_KINDS]; // opened when first needed
+    int32_t most_bits[STEPPER_KINDS]; // at which each is the one to use
+    StepperKind kind;
+
+    uint64_t work, steps; // since the last review
+    bool reviewed;        // set every fraction of a millisecond, for the caller to clear
+    StepTiming timing;
+    double cpu_ms_a_work;
+    int32_t least_card_bits; // the card has lost to the CPU below this
+} BigOrbit;
+
+// Starts at z = 0. `largest` and `bits` are a StepperSetup's. Close the orbit even if this fails.
+bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, Error *error);
+void big_orbit_close(BigOrbit *orbit);
+
+// These are the stepper's functions. If a card fails the CPU takes over, so only memory can run out.
+bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error);
+bool big_orbit_read(BigOrbit *orbit, BigComplex *z, Error *error);
+bool big_orbit_load(BigOrbit *orbit, const BigComplex *z, int32_t bits, Error *error);
+
+static inline Wide big_orbit_point(const BigOrbit *orbit)
+{
+    const Stepper *stepper = orbit->steppers[orbit->kind];
+    return stepper->functions->point(stepper);
+}

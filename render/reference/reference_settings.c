@@ -1,0 +1,40 @@
+#include "render/reference/reference_settings.h"
+
+#include <SDL_atomic.h>
+
+static ReferenceSettings current = {.backend = REFERENCE_CPU};
+static SDL_atomic_t display_card;
+
+bool reference_settings_set(const ReferenceSettings *settings, Error *error)
+{
+    current = *settings;
+    Device card;
+    return current.backend != REFERENCE_GPU || reference_settings_open_card(&card, error);
+}
+
+const ReferenceSettings *reference_settings(void)
+{
+    return &current;
+}
+
+void reference_settings_set_display_card(int card)
+{
+    SDL_AtomicSet(&display_card, card);
+}
+
+bool reference_settings_open_card(Device *card, Error *error)
+{
+    DeviceList list = current.devices;
+    Error why_none;
+    if (!devices_resolve(&list, &why_none, error))
+        return false;
+    int chosen = DEVICE_CPU;
+    for (int i = 0; i < list.count; i++) {
+        if (list.devices[i] != DEVICE_CPU && (chosen == DEVICE_CPU || chosen == SDL_AtomicGet(&display_card)))
+            chosen = list.devices[i];
+    }
+    if (chosen == DEVICE_CPU)
+        return error_set(error, ERROR_RUNNING, "no card can make the reference orbit: %s",
+                         why_none.kind == ERROR_NONE ? "--devices names none" : why_none.text);
+    return device_open(card, &(DeviceOptions){.ordinal = chosen}, error);
+}
