@@ -60,10 +60,12 @@ bool platform_list_folder(const char *path, bool (*visit)(void *context, const c
 typedef enum UserFolder {
     FOLDER_SETTINGS,  // $XDG_CONFIG_HOME/mandelscope, or AppData/Roaming/Mandelscope
     FOLDER_PICTURES,  // Mandelscope in the user's Pictures folder
+    FOLDER_CACHE,     // $XDG_CACHE_HOME/mandelscope, or AppData/Local/Mandelscope
     FOLDER_TEMPORARY, // the system's
 } UserFolder;
 
-// Names the folder and does not create it. MANDELSCOPE_SETTINGS_DIR in the environment overrides the first.
+// Names the folder and does not create it. MANDELSCOPE_SETTINGS_DIR and MANDELSCOPE_CACHE_DIR in the
+// environment override theirs.
 bool platform_user_folder(UserFolder folder, char path[PATH_CAPACITY]);
 
 // Child processes

@@ -176,7 +176,8 @@ bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_
     big_init(&orbit->z, bits + 128);
     big_set(&orbit->c, c->re, c->im);
     Device cpu;
-    if (!device_open(&cpu, &(DeviceOptions){.ordinal = DEVICE_CPU}, error))
+    if (!device_open(
+            &cpu, &(DeviceOptions){.ordinal = DEVICE_CPU, .cpu_tier = reference_settings()->cpu_tier}, error))
         return false;
     orbit->tier = cpu.cpu_tier;
     orbit->work = orbit->backend == REFERENCE_GPU ? WORK_BETWEEN_REVIEWS : 0;

@@ -1,5 +1,6 @@
 #include "render/reference/orbit.h"
 
+#include "render/base/clock.h"
 #include "render/reference/repeat_crossing.h"
 
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static int32_t most_bits(const OrbitRequest *request)
     return exponent_max(-request->radius.exponent, 0) * (request->start[0] ? 2 : 1) + ORBIT_GUARD_BITS;
 }
 
-static bool add_checkpoint(Orbit *orbit, mpfr_prec_t bits, Error *error)
+bool orbit_add_checkpoint(Orbit *orbit, mpfr_prec_t bits, Error *error)
 {
     orbit->checkpoint = malloc(sizeof *orbit->checkpoint);
     if (!orbit->checkpoint)
@@ -55,7 +56,7 @@ bool orbit_start(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, Erro
                      .end = {orbits->count, -1},
                      .cut = CUT_LIMIT,
                      .at = {0, wide_zero(), wide_zero()}};
-    if (!add_checkpoint(orbit, most_bits(request) + 128, error))
+    if (!orbit_add_checkpoint(orbit, most_bits(request) + 128, error))
         return false;
     if (request->start[0]) {
         big_set(&orbit->checkpoint->z, request->start[0], request->start[1]);
@@ -74,13 +75,30 @@ bool orbit_copy(Orbits *orbits, Orbit *copy, const Orbits *from, const Orbit *or
     copy->end.index += shift;
     copy->end.loop_to += orbit->end.loop_to >= 0 ? shift : 0;
     if (checkpoint) {
-        if (!add_checkpoint(copy, mpfr_get_prec(checkpoint->z.re), error))
+        if (!orbit_add_checkpoint(copy, mpfr_get_prec(checkpoint->z.re), error))
             return false;
         copy->checkpoint->search = checkpoint->search;
         big_set(&copy->checkpoint->z, checkpoint->z.re, checkpoint->z.im);
         big_set(&copy->checkpoint->mark, checkpoint->mark.re, checkpoint->mark.im);
     }
     return orbits_add_copy(orbits, from, orbit->first, orbit->end.index, error);
+}
+
+void orbit_shorten(Orbit *orbit, const Orbits *orbits, uint64_t limit)
+{
+    if (orbit->at.iterations <= limit)
+        return;
+    int32_t index = orbit->first;
+    uint64_t iterations = 0;
+    for (; iterations < limit; index = orbits_next_point(orbits, index)) {
+        const Repeat *repeat = orbits_repeat_at(orbits, index);
+        iterations += repeat ? repeat->terms.length : 1;
+    }
+    if (iterations == orbit->at.iterations)
+        return;
+    orbit_clear(orbit);
+    *orbit =
+        (Orbit){.first = orbit->first, .end = {index, -1}, .cut = CUT_LIMIT, .at.iterations = iterations};
 }
 
 static bool close_loop(OrbitBuilder *builder, const Cycle *cycle, Error *error)
@@ -190,6 +208,7 @@ bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, con
                                         .varies_c = !request->start[0],
                                         .limit = request->limit,
                                         .progress = progress}};
+    double began_ms = clock_ms();
     prefixes_init(&builder.prefixes);
     bool ok = open_big_orbit(&builder, error);
     while (ok && orbit->cut == CUT_LIMIT && builder.tapered.at.iterations < request->limit)
@@ -203,5 +222,6 @@ bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, con
     repeat_crossing_free(&builder.crossing);
     prefixes_free(&builder.prefixes);
     big_orbit_close(&builder.tapered.big);
+    orbit->ms += clock_ms() - began_ms;
     return ok;
 }

@@ -42,12 +42,18 @@ typedef struct Orbit {
     Magnitude inside;            // no point this near to the centre escapes
     Magnitude trap;              // CUT_CYCLE: nor does a sample that comes this near to the last point
     OrbitCheckpoint *checkpoint; // NULL if it cannot go on
+    double ms;                   // that it has taken to make
 } Orbit;
 
 // Each adds an orbit to the end of `orbits`. Clear the orbit even if they fail.
 bool orbit_start(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, Error *error);
 bool orbit_copy(Orbits *orbits, Orbit *copy, const Orbits *from, const Orbit *orbit, Error *error);
 void orbit_clear(Orbit *orbit);
+
+bool orbit_add_checkpoint(Orbit *orbit, mpfr_prec_t bits, Error *error); // at z = 0
+
+// Ends the orbit where a request with this limit would have. It then has no checkpoint.
+void orbit_shorten(Orbit *orbit, const Orbits *orbits, uint64_t limit);
 
 // Takes the last orbit of `orbits` as far as the request's limit, if it has a checkpoint.
 bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Progress *progress,

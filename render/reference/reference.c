@@ -4,6 +4,7 @@
 #include "render/base/nvtx.h"
 #include "render/base/platform.h"
 #include "render/reference/no_rebase_radius.h"
+#include "render/reference/orbit_cache.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -25,13 +26,27 @@ static uint64_t orbit_limit(const Scene *scene)
     return scene_is_shallow(scene, PAIR_BITS) ? SDL_min(scene->limit, SHALLOW_LENGTH) : scene->limit;
 }
 
-// Goes on from `earlier`, an orbit of `from`, if there is one.
+// Goes on from the cache's orbit or from `earlier`, an orbit of `from`, whichever has gone further.
 static bool add_orbit(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Orbits *from,
                       const Orbit *earlier, const Progress *progress, Error *error)
 {
-    return (earlier ? orbit_copy(orbits, orbit, from, earlier, error)
-                    : orbit_start(orbits, request, orbit, error)) &&
-           orbit_extend(orbits, request, orbit, progress, error) && orbits_add_padding(orbits, error);
+    bool uses_cache = reference_settings()->uses_cache;
+    OrbitFile file = {0};
+    if (uses_cache && orbit_cache_find(request, &file) &&
+        (!earlier || file.orbit.at.iterations > earlier->at.iterations)) {
+        orbit_shorten(&file.orbit, &file.orbits, request->limit);
+        from = &file.orbits;
+        earlier = &file.orbit;
+    }
+    bool ok = earlier ? orbit_copy(orbits, orbit, from, earlier, error)
+                      : orbit_start(orbits, request, orbit, error);
+    orbit_file_close(&file);
+    uint64_t known = orbit->at.iterations;
+    if (!ok || !orbit_extend(orbits, request, orbit, progress, error))
+        return false;
+    if (uses_cache && orbit->at.iterations > known && orbit->ms >= ORBIT_CACHE_LEAST_MS)
+        orbit_cache_keep(request, orbits, orbit, ORBIT_CACHE_BYTES);
+    return orbits_add_padding(orbits, error);
 }
 
 static bool compute_orbits(Reference *reference, const Scene *scene, const Reference *earlier,

@@ -24,6 +24,10 @@ void reference_settings_set_display_card(int card)
 
 bool reference_settings_open_card(Device *card, Error *error)
 {
+    if (current.card) {
+        *card = *current.card;
+        return true;
+    }
     DeviceList list = current.devices;
     Error why_none;
     if (!devices_resolve(&list, &why_none, error))

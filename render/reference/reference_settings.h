@@ -14,6 +14,10 @@ typedef struct ReferenceSettings {
     DeviceList devices;  // that may be used, before `auto` is resolved
     bool cards_are_cold; // nothing else will start the driver, so a short orbit should not
     bool uses_cache;
+
+    // For tests:
+    CpuTier cpu_tier;
+    const Device *card; // takes the place of `devices`
 } ReferenceSettings;
 
 // Call before any orbit is made. Until then the CPU makes them, with no cache. Fails if the settings insist

@@ -130,6 +130,10 @@ bool platform_user_folder(UserFolder folder, char path[PATH_CAPACITY])
     if (folder == FOLDER_SETTINGS)
         return concatenate(path, environment("MANDELSCOPE_SETTINGS_DIR"), "") ||
                (configuration_folder(parent) && concatenate(path, parent, "/mandelscope"));
+    if (folder == FOLDER_CACHE)
+        return concatenate(path, environment("MANDELSCOPE_CACHE_DIR"), "") ||
+               concatenate(path, environment("XDG_CACHE_HOME"), "/mandelscope") ||
+               concatenate(path, environment("HOME"), "/.cache/mandelscope");
     if (folder == FOLDER_PICTURES)
         return (desktop_pictures_folder(parent) || concatenate(parent, environment("HOME"), "/Pictures")) &&
                concatenate(path, parent, "/Mandelscope");

@@ -164,10 +164,12 @@ bool platform_user_folder(UserFolder folder, char path[PATH_CAPACITY])
     if (folder == FOLDER_PICTURES)
         return own_folder_in(&FOLDERID_Pictures, path);
     wchar_t wide[PATH_CAPACITY];
-    DWORD length = folder == FOLDER_TEMPORARY
-                       ? GetTempPathW(PATH_CAPACITY, wide)
-                       : GetEnvironmentVariableW(L"MANDELSCOPE_SETTINGS_DIR", wide, PATH_CAPACITY);
+    bool is_cache = folder == FOLDER_CACHE;
+    const wchar_t *variable = is_cache ? L"MANDELSCOPE_CACHE_DIR" : L"MANDELSCOPE_SETTINGS_DIR";
+    DWORD length = folder == FOLDER_TEMPORARY ? GetTempPathW(PATH_CAPACITY, wide)
+                                              : GetEnvironmentVariableW(variable, wide, PATH_CAPACITY);
     if (length > 0)
         return length < PATH_CAPACITY && narrow(wide, path);
-    return folder == FOLDER_SETTINGS && own_folder_in(&FOLDERID_RoamingAppData, path);
+    return folder != FOLDER_TEMPORARY &&
+           own_folder_in(is_cache ? &FOLDERID_LocalAppData : &FOLDERID_RoamingAppData, path);
 }
