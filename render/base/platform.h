@@ -82,7 +82,16 @@ typedef enum ChildPipe {
 // the child. What it prints on stderr is kept for child_finish.
 Child *child_start(const char *const *arguments, ChildPipe pipe, Error *error);
 
-// False when the child has stopped reading; child_finish then says why.
+// Says whether to stop waiting for a child. It is asked on the waiting thread, many times a second.
+typedef struct ChildCancel {
+    bool (*is_wanted)(void *context); // NULL waits for ever
+    void *context;
+} ChildCancel;
+
+// Lets child_write and child_finish give up. The latter then kills the child, and fails as cancelled.
+void child_allow_cancel(Child *child, ChildCancel cancel);
+
+// False when the child has stopped reading, or on a cancel; child_finish then says why.
 bool child_write(Child *child, const void *data, size_t size);
 
 // Waits for `size` bytes, and returns fewer only at the end of the output.
@@ -91,7 +100,7 @@ size_t child_read(Child *child, void *data, size_t size);
 // Closes the pipe, waits and frees. An exit code other than 0 is an error that quotes the child's stderr.
 bool child_finish(Child *child, Error *error);
 
-// Ends it at once, waits and frees. Accepts NULL.
+// Ends it and its own children at once, waits and frees. Accepts NULL.
 void child_kill(Child *child);
 
 // Native file dialogs. They never block, so the window keeps drawing.

@@ -129,9 +129,9 @@ bool export_context_end(ExportContext *self, bool ok)
     ExportReport *report = self->report;
     export_context_stop_engine(self);
     report->render_ms = clock_ms() - self->started_ms - report->start_ms - report->prepare_ms;
-    if (ok ? self->request.shard.count == 0 : !self->folder.is_kept)
-        work_folder_remove(&self->folder);
-    else if (self->folder.is_used)
+    bool is_spent = ok ? self->request.shard.count == 0 : !self->folder.is_kept;
+    work_folder_close(&self->folder, is_spent);
+    if (!is_spent && self->folder.is_used)
         SDL_strlcpy(report->work_folder, self->folder.path, sizeof report->work_folder);
     free(self->location_text);
     location_clear(&self->location);

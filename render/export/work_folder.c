@@ -1,9 +1,10 @@
 #include "render/export/work_folder.h"
 
 #include "render/base/clock.h"
-#include "render/base/file.h"
 #include "render/base/log.h"
 
+#include <SDL_timer.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <zlib.h>
@@ -12,7 +13,7 @@
 #define LONG_SECONDS 60.0
 #define ASIDE_PREFIX "mandelscope-part-" // of what an Output leaves when its process is killed
 
-enum { HASH_DIGITS = 16 };
+enum { HASH_DIGITS = 16, LOCK_ATTEMPTS = 3000, LOCK_PAUSE_MS = 10 };
 
 // Each piece of a part follows one of these.
 typedef struct PieceHeader {
@@ -41,6 +42,32 @@ bool work_folder_exists(const ExportRequest *request)
     return name_folder(request, path) && platform_path_facts(path).kind == PATH_FOLDER;
 }
 
+static bool request_path(const WorkFolder *folder, const char *extension, char path[PATH_CAPACITY],
+                         Error *error)
+{
+    char name[32];
+    snprintf(name, sizeof name, "%016" PRIx64 "%s", folder->request, extension);
+    return path_join(path, folder->path, name, error);
+}
+
+// Creates the folder and takes the lock, once. An export that is ending may be deleting either just then.
+static bool lock_folder(WorkFolder *folder, Error *error)
+{
+    char path[PATH_CAPACITY];
+    for (int attempt = 1; !folder->lock; attempt++) {
+        if (!folder_make(folder->path, error) || !request_path(folder, ".lock", path, error))
+            return false;
+        folder->lock = file_lock_share(path);
+        if (folder->lock)
+            break;
+        if ((errno != EBUSY && errno != ENOENT) || attempt == LOCK_ATTEMPTS)
+            return error_set(error, errno == EACCES || errno == EROFS ? ERROR_BAD_INPUT : ERROR_RUNNING,
+                             "cannot write %s: %s", path, strerror(errno));
+        SDL_Delay(LOCK_PAUSE_MS);
+    }
+    return true;
+}
+
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error)
 {
     *folder = (WorkFolder){.long_at_ms = HUGE_VAL};
@@ -59,14 +86,7 @@ bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const ch
     folder->is_kept = request->work_folder || request->shard.count > 0 || work_folder_exists(request);
     folder->long_at_ms =
         clock_ms() + 1e3 * (request->long_seconds > 0 ? request->long_seconds : LONG_SECONDS);
-    return !folder->is_kept || folder_make(folder->path, error);
-}
-
-static bool choices_path(const WorkFolder *folder, char path[PATH_CAPACITY], Error *error)
-{
-    char name[32];
-    snprintf(name, sizeof name, "%016" PRIx64 ".kfr", folder->request);
-    return path_join(path, folder->path, name, error);
+    return !folder->is_kept || lock_folder(folder, error);
 }
 
 bool work_folder_recall(const WorkFolder *folder, Location *location)
@@ -75,7 +95,7 @@ bool work_folder_recall(const WorkFolder *folder, Location *location)
     Error ignored; // choices that cannot be read are made again
     Location earlier;
     location_init(&earlier);
-    bool is_found = folder->is_kept && choices_path(folder, path, &ignored) &&
+    bool is_found = folder->is_kept && request_path(folder, ".kfr", path, &ignored) &&
                     location_load(&earlier, path, NULL, &ignored) &&
                     earlier.limit != LOCATION_AUTOMATIC_LIMIT;
     if (is_found) {
@@ -92,12 +112,22 @@ void work_folder_choose(WorkFolder *folder, const char *location_text)
     folder->key = hash_text(folder->request, location_text);
 }
 
+// Windows cannot replace a file while another export reads it.
+bool work_folder_commit(Output *output, Error *error)
+{
+    return output_commit(output, error) || platform_path_facts(output->path).kind == PATH_FILE;
+}
+
 bool work_folder_make(WorkFolder *folder, Error *error)
 {
     char path[PATH_CAPACITY];
+    Output output = {0};
     if (!folder->is_used)
-        folder->is_used = folder_make(folder->path, error) && choices_path(folder, path, error) &&
-                          file_write(path, folder->choices, strlen(folder->choices), error);
+        folder->is_used = lock_folder(folder, error) && request_path(folder, ".kfr", path, error) &&
+                          output_open(&output, path, error) &&
+                          output_write(&output, folder->choices, strlen(folder->choices), error) &&
+                          work_folder_commit(&output, error);
+    output_discard(&output);
     return folder->is_used;
 }
 
@@ -132,7 +162,7 @@ bool work_folder_store(WorkFolder *folder, int part, const Piece *pieces, int co
         ok = output_write(&output, &header, sizeof header, error) &&
              output_write(&output, pieces[i].bytes, pieces[i].size, error);
     }
-    ok = ok && output_commit(&output, error);
+    ok = ok && work_folder_commit(&output, error);
     output_discard(&output);
     return ok;
 }
@@ -185,34 +215,45 @@ static void remove_file(const WorkFolder *folder, const char *name)
 static bool remove_if_ours(void *context, const char *name)
 {
     Clearance *clearance = context;
+    bool is_lock = path_has_extension(name, ".lock");
     if (strspn(name, "0123456789abcdef") != HASH_DIGITS ||
-        !(path_has_extension(name, ".part") || path_has_extension(name, ".kfr")))
+        !(is_lock || path_has_extension(name, ".part") || path_has_extension(name, ".kfr")))
         return true;
     uint64_t hash = strtoull(name, NULL, 16);
-    if (hash == clearance->folder->key || hash == clearance->folder->request)
-        remove_file(clearance->folder, name);
-    else
+    if (hash != clearance->folder->key && hash != clearance->folder->request)
         clearance->holds_other_export = true;
+    else if (!is_lock)
+        remove_file(clearance->folder, name);
     return true;
 }
 
+// Whether that leaves no other export's files.
+static bool remove_own_files(const WorkFolder *folder)
+{
+    Clearance clearance = {folder, false};
+    return platform_list_folder(folder->path, remove_if_ours, &clearance) && !clearance.holds_other_export;
+}
+
+// It looks again for another export, which may have begun this file since the last look.
 static bool remove_if_unfinished(void *context, const char *name)
 {
-    if (strncmp(name, ASIDE_PREFIX, strlen(ASIDE_PREFIX)) == 0 && path_has_extension(name, ".part"))
+    if (strncmp(name, ASIDE_PREFIX, strlen(ASIDE_PREFIX)) == 0 && path_has_extension(name, ".part") &&
+        remove_own_files(context))
         remove_file(context, name);
     return true;
 }
 
-void work_folder_remove(WorkFolder *folder)
+void work_folder_close(WorkFolder *folder, bool is_spent)
 {
-    Clearance clearance = {folder, false};
-    if (!(folder->is_kept || folder->is_used) ||
-        !platform_list_folder(folder->path, remove_if_ours, &clearance))
+    if (!folder->lock)
         return;
-    if (clearance.holds_other_export) {
+    bool removes = file_lock_leave(folder->lock) && is_spent;
+    if (removes && remove_own_files(folder))
+        platform_list_folder(folder->path, remove_if_unfinished, folder);
+    else if (removes)
         log_notice("%s holds parts of an export with other settings, which were left there", folder->path);
-        return;
-    }
-    platform_list_folder(folder->path, remove_if_unfinished, folder);
-    platform_remove(folder->path);
+    file_lock_close(folder->lock);
+    folder->lock = NULL;
+    if (removes)
+        platform_remove(folder->path);
 }

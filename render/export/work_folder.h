@@ -2,9 +2,12 @@
 //
 // REQUEST.kfr holds the automatic choices that the first run made, and KEY-NUMBER.part is a part. REQUEST is
 // a hash of everything asked for, and KEY of that and the choices. So parts of different exports never mix,
-// and as each file appears only when whole, no process needs a lock.
+// and each file appears only when whole. Equal exports all hold REQUEST.lock, and only the last to end
+// deletes their files.
 #pragma once
 
+#include "render/base/file.h"
+#include "render/base/lock.h"
 #include "render/export/export.h"
 #include "render/formats/encoded_piece.h"
 
@@ -13,8 +16,9 @@ typedef struct WorkFolder {
     uint64_t request, key;
     const char *choices;
     double long_at_ms;
-    bool is_kept; // parts go here, and stay after a failure
-    bool is_used; // this run has made the folder or found it
+    FileLock *lock; // NULL until the folder is needed
+    bool is_kept;   // parts go here, and stay after a failure
+    bool is_used;   // this run has made the folder or found it
 } WorkFolder;
 
 bool work_folder_exists(const ExportRequest *request);
@@ -36,6 +40,9 @@ bool work_folder_keeps(WorkFolder *folder);
 
 bool work_folder_part_path(const WorkFolder *folder, int part, char path[PATH_CAPACITY], Error *error);
 
+// As output_commit, for a file in the folder, which an equal export may have made too.
+bool work_folder_commit(Output *output, Error *error);
+
 // A part that holds encoded pieces. Loading fails on one that is missing or damaged.
 bool work_folder_store(WorkFolder *folder, int part, const Piece *pieces, int count, Error *error);
 bool work_folder_load(const WorkFolder *folder, int part, Piece *pieces, int count, Error *error);
@@ -43,5 +50,6 @@ bool work_folder_load(const WorkFolder *folder, int part, Piece *pieces, int cou
 // Says, if there are any, how many of the parts that this run answers for were finished already.
 void work_folder_tell_found(const WorkFolder *folder, int found, int all);
 
-// Deletes this export's files, and the folder if that empties it.
-void work_folder_remove(WorkFolder *folder);
+// With `is_spent`, and unless an equal export still runs, deletes this export's files, and the folder if that
+// empties it.
+void work_folder_close(WorkFolder *folder, bool is_spent);

@@ -19,6 +19,7 @@ struct ExrFile {
     ExrFacts facts;
     int first_row;
     int32_t bias;
+    bool is_kalles_fraktalers; // its counts are one lower than ours, and its DEY points up
     char path[PATH_CAPACITY];
 };
 
@@ -82,6 +83,7 @@ static bool read_facts(ExrFile *file, Error *error)
     facts->is_wide = has_words(channels, "N0") && has_words(channels, "N1");
     facts->has_counts = facts->is_wide || has_words(channels, "N");
     facts->location_text = find_text(file, EXR_KFR_NAME);
+    file->is_kalles_fraktalers = facts->location_text && !strstr(facts->location_text, "MandelscopeFormat");
     if (!facts->location_text)
         facts->location_text = find_text(file, "Fraktaler3");
     if (exr_attr_get_int(file->context, 0, EXR_BIAS_NAME, &file->bias) != EXR_ERR_SUCCESS || file->bias < 0)
@@ -146,6 +148,10 @@ static Sample sample_from_channels(const ExrFile *file, Sample sample)
     uint64_t bias = (uint64_t)file->bias;
     if (sample.count == 0 || sample.count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
         return sample_unescaped(FRACTION_AT_LIMIT);
+    if (file->is_kalles_fraktalers) {
+        sample.count++;
+        sample.distance_y = -sample.distance_y;
+    }
     sample.count = sample.count > bias ? sample.count - bias : 1;
     sample.fraction = sample.fraction > 0 ? fminf(sample.fraction, 1) : FLT_MIN;
     // A feature with a value that is not finite counts as absent.

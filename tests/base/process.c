@@ -1,4 +1,6 @@
-// Child processes, the log and Ctrl-C. The children are this program, run with a role as its first argument.
+// Child processes, locks, the log and Ctrl-C. The children are this program, run with a role as its first
+// argument.
+#include "render/base/lock.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
 #include "tests/check.h"
@@ -6,6 +8,7 @@
 
 #include <SDL_thread.h>
 #include <SDL_timer.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +80,41 @@ static void says_why_a_child_failed(void **state)
     assert_false(platform_find_program("mandelscope-no-such-program", path));
     assert_null(child_start((const char *[]){scratch_path("absent"), NULL}, CHILD_INPUT, &error));
     assert_non_null(strstr(error.text, "absent"));
+}
+
+static bool has_asked_enough(void *count)
+{
+    return ++*(int *)count > 3;
+}
+
+static void stops_waiting_for_a_hung_child(void **state)
+{
+    (void)state;
+    for (int writes = 0; writes < 2; writes++) {
+        int count = 0;
+        Child *child = start("sleep", CHILD_INPUT);
+        child_allow_cancel(child, (ChildCancel){has_asked_enough, &count});
+        while (writes && child_write(child, block, BLOCK_SIZE))
+            continue;
+        assert_false(child_finish(child, &error));
+        assert_int_equal(error.kind, ERROR_CANCELLED);
+    }
+}
+
+static void tells_the_last_user_of_a_lock(void **state)
+{
+    (void)state;
+    const char *path = scratch_path("shared.lock");
+    FileLock *first = file_lock_share(path);
+    FileLock *second = file_lock_share(path);
+    assert_true(first && second);
+    assert_false(file_lock_leave(first));
+    file_lock_close(first);
+    assert_true(file_lock_leave(second));
+    assert_null(file_lock_share(path));
+    assert_int_equal(errno, EBUSY);
+    file_lock_close(second);
+    assert_int_equal(platform_path_facts(path).kind, PATH_MISSING);
 }
 
 static void count_message(void *count, const char *text)
@@ -168,6 +206,8 @@ int main(int count, char **words)
         cmocka_unit_test(passes_arguments_untouched),
         cmocka_unit_test(feeds_one_child_and_kills_another),
         cmocka_unit_test(says_why_a_child_failed),
+        cmocka_unit_test(stops_waiting_for_a_hung_child),
+        cmocka_unit_test(tells_the_last_user_of_a_lock),
         cmocka_unit_test(says_a_notice_once_and_an_error_always),
         cmocka_unit_test(measures_memory),
 #ifndef _WIN32

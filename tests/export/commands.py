@@ -8,6 +8,7 @@ import glob
 import json
 import os
 import resource
+import select
 import shutil
 import signal
 import subprocess
@@ -27,6 +28,7 @@ HAS_EXR = sys.argv.pop(1) == "with-exr"
 VIEW = ["--re", "0", "--im", "1", "--zoom", "1e12", "--iterations", "200", "--devices", "cpu"]
 POSTER = ["render", *VIEW, "--size", "4100x390"]  # seven bands
 VIDEO = ["video", *VIEW, "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two segments
+PATIENCE = 120  # seconds, after which a process counts as hung
 
 
 needs_exr = unittest.skipUnless(HAS_EXR, "this build has no OpenEXR")
@@ -38,6 +40,11 @@ def needs(tool):
 
 def output_of(*command):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def heed_hangup():
+    """Undoes a nohup that the tests may run under."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 class Commands(unittest.TestCase):
@@ -59,8 +66,8 @@ class Commands(unittest.TestCase):
         self.assertEqual(Path(name).read_text(), "earlier")
         self.assertEqual(sorted(os.listdir()), before)
 
-    def start_until(self, words, pattern):
-        process = subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE, text=True)
+    def start_until(self, words, pattern, **options):
+        process = subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE, text=True, **options)
         self.addCleanup(process.kill)
         while not glob.glob(pattern):
             self.assertIsNone(process.poll())
@@ -139,6 +146,16 @@ class Commands(unittest.TestCase):
         self.assertEqual(list(facts["streams"][0].values()), ["h264", 48, 32, "7/1"])
         self.assertEqual([frame["pts"] for frame in facts["frames"]], list(range(63)))
 
+    @needs("ffprobe")
+    def test_a_video_names_its_colours(self):
+        self.run_program(*VIDEO, "-o", "out.mp4")
+        tags = {"pix_fmt": "yuv420p", "color_range": "tv", "color_space": "bt709"}
+        tags |= {"color_transfer": "iec61966-2-1", "color_primaries": "bt709"}
+        entries = f"stream={','.join(tags)}:frame={','.join(tags)}"
+        facts = json.loads(output_of("ffprobe", "-of", "json", "-show_entries", entries, "out.mp4"))
+        for found in facts["streams"] + facts["frames"]:
+            self.assertEqual({name: found.get(name) for name in tags}, tags)
+
     def test_frames_get_their_folder(self):
         self.run_program(*VIDEO, "--seconds", "0.3", "-o", "new/frames/zoom%02d.png")
         self.assertEqual(sorted(os.listdir("new/frames")), ["zoom00.png", "zoom01.png"])
@@ -190,6 +207,28 @@ class Commands(unittest.TestCase):
             self.assertEqual((os.listdir(), out.read_text()), ([out.name], "earlier"))
             out.unlink()
 
+    def test_a_hung_ffmpeg_is_ended_with_its_children(self):
+        # The pipe that the child and its own child hold comes to its end only when both have ended.
+        hang = "exec 3>alive; sleep 1000 & touch hung; wait"
+        when_joining = f'case "$*" in *rawvideo*) for last; do :; done; cat >"${{last#file:}}";; *) {hang};; esac'
+        os.mkfifo("alive")
+        for number, script in (
+            (signal.SIGINT, hang),
+            (signal.SIGTERM, f"cat >/dev/null; {hang}"),
+            (signal.SIGHUP, when_joining),
+            (signal.SIGTERM, when_joining.replace("*) exec", "*) cat >/dev/null; exec")),
+        ):
+            with open(os.open("alive", os.O_RDONLY | os.O_NONBLOCK), "rb") as alive:
+                words = [*VIDEO, "--size", "128x72", "-o", "out.mp4"]
+                process = self.start_until(words, "hung", env=self.fake_ffmpeg(script), preexec_fn=heed_hangup)
+                process.send_signal(number)
+                (line,) = process.communicate(timeout=PATIENCE)[1].splitlines()
+                self.assertIn("cancelled", line)
+                self.assertEqual(process.returncode, 1)
+                self.assertTrue(select.select([alive], [], [], PATIENCE)[0])
+            os.remove("hung")
+            self.assertEqual(sorted(os.listdir()), ["alive", "bin"])
+
     def test_a_full_disk_spares_the_earlier_file(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
@@ -212,6 +251,7 @@ class Commands(unittest.TestCase):
         self.assert_fails_cleanly([*VIDEO, "--size", "49x32"], "out.mp4", "even", code=2)
         self.assert_fails_cleanly([*VIDEO, "--seconds", "0.01"], "out.mp4", "frames", code=2)
         self.assert_fails_cleanly([*VIDEO, "--size", "30000x30000"], "out.mp4", "diagonal", code=2)
+        self.assert_fails_cleanly([*VIDEO, "--size", "16386x2"], "out.mp4", "16384", code=2)
         self.assert_fails_cleanly(VIDEO, "out.gif", ".mp4", code=2)
         self.assert_fails_cleanly([*POSTER, "--shard", "auto"], "out.png", "mpirun", code=2, env={})
 

@@ -207,6 +207,43 @@ static void a_last_run_makes_the_parts_that_are_missing_or_damaged(void **state)
     assert_int_equal(count_folder_entries(folder), 4); // the other view's choices and three parts
 }
 
+typedef struct Rival {
+    const ExportRequest *request;
+    const char *activity; // of the first export, during which the rival runs from start to end
+    bool has_run;
+} Rival;
+
+static bool run_rival(void *context, const char *activity, double share)
+{
+    Rival *rival = context;
+    if (!rival->has_run && share > 0 && strcmp(activity, rival->activity) == 0) {
+        rival->has_run = true;
+        make_still(rival->request);
+    }
+    return true;
+}
+
+static void equal_exports_share_a_work_folder(void **state)
+{
+    (void)state;
+    char folder[PATH_CAPACITY];
+    SDL_strlcpy(folder, scratch_path("both"), sizeof folder);
+    static const char *const activities[] = {"checking parts", "joining parts"};
+    for (size_t i = 0; i < SDL_arraysize(activities); i++) {
+        ExportRequest first = request_for(&shallow, "first.npy", WIDTH, HEIGHT, "cpu");
+        ExportRequest second = request_for(&shallow, "second.npy", WIDTH, HEIGHT, "cpu");
+        first.work_folder = second.work_folder = folder;
+        first.band_rows = second.band_rows = 64;
+        Rival rival = {&second, activities[i], false};
+        ExportReport report;
+        Error error;
+        assert_ok(export_still(&first, &(Progress){run_rival, &rival}, &report, &error), error);
+        assert_true(rival.has_run);
+        assert_same_files(first.path, second.path);
+        assert_int_equal(platform_path_facts(folder).kind, PATH_MISSING);
+    }
+}
+
 static void bad_requests_are_refused_before_any_work(void **state)
 {
     (void)state;
@@ -332,6 +369,48 @@ static void an_exr_is_recoloured_without_iterating(void **state)
     location_clear(&lit);
 }
 
+static void write_row(const char *path, const Raster *raster, const void *row)
+{
+    Writer writer;
+    Piece piece = {0};
+    Error error;
+    assert_ok(raster_encode(raster, row, 1, 0, &piece, &error) &&
+                  writer_open(&writer, path, raster, &error) && writer_append(&writer, &piece, 1, &error) &&
+                  writer_commit(&writer, false, &error),
+              error);
+    writer_discard(&writer);
+    free(piece.bytes);
+}
+
+// Its count is one lower, and its DEY points up.
+static void kalles_fraktalers_exr_is_read_in_our_terms(void **state)
+{
+    (void)state;
+    if (!MANDELSCOPE_EXR)
+        skip();
+    Location lit;
+    init_sample_location(&lit, false);
+    lit.colouring.light = 1;
+    lit.colouring.light_angle = 90;
+    lit.colouring.mapping = MAPPING_LINEAR;
+    lit.colouring.density = 0.1;
+    const char *const pictures[] = {"ours.png", "theirs.png"};
+    for (int theirs = 0; theirs < 2; theirs++) {
+        Raster raster = {1, 1, pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE), 100,
+                         theirs ? "Re: 0\r\nIm: 0\r\nVersion: 2150200\r\n" : "MandelscopeFormat: 1\r\n"};
+        uint32_t row[8] = {0};
+        put_sample(
+            raster.format, (uint8_t *)row, 1, 0,
+            (Sample){.count = theirs ? 6 : 7, .fraction = 0.5f, .distance_y = theirs ? -0.01f : 0.01f});
+        write_row(scratch_path("lit.exr"), &raster, row);
+        ExportRequest request = request_for(&lit, pictures[theirs], 1, 1, "cpu");
+        request.raw_path = scratch_path("lit.exr");
+        make_still(&request);
+    }
+    assert_true(png_difference(scratch_path(pictures[0]), scratch_path(pictures[1])) == 0);
+    location_clear(&lit);
+}
+
 // Counts near the powers of two, which no test could wait for, are written as the kernels write them.
 static void great_counts_survive_the_exr_and_its_bias(void **state)
 {
@@ -346,20 +425,12 @@ static void great_counts_survive_the_exr_and_its_bias(void **state)
         int width = wide ? COUNT : NARROW_COUNT;
         Raster raster = {width, 1,
                          pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE | (wide ? FEATURE_WIDE_COUNT : 0)),
-                         counts[width - 1], "Re: 0"};
+                         counts[width - 1], "MandelscopeFormat: 1"};
         uint32_t row[COUNT * 8] = {0};
         for (int x = 0; x < width; x++)
             put_sample(raster.format, (uint8_t *)row, width, x,
                        (Sample){.count = counts[x], .fraction = x ? 0.5f : FRACTION_INSIDE});
-        Writer writer;
-        Piece piece = {0};
-        Error error;
-        assert_ok(raster_encode(&raster, (uint8_t *)row, 1, 0, &piece, &error) &&
-                      writer_open(&writer, scratch_path("great.exr"), &raster, &error) &&
-                      writer_append(&writer, &piece, 1, &error) && writer_commit(&writer, false, &error),
-                  error);
-        writer_discard(&writer);
-        free(piece.bytes);
+        write_row(scratch_path("great.exr"), &raster, row);
 
         ExportRequest request = request_for(&shallow, "great.npy", 1, 1, "cpu");
         request.raw_path = scratch_path("great.exr");
@@ -378,11 +449,13 @@ int main(void)
         cmocka_unit_test(antialiasing_approaches_the_average_with_fewer_samples),
         cmocka_unit_test(antialiased_pictures_do_not_depend_on_bands_or_shards),
         cmocka_unit_test(a_last_run_makes_the_parts_that_are_missing_or_damaged),
+        cmocka_unit_test(equal_exports_share_a_work_folder),
         cmocka_unit_test(bad_requests_are_refused_before_any_work),
         cmocka_unit_test(a_job_runs_in_the_background_and_never_replaces_a_file),
         cmocka_unit_test(a_cancelled_job_leaves_nothing),
         cmocka_unit_test(screenshots_keep_their_pixels_and_never_collide),
         cmocka_unit_test(an_exr_is_recoloured_without_iterating),
+        cmocka_unit_test(kalles_fraktalers_exr_is_read_in_our_terms),
         cmocka_unit_test(great_counts_survive_the_exr_and_its_bias),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -13,11 +13,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { WRITE_POLL_MS = 20, EXIT_POLL_MS = 2 };
+
 struct Child {
     pid_t id;  // also of its process group
     int pipe;  // our end
     FILE *log; // its stderr
     char name[64];
+    ChildCancel cancel;
+    bool is_cancelled;
 };
 
 static bool is_program_in(const char *folder, size_t length, const char *name, char path[PATH_CAPACITY])
@@ -101,7 +105,8 @@ Child *child_start(const char *const *arguments, ChildPipe pipe, Error *error)
     if (child->log && fcntl(fileno(child->log), F_SETFD, FD_CLOEXEC) == 0 && pipe2(ends, O_CLOEXEC) == 0) {
         int their_end = ends[pipe == CHILD_INPUT ? 0 : 1];
         child->pipe = ends[pipe == CHILD_INPUT ? 1 : 0];
-        cause = spawn(child, arguments, pipe, their_end);
+        bool is_ready = pipe == CHILD_OUTPUT || fcntl(child->pipe, F_SETFL, O_NONBLOCK) == 0;
+        cause = is_ready ? spawn(child, arguments, pipe, their_end) : errno;
         close(their_end);
         if (!cause)
             return child;
@@ -111,13 +116,31 @@ Child *child_start(const char *const *arguments, ChildPipe pipe, Error *error)
     return NULL;
 }
 
+void child_allow_cancel(Child *child, ChildCancel cancel)
+{
+    child->cancel = cancel;
+}
+
+static bool is_cancelled(Child *child)
+{
+    if (!child->is_cancelled && child->cancel.is_wanted)
+        child->is_cancelled = child->cancel.is_wanted(child->cancel.context);
+    return child->is_cancelled;
+}
+
+static bool wait_for_room(Child *child)
+{
+    struct pollfd request = {.fd = child->pipe, .events = POLLOUT};
+    return !is_cancelled(child) && (poll(&request, 1, WRITE_POLL_MS) >= 0 || errno == EINTR);
+}
+
 bool child_write(Child *child, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(child->pipe, (const char *)data + done, size - done);
         if (count > 0)
             done += (size_t)count;
-        else if (errno != EINTR)
+        else if ((errno != EINTR && errno != EAGAIN) || !wait_for_room(child))
             return false;
     }
     return true;
@@ -142,19 +165,28 @@ bool child_has_output(const Child *child)
     return poll(&request, 1, 0) > 0;
 }
 
+static bool wait_for_exit(Child *child, int *status)
+{
+    for (;;) {
+        if (is_cancelled(child))
+            kill(-child->id, SIGKILL);
+        pid_t ended = waitpid(child->id, status, child->cancel.is_wanted ? WNOHANG : 0);
+        if (ended > 0 || (ended < 0 && errno != EINTR))
+            return ended > 0;
+        poll(NULL, 0, EXIT_POLL_MS);
+    }
+}
+
 bool child_finish(Child *child, Error *error)
 {
     close(child->pipe);
     child->pipe = -1;
     int status = 0;
-    pid_t ended;
-    do
-        ended = waitpid(child->id, &status, 0);
-    while (ended < 0 && errno == EINTR);
-
     bool ok = true;
-    if (ended < 0)
+    if (!wait_for_exit(child, &status))
         ok = error_set(error, ERROR_RUNNING, "cannot wait for %s: %s", child->name, strerror(errno));
+    else if (child->is_cancelled)
+        ok = error_set(error, ERROR_CANCELLED, "cancelled");
     else if (WIFSIGNALED(status))
         ok = child_failure(child->name, "signal", WTERMSIG(status), child->log, error);
     else if (WEXITSTATUS(status) != 0)
@@ -167,7 +199,7 @@ void child_kill(Child *child)
 {
     if (!child)
         return;
-    kill(-child->id, SIGKILL);
+    child->is_cancelled = true;
     Error expected;
     child_finish(child, &expected);
 }

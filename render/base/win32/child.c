@@ -3,6 +3,7 @@
 #include "render/base/child_failure.h"
 #include "render/base/file.h"
 
+#include <SDL_atomic.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -11,12 +12,17 @@
 
 #define COMMAND_LINE_CAPACITY 32768 // Windows' own limit
 #define PIPE_BYTES (1 << 20)
+#define POLL_MS 20
 
 struct Child {
     HANDLE process;
-    HANDLE pipe; // our end
-    FILE *log;   // its stderr
+    HANDLE job;         // holds it and its own children, and ends them when closed, as it is if we are killed
+    HANDLE pipe;        // our end
+    HANDLE transferred; // the event of a read or write
+    FILE *log;          // its stderr
     char name[64];
+    ChildCancel cancel;
+    bool is_cancelled;
 };
 
 // Not along the default path, which includes the current folder.
@@ -95,6 +101,27 @@ static FILE *open_log(void)
     return log;
 }
 
+static bool create_job(Child *child)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    child->job = CreateJobObjectW(NULL, NULL);
+    return (child->job &&
+            SetInformationJobObject(child->job, JobObjectExtendedLimitInformation, &limits, sizeof limits)) ||
+           fail_with_last_error();
+}
+
+// A process that may not join the job, under a host that forbids it, still runs.
+static bool resume_in_job(const Child *child, HANDLE thread)
+{
+    AssignProcessToJobObject(child->job, child->process);
+    bool ok = ResumeThread(thread) != (DWORD)-1 || fail_with_last_error();
+    if (!ok)
+        TerminateProcess(child->process, 1);
+    CloseHandle(thread);
+    return ok;
+}
+
 // The child inherits `handles` (stdin, stdout, stderr) and no others. It gets a hidden console of its own,
 // which Ctrl-C does not reach.
 static bool create_process(Child *child, wchar_t *command_line, HANDLE handles[3])
@@ -112,35 +139,51 @@ static bool create_process(Child *child, wchar_t *command_line, HANDLE handles[3
         return false;
     }
     PROCESS_INFORMATION process = {0};
-    bool ok =
-        (UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles,
-                                   3 * sizeof handles[0], NULL, NULL) &&
-         CreateProcessW(NULL, command_line, NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW,
-                        NULL, NULL, &start.StartupInfo, &process)) ||
-        fail_with_last_error();
+    bool ok = (UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles,
+                                         3 * sizeof handles[0], NULL, NULL) &&
+               CreateProcessW(NULL, command_line, NULL, NULL, TRUE,
+                              EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW | CREATE_SUSPENDED, NULL, NULL,
+                              &start.StartupInfo, &process)) ||
+              fail_with_last_error();
     DeleteProcThreadAttributeList(start.lpAttributeList);
     free(start.lpAttributeList);
-    if (ok)
-        CloseHandle(process.hThread);
     child->process = process.hProcess;
-    return ok;
+    return ok && resume_in_job(child, process.hThread);
+}
+
+// The pipe has a name because only such a one can be waited on with a time limit. Returns the child's end.
+static HANDLE create_pipe(Child *child, ChildPipe pipe, SECURITY_ATTRIBUTES *inherited)
+{
+    static SDL_atomic_t count;
+    char name[64];
+    snprintf(name, sizeof name, "\\\\.\\pipe\\mandelscope-%u-%d", (unsigned)platform_process_id(),
+             SDL_AtomicAdd(&count, 1));
+    DWORD direction = pipe == CHILD_INPUT ? PIPE_ACCESS_OUTBOUND : PIPE_ACCESS_INBOUND;
+    child->transferred = CreateEventW(NULL, TRUE, FALSE, NULL);
+    if (!child->transferred)
+        return INVALID_HANDLE_VALUE;
+    HANDLE ours = CreateNamedPipeA(name, direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+                                   PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_BYTES, PIPE_BYTES, 0, NULL);
+    if (ours == INVALID_HANDLE_VALUE)
+        return INVALID_HANDLE_VALUE;
+    child->pipe = ours;
+    DWORD access = pipe == CHILD_INPUT ? GENERIC_READ : GENERIC_WRITE | FILE_READ_ATTRIBUTES;
+    return CreateFileA(name, access, 0, inherited, OPEN_EXISTING, 0, NULL);
 }
 
 static bool spawn(Child *child, wchar_t *command_line, ChildPipe pipe)
 {
     SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
-    HANDLE ends[2]; // read, write
-    if (!CreatePipe(&ends[0], &ends[1], &inherited, PIPE_BYTES))
+    HANDLE their_end = create_pipe(child, pipe, &inherited);
+    if (their_end == INVALID_HANDLE_VALUE)
         return fail_with_last_error();
-    int piped = pipe == CHILD_INPUT ? 0 : 1;
-    child->pipe = ends[1 - piped];
     HANDLE nothing = CreateFileW(L"NUL", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                  &inherited, OPEN_EXISTING, 0, NULL);
     HANDLE handles[3] = {nothing, nothing, (HANDLE)_get_osfhandle(_fileno(child->log))};
-    handles[piped] = ends[piped];
+    handles[pipe == CHILD_INPUT ? 0 : 1] = their_end;
     bool ok = nothing != INVALID_HANDLE_VALUE ? create_process(child, command_line, handles)
                                               : fail_with_last_error();
-    CloseHandle(ends[piped]);
+    CloseHandle(their_end);
     if (nothing != INVALID_HANDLE_VALUE)
         CloseHandle(nothing);
     return ok;
@@ -148,10 +191,10 @@ static bool spawn(Child *child, wchar_t *command_line, ChildPipe pipe)
 
 static void child_free(Child *child)
 {
-    if (child->pipe)
-        CloseHandle(child->pipe);
-    if (child->process)
-        CloseHandle(child->process);
+    HANDLE handles[] = {child->pipe, child->transferred, child->process, child->job};
+    for (size_t i = 0; i < SDL_arraysize(handles); i++)
+        if (handles[i])
+            CloseHandle(handles[i]);
     if (child->log)
         fclose(child->log);
     free(child);
@@ -167,7 +210,7 @@ Child *child_start(const char *const *arguments, ChildPipe pipe, Error *error)
     SDL_strlcpy(child->name, path_name(arguments[0]), sizeof child->name);
     child->log = open_log();
     wchar_t *command_line = child->log ? make_command_line(arguments) : NULL;
-    bool ok = (command_line && spawn(child, command_line, pipe)) ||
+    bool ok = (command_line && create_job(child) && spawn(child, command_line, pipe)) ||
               error_set(error, ERROR_RUNNING, "cannot start %s: %s", arguments[0], strerror(errno));
     free(command_line);
     if (ok)
@@ -176,24 +219,75 @@ Child *child_start(const char *const *arguments, ChildPipe pipe, Error *error)
     return NULL;
 }
 
+void child_allow_cancel(Child *child, ChildCancel cancel)
+{
+    child->cancel = cancel;
+}
+
+static bool is_cancelled(Child *child)
+{
+    if (!child->is_cancelled && child->cancel.is_wanted)
+        child->is_cancelled = child->cancel.is_wanted(child->cancel.context);
+    return child->is_cancelled;
+}
+
+// False on a cancel.
+static bool wait_for(Child *child, HANDLE object)
+{
+    while (!is_cancelled(child))
+        if (WaitForSingleObject(object, child->cancel.is_wanted ? POLL_MS : INFINITE) != WAIT_TIMEOUT)
+            return true;
+    return false;
+}
+
+// `result` is that of the ReadFile or WriteFile which began the transfer.
+static bool finish_transfer(Child *child, BOOL result, OVERLAPPED *transfer, DWORD *count)
+{
+    if (!result && GetLastError() != ERROR_IO_PENDING)
+        return false;
+    if (!result && !wait_for(child, child->transferred))
+        CancelIoEx(child->pipe, transfer);
+    return GetOverlappedResult(child->pipe, transfer, count, TRUE) && !child->is_cancelled;
+}
+
 bool child_write(Child *child, const void *data, size_t size)
 {
     DWORD count = 0;
-    for (size_t done = 0; done < size; done += count)
-        if (!WriteFile(child->pipe, (const char *)data + done, (DWORD)SDL_min(size - done, PIPE_BYTES),
-                       &count, NULL))
+    for (size_t done = 0; done < size; done += count) {
+        OVERLAPPED transfer = {.hEvent = child->transferred};
+        BOOL result = WriteFile(child->pipe, (const char *)data + done,
+                                (DWORD)SDL_min(size - done, PIPE_BYTES), NULL, &transfer);
+        if (!finish_transfer(child, result, &transfer, &count))
             return false;
+    }
     return true;
 }
 
 size_t child_read(Child *child, void *data, size_t size)
 {
     size_t done = 0;
-    DWORD count = 0;
-    while (done < size &&
-           ReadFile(child->pipe, (char *)data + done, (DWORD)SDL_min(size - done, PIPE_BYTES), &count, NULL))
-        done += count;
+    for (DWORD count = 0; done < size; done += count) {
+        OVERLAPPED transfer = {.hEvent = child->transferred};
+        BOOL result = ReadFile(child->pipe, (char *)data + done, (DWORD)SDL_min(size - done, PIPE_BYTES),
+                               NULL, &transfer);
+        if (!finish_transfer(child, result, &transfer, &count))
+            break;
+    }
     return done;
+}
+
+// Waits for the whole job, since a launcher's child may hold the file that the caller is about to delete.
+static void terminate(const Child *child)
+{
+    TerminateProcess(child->process, 1);
+    bool is_ending = TerminateJobObject(child->job, 1);
+    WaitForSingleObject(child->process, INFINITE);
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION facts;
+    while (is_ending &&
+           QueryInformationJobObject(child->job, JobObjectBasicAccountingInformation, &facts, sizeof facts,
+                                     NULL) &&
+           facts.ActiveProcesses > 0)
+        Sleep(1);
 }
 
 bool child_finish(Child *child, Error *error)
@@ -202,11 +296,14 @@ bool child_finish(Child *child, Error *error)
     child->pipe = NULL;
     DWORD code = 0;
     bool ok = true;
-    if (WaitForSingleObject(child->process, INFINITE) != WAIT_OBJECT_0 ||
-        !GetExitCodeProcess(child->process, &code))
+    if (!wait_for(child, child->process)) {
+        terminate(child);
+        ok = error_set(error, ERROR_CANCELLED, "cancelled");
+    } else if (!GetExitCodeProcess(child->process, &code)) {
         ok = error_set(error, ERROR_RUNNING, "cannot wait for %s", child->name);
-    else if (code != 0)
+    } else if (code != 0) {
         ok = child_failure(child->name, "exit code", (int)code, child->log, error);
+    }
     child_free(child);
     return ok;
 }
@@ -215,7 +312,7 @@ void child_kill(Child *child)
 {
     if (!child)
         return;
-    TerminateProcess(child->process, 1);
+    child->is_cancelled = true;
     Error expected;
     child_finish(child, &expected);
 }

@@ -32,6 +32,8 @@ static bool start(Ffmpeg *ffmpeg, char *options, const char *path, Error *error)
         arguments[count++] = word;
     arguments[count] = target;
     ffmpeg->child = child_start(arguments, CHILD_INPUT, error);
+    if (ffmpeg->child)
+        child_allow_cancel(ffmpeg->child, ffmpeg->cancel);
     return ffmpeg->child != NULL;
 }
 
@@ -40,13 +42,15 @@ bool ffmpeg_begin_segment(Ffmpeg *ffmpeg, const ExportRequest *request, int firs
 {
     char options[640];
     int64_t start_us = llround(1e6 * (LEAD_SECONDS + (double)first_frame / request->fps));
-    snprintf(
-        options, sizeof options,
-        "-f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %d -i pipe:0 "
-        "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p -c:v libx264 -preset fast -crf %d "
-        "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
-        "-output_ts_offset %" PRId64 "us -mpegts_flags initial_discontinuity -f mpegts",
-        request->width, request->height, request->fps, request->crf, start_us);
+    // ffmpeg 7.1 and later take the colour tags from the frames, and earlier ones from the options.
+    snprintf(options, sizeof options,
+             "-f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %d -i pipe:0 "
+             "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+             "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+             "-c:v libx264 -preset fast -crf %d "
+             "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+             "-output_ts_offset %" PRId64 "us -mpegts_flags initial_discontinuity -f mpegts",
+             request->width, request->height, request->fps, request->crf, start_us);
     return start(ffmpeg, options, path, error);
 }
 

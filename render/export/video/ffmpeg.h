@@ -5,10 +5,13 @@
 #include "render/base/file.h"
 #include "render/export/export.h"
 
+enum { FFMPEG_MAX_SIDE = 16384 }; // x264's limit
+
 typedef struct Ffmpeg {
     char program[PATH_CAPACITY];
     Child *child; // NULL between runs
     Output output;
+    ChildCancel cancel; // of each run that begins
 } Ffmpeg;
 
 // Fails, naming the cure, if there is no ffmpeg.

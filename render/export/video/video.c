@@ -194,7 +194,8 @@ static bool encode_piece(void *context, int item, int piece, const uint8_t *byte
 static bool deliver_frame(void *context, int item, const uint8_t *bytes, const Piece *pieces, Error *error)
 {
     Video *video = context;
-    return video_output_add(&video->video_output, video->frames[item], bytes, pieces, error);
+    return video_output_add(&video->video_output, video->plan.pipeline, video->frames[item], bytes, pieces,
+                            error);
 }
 
 static bool make_frames(Video *video, Error *error)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define JOINING "joining parts"
+
 enum { SEGMENT_SECONDS = 4, FRAME_DIGITS = 5 };
 
 // The frame's number replaces a %d or %0Nd in the name. Without one, it goes before the extension.
@@ -68,6 +70,11 @@ bool video_output_open(VideoOutput *self, ExportContext *export_context, const Z
     if (self->is_mp4 && (request->width % 2 || request->height % 2))
         return error_set(error, ERROR_BAD_INPUT, "an .mp4 needs an even width and height, not %dx%d",
                          request->width, request->height);
+    if (self->is_mp4 && SDL_max(request->width, request->height) > FFMPEG_MAX_SIDE)
+        return error_set(
+            error, ERROR_BAD_INPUT,
+            "an .mp4 may have at most %d pixels a side, not %dx%d; numbered .png frames may have more",
+            FFMPEG_MAX_SIDE, request->width, request->height);
     if (request->discard)
         return true;
     if (self->is_mp4)
@@ -148,8 +155,14 @@ static bool write_png(const VideoOutput *self, int frame, const Piece *pieces, E
     return ok;
 }
 
-static bool begin_segment(VideoOutput *self, int segment, Error *error)
+static bool has_stopped(void *pipeline)
 {
+    return !pipeline_is_running(pipeline);
+}
+
+static bool begin_segment(VideoOutput *self, OrderedPipeline *source, int segment, Error *error)
+{
+    self->ffmpeg.cancel = (ChildCancel){has_stopped, source};
     char path[PATH_CAPACITY];
     ExportContext *export_context = self->export_context;
     return work_folder_make(&export_context->folder, error) &&
@@ -161,10 +174,11 @@ static bool begin_segment(VideoOutput *self, int segment, Error *error)
 static bool end_segment(Ffmpeg *ffmpeg, Error *error)
 {
     return ffmpeg_finish(ffmpeg, error) && segment_file_seal(ffmpeg->output.aside, error) &&
-           output_commit(&ffmpeg->output, error);
+           work_folder_commit(&ffmpeg->output, error);
 }
 
-bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const Piece *pieces, Error *error)
+bool video_output_add(VideoOutput *self, OrderedPipeline *source, int frame, const uint8_t *pixels,
+                      const Piece *pieces, Error *error)
 {
     WorkFolder *folder = &self->export_context->folder;
     if (self->export_context->request.discard)
@@ -175,10 +189,17 @@ bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const
     if (!self->is_mp4)
         return write_png(self, frame, pieces, error) &&
                (!keeps || work_folder_store(folder, segment, NULL, 0, error));
-    return (self->ffmpeg.child || begin_segment(self, segment, error)) &&
+    return (self->ffmpeg.child || begin_segment(self, source, segment, error)) &&
            ffmpeg_write(&self->ffmpeg, pixels, (size_t)self->raster.height * raster_row_bytes(&self->raster),
                         error) &&
            (!ends_segment || end_segment(&self->ffmpeg, error));
+}
+
+static bool is_joining_cancelled(void *context)
+{
+    const VideoOutput *self = context;
+    Error unused;
+    return !progress_report(self->export_context->progress, JOINING, self->joined_share, &unused);
 }
 
 static bool join_segments(VideoOutput *self, Error *error)
@@ -187,11 +208,14 @@ static bool join_segments(VideoOutput *self, Error *error)
     Ffmpeg *ffmpeg = &self->ffmpeg;
     char path[PATH_CAPACITY];
     int count = video_output_segment_count(self);
+    ffmpeg->cancel = (ChildCancel){is_joining_cancelled, self};
     bool ok = ffmpeg_begin_joining(ffmpeg, &export_context->request, error);
-    for (int segment = 0; ok && segment < count; segment++)
-        ok = progress_report(export_context->progress, "joining parts", (double)segment / count, error) &&
+    for (int segment = 0; ok && segment < count; segment++) {
+        self->joined_share = (double)segment / count;
+        ok = progress_report(export_context->progress, JOINING, self->joined_share, error) &&
              work_folder_part_path(&export_context->folder, segment, path, error) &&
              segment_file_read(path, ffmpeg, error);
+    }
     return ok && ffmpeg_finish(ffmpeg, error) &&
            (export_context->request.keep_existing ? output_commit_new : output_commit)(&ffmpeg->output,
                                                                                        error);

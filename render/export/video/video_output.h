@@ -17,6 +17,7 @@ typedef struct VideoOutput {
     char free_name[PATH_CAPACITY]; // the request's path, if the one asked for was taken
     Raster raster;
     Ffmpeg ffmpeg;
+    double joined_share;
 } VideoOutput;
 
 // Checks, before any work, that the frames will have somewhere to go. The zoom and the fitted frames need not
@@ -32,8 +33,9 @@ bool video_output_has_segment(const VideoOutput *self, int segment);
 // The pieces that raster_encode must make of each frame; 0 if the video output takes plain pixels.
 int video_output_pieces(const VideoOutput *self);
 
-// Takes whole segments, frame by frame in order.
-bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const Piece *pieces, Error *error);
+// Takes whole segments, frame by frame in order. It stops waiting for ffmpeg once `source` has failed.
+bool video_output_add(VideoOutput *self, OrderedPipeline *source, int frame, const uint8_t *pixels,
+                      const Piece *pieces, Error *error);
 
 // Once it has every segment, makes the output and names it in the report.
 bool video_output_finish(VideoOutput *self, Error *error);
