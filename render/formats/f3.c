@@ -88,8 +88,9 @@ static bool read_matrix(const TomlDocument *toml, View *view, Error *error)
     return view_set_matrix(view, matrix_from_parts(parts), amount, error);
 }
 
-static bool read_document(const TomlDocument *toml, Location *location, Error *error)
+static bool read_document(const TomlDocument *toml, Reading *reading, Error *error)
 {
+    Location *location = &reading->location;
     PointFields centre = {toml_find(toml, "location.real"), toml_find(toml, "location.imag")};
     Field zoom = toml_find(toml, "location.zoom");
     Field limit = toml_find(toml, "bailout.iterations");
@@ -105,7 +106,7 @@ static bool read_document(const TomlDocument *toml, Location *location, Error *e
     location->limit = DEFAULT_LIMIT;
     location->escape_radius = DEFAULT_RADIUS;
     return check_formula(toml, error) && read_limit(limit, &location->limit, error) &&
-           read_nearest_radius(toml_find(toml, "bailout.escape_radius"), &location->escape_radius, error) &&
+           read_nearest_radius(toml_find(toml, "bailout.escape_radius"), reading, error) &&
            (!period_is_centres ||
             field_count(toml_find(toml, "reference.period"), 0, SCENE_MAX_LIMIT, &location->period, error)) &&
            read_matrix(toml, view, error) && view_read_zoom(view, zoom, error) &&
@@ -113,17 +114,44 @@ static bool read_document(const TomlDocument *toml, Location *location, Error *e
            view_read_points(view, centre, (PointFields){0}, error);
 }
 
-// Absent keys have defaults, so a mistyped or misplaced one would show another place without a word.
-static void note_stray_key(const TomlDocument *document, Reading *reading)
+// Whether a value is read, or only tells Fraktaler 3 how to compute the same picture.
+static bool is_accounted_for(TomlValue value)
 {
+    Span path = span_of(value.path);
+    Span rest = path;
+    Span table = span_cut(&rest, '.');
+    if (span_is(table, "formula")) {
+        Span key = span_cut(&rest, '.');
+        return span_is_among(rest.size ? rest : key, "abs_x abs_y neg_x neg_y power opcodes");
+    }
+    if (span_is_among(path, "transform.exponential_map transform.vertical_flip"))
+        return span_is(span_of(value.text), "false");
+    return span_is_among(table, "program version reference algorithm opencl") ||
+           span_starts_with(path, "bailout.maximum_") ||
+           span_is_among(path, "location.real location.imag location.zoom bailout.iterations "
+                               "bailout.escape_radius transform.reflect transform.rotate "
+                               "transform.stretch_angle transform.stretch_amount");
+}
+
+static void list_left_out(const TomlDocument *document, Reading *reading)
+{
+    bool has_stray = false;
     for (size_t i = 0; i < toml_count(document); i++) {
         TomlValue value = toml_value(document, i);
+        if (!*value.text || is_accounted_for(value))
+            continue;
         Span path = span_of(value.path);
-        if (*value.text && span_starts_with(path, "location.") && !span_is(path, "location.real") &&
-            !span_is(path, "location.imag") && !span_is(path, "location.zoom")) {
+        Span rest = path;
+        Span table = span_cut(&rest, '.');
+        // Absent keys have defaults, so a mistyped or misplaced one shows another place.
+        if (span_is(table, "location") && !has_stray) {
             reading_note(reading, "line %d: %s is not a known key, and is left out", value.line,
                          span_excerpt(path).text);
-            return;
+            has_stray = true;
+        } else if (span_is_among(table, "colour postprocessing render newton window")) {
+            left_out_add_text(&reading->left_out, "[%s]", span_excerpt(table).text);
+        } else {
+            left_out_add(&reading->left_out, path);
         }
     }
 }
@@ -133,9 +161,9 @@ bool f3_read(Reading *reading, Error *error)
     if (reading->colours_only) // its colours are a shader
         return true;
     TomlDocument *toml = toml_read(reading->text, error);
-    bool done = toml && read_document(toml, &reading->location, error);
+    bool done = toml && read_document(toml, reading, error);
     if (done)
-        note_stray_key(toml, reading);
+        list_left_out(toml, reading);
     toml_close(toml);
     return done;
 }

@@ -1,4 +1,4 @@
-// Reads GIMP's .ggr. Opacity is left out.
+// Reads GIMP's .ggr.
 #include "render/formats/text_readers.h"
 
 #include <math.h>
@@ -11,6 +11,7 @@ typedef struct GgrSegment {
     double left, middle, right;
     double from[4], to[4]; // red, green, blue, opacity
     int shape, mode;
+    bool follows_gimp; // an end takes GIMP's foreground or background colour
 } GgrSegment;
 
 static bool read_segment(Field field, GgrSegment *segment, Error *error)
@@ -23,6 +24,8 @@ static bool read_segment(Field field, GgrSegment *segment, Error *error)
         if (parts[i].value.size == 0)
             return field_fail(field, error, "must be %d numbers or more", REALS + 2);
     }
+    for (int end = 0; end < 2; end++)
+        segment->follows_gimp |= !span_only_of(span_word(&rest), "0");
     double *positions[] = {&segment->left, &segment->middle, &segment->right};
     for (int i = 0; i < REALS; i++) {
         double *target = i < 3 ? positions[i] : i < 7 ? &segment->from[i - 3] : &segment->to[i - 7];
@@ -132,11 +135,17 @@ bool ggr_read(Reading *reading, Error *error)
             return field_fail(count_field, error, "is more than the file holds");
         if (!read_segment(field, &segment, error))
             return false;
+        if (segment.from[3] < 1 || segment.to[3] < 1)
+            left_out_add_text(&reading->left_out, "opacity");
+        if (segment.follows_gimp)
+            left_out_add_text(&reading->left_out, "GIMP's foreground and background colours");
         for (; segment.right > segment.left && done < segment.right * SAMPLES; done++)
             colours[done] = colour_at(segment, fmax((double)done / SAMPLES, segment.left));
     }
     if (done < SAMPLES)
         return field_fail(count_field, error, "leaves the end of the gradient uncovered");
+    if (next_line("", &rest, &line).value.size && !reading->wants_palette)
+        left_out_add_text(&reading->left_out, "all from line %d on", line);
     palette_spread(reading_begin_palette(reading, span_trim(name), BLEND_LINEAR), colours, SAMPLES);
     return true;
 }

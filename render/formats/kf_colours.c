@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { TABLE_SIZE = 1024, WRITTEN_COLOURS = 64, METHOD_RANGE = 4, DIFFERENCES_ANALYTIC = 7 };
+enum { TABLE_SIZE = 1024, WRITTEN_COLOURS = 64, DIFFERENCES_ANALYTIC = 7, TYPICAL_COUNT = 1024 };
+enum { METHOD_CUBE_ROOT = 2, METHOD_RANGE = 4, METHOD_FIRST_SLOPE = 5, METHOD_LAST_SLOPE = 8 };
 
 // By ColorMethod.
 static const int mappings[] = {
@@ -23,15 +24,19 @@ static bool read_table(Field field, Reading *reading, Error *error)
 {
     Srgb colours[TABLE_SIZE];
     int count = 0;
-    for (Span rest = field.value; rest.size && count < TABLE_SIZE; count++)
+    Span rest = field.value;
+    for (; rest.size && count < TABLE_SIZE; count++)
         if (!field_colour(field, &rest, &colours[count].b, &colours[count].g, &colours[count].r, error))
             return false;
+    if (span_trim(rest).size)
+        left_out_add_text(&reading->left_out, "the Colors after the first %d", TABLE_SIZE);
     palette_spread(reading_begin_palette(reading, span_of(""), BLEND_COSINE), colours, count);
     return true;
 }
 
-static bool read_mapping(const Keys *keys, Colouring *colouring, Error *error)
+static bool read_mapping(const Keys *keys, Reading *reading, Error *error)
 {
+    Colouring *colouring = &reading->location.colouring;
     int method = 0;
     int differences = 0;
     double divisor = 1;
@@ -42,6 +47,8 @@ static bool read_mapping(const Keys *keys, Colouring *colouring, Error *error)
         !field_number(keys_find(keys, "ColorOffset"), &offset, error) ||
         !field_switch(keys_find(keys, "Flat"), &colouring->flat, error))
         return false;
+    if (method >= METHOD_FIRST_SLOPE && method <= METHOD_LAST_SLOPE && differences != DIFFERENCES_ANALYTIC)
+        left_out_add_text(&reading->left_out, "Differences: %d (the slopes are analytic)", differences);
     double density = convert_density(method, differences, divisor > 0 ? divisor : 1);
     colouring->mapping = mappings[method];
     colouring->density = fmin(fmax(density, COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
@@ -70,15 +77,6 @@ static bool read_slopes(const Keys *keys, Colouring *colouring, Error *error)
     return true;
 }
 
-static void note_other_colourings(const Keys *keys, Reading *reading)
-{
-    static const char *const names[] = {"MultiColor", "UseOpenGL", "TextureEnabled"};
-    for (size_t i = 0; i < SDL_arraysize(names); i++)
-        if (span_is(keys_find(keys, names[i]).value, "1"))
-            reading_note(reading, "%s is not supported, so the colours may differ from the author's",
-                         names[i]);
-}
-
 bool kf_colours_read(const Keys *keys, Reading *reading, Error *error)
 {
     Field table = keys_find(keys, "Colors");
@@ -86,14 +84,21 @@ bool kf_colours_read(const Keys *keys, Reading *reading, Error *error)
         return true;
     Colouring *colouring = &reading->location.colouring;
     colouring_init(colouring);
-    note_other_colourings(keys, reading);
     Field field = keys_find(keys, "InteriorColor");
     Span rest = field.value;
     Srgb *interior = &colouring->interior;
     *interior = (Srgb){0, 0, 0};
-    return read_table(table, reading, error) && read_mapping(keys, colouring, error) &&
+    return read_table(table, reading, error) && read_mapping(keys, reading, error) &&
            read_slopes(keys, colouring, error) &&
            (!rest.size || field_colour(field, &rest, &interior->b, &interior->g, &interior->r, error));
+}
+
+void kf_colours_supersede(const Keys *keys)
+{
+    static const char *const names[] = {"ColorMethod", "IterDiv",       "ColorOffset", "Flat",
+                                        "Slopes",      "InteriorColor", "Colors"};
+    for (size_t i = 0; i < SDL_arraysize(names); i++)
+        keys_find(keys, names[i]);
 }
 
 static void write_colour(Builder *out, Srgb colour)
@@ -116,11 +121,17 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
     for (int i = 0; i < (int)SDL_arraysize(mappings); i++)
         if (mappings[i] == colouring->mapping)
             method = i;
+    double density = colouring_density(colouring);
+    // Kalles Fraktaler saves its fourth root as method 11, but reads that as linear. The cube root stands in,
+    // with bands as wide at a typical count.
+    if (colouring->mapping == MAPPING_FOURTH_ROOT) {
+        method = METHOD_CUBE_ROOT;
+        density *= 0.75 * pow((double)SDL_max(colouring->fit.base, TYPICAL_COUNT), 1.0 / 4 - 1.0 / 3);
+    }
     key_write_count(out, "ColorMethod", (uint64_t)method);
     key_write_count(out, "Differences", DIFFERENCES_ANALYTIC);
     key_write(out, "IterDiv",
-              decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, colouring_density(colouring)), 12)
-                  .text);
+              decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, density), 12).text);
     key_write_count(out, "ColorOffset",
                     (uint64_t)((colouring->offset - floor(colouring->offset)) * TABLE_SIZE) % TABLE_SIZE);
     key_write_count(out, "Smooth", 1);

@@ -8,4 +8,7 @@
 bool kf_colours_read(const Keys *keys, Reading *reading, Error *error);
 
 // The nearest that those keys come to the colouring.
+// Marks as used the keys that kf_colours_write adds, in a file whose native keys hold the colours.
+void kf_colours_supersede(const Keys *keys);
+
 void kf_colours_write(Builder *out, const Colouring *colouring);

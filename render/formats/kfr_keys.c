@@ -120,7 +120,9 @@ void keys_release(Keys *keys)
 
 Field keys_find_even_empty(const Keys *keys, const char *name)
 {
-    const KeyLine *found = find_line(keys, span_of(name));
+    KeyLine *found = find_line(keys, span_of(name));
+    if (found)
+        found->is_used = true;
     return found ? (Field){name, found->value, found->line} : (Field){.name = name};
 }
 

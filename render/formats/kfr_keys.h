@@ -9,6 +9,7 @@ typedef struct KeyLine {
     Span key;
     Span value; // with the lines that it was wrapped onto
     int line;
+    bool is_used; // it has been looked up
 } KeyLine;
 
 typedef struct Keys {
@@ -21,7 +22,8 @@ typedef struct Keys {
 bool keys_read(Keys *keys, const char *text, Error *error);
 void keys_release(Keys *keys);
 
-// In any letter case. An empty value counts as absent, except where a default would mislead.
+// In any letter case. An empty value counts as absent, except where a default would mislead. Both mark the
+// key as used.
 Field keys_find(const Keys *keys, const char *name);
 Field keys_find_even_empty(const Keys *keys, const char *name);
 

@@ -1,6 +1,7 @@
 // Reads Kalles Fraktaler's .kfr and .kfp, and the keys that make them our native files.
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
+#include "render/formats/kfr_left_out.h"
 #include "render/formats/text_writers.h"
 #include "render/formats/view_text.h"
 
@@ -118,17 +119,21 @@ static bool read_shape(const Keys *keys, Field zoom_field, View *view, Error *er
     return view_set_zoom(view, zoom, zoom_field, error);
 }
 
-static bool read_escape_radius(const Keys *keys, double *radius, Error *error)
+static bool read_escape_radius(const Keys *keys, Reading *reading, Error *error)
 {
     enum { UNSTATED = -1, HIGH = 0, CUSTOM = 3 };
     int preset = UNSTATED;
-    if (!field_int(keys_find(keys, "SmoothMethod"), HIGH, CUSTOM - 1, &preset, error) ||
-        !field_int(keys_find(keys, "BailoutRadiusPreset"), HIGH, CUSTOM, &preset, error))
+    if (!field_int(keys_find(keys, "SmoothMethod"), HIGH, CUSTOM - 1, &preset, error))
+        return false;
+    Field smoothing = keys_find(keys, "SmoothingMethod"); // overrides the older key
+    if (field_present(smoothing) ? !span_is(smoothing.value, "0") : preset > HIGH)
+        left_out_add_text(&reading->left_out, "linear smoothing");
+    if (!field_int(keys_find(keys, "BailoutRadiusPreset"), HIGH, CUSTOM, &preset, error))
         return false;
     if (preset == CUSTOM)
-        return read_nearest_radius(keys_find(keys, "BailoutRadiusCustom"), radius, error);
+        return read_nearest_radius(keys_find(keys, "BailoutRadiusCustom"), reading, error);
     if (preset != UNSTATED)
-        *radius = preset == HIGH ? 10000 : 2;
+        reading->location.escape_radius = preset == HIGH ? 10000 : 2;
     return true;
 }
 
@@ -162,11 +167,12 @@ static bool read_view(const Keys *keys, Reading *reading, Error *error)
     if (field_present(centre.re))
         return read_limit(keys_find_even_empty(keys, "Iterations"), &location->limit, error) &&
                field_count(keys_find(keys, "Period"), 0, SCENE_MAX_LIMIT, &location->period, error) &&
-               read_escape_radius(keys, &location->escape_radius, error) &&
-               read_shape(keys, zoom, &location->view, error) &&
+               read_escape_radius(keys, reading, error) && read_shape(keys, zoom, &location->view, error) &&
                view_read_points(&location->view, centre, julia, error);
     // Kalles Fraktaler ships files that hold only a formula.
     reading->colours_only = reading->has_colours;
+    if (!reading->has_colours)
+        reading_note(reading, "it has no Re and no Im, so the view is the whole set");
     bool names_formula = field_present(keys_find(keys, "FractalType"));
     return (!field_present(keys_find(keys, "Iterations")) && (reading->has_colours || names_formula)) ||
            error_set(error, ERROR_BAD_INPUT, "not a location: Re and Im are missing");
@@ -177,6 +183,7 @@ static bool read_colours(const Keys *keys, Reading *reading, Error *error)
     if (!native_colours_present(keys))
         return kf_colours_read(keys, reading, error);
     reading->has_colours = true;
+    kf_colours_supersede(keys);
     return native_colours_read(keys, &reading->location.colouring, error);
 }
 
@@ -209,6 +216,8 @@ bool kfr_read(Reading *reading, Error *error)
                 (reading->colours_only || check_formula(&keys, error)) &&
                 read_colours(&keys, reading, error) &&
                 (reading->colours_only || read_view(&keys, reading, error));
+    if (done)
+        kfr_list_left_out(&keys, reading);
     keys_release(&keys);
     return done;
 }

@@ -75,6 +75,40 @@ static const FileFormat *format_of_text(const char *text)
     return &formats[map_lines >= MAP_LINES ? MAP : KFR];
 }
 
+// Locations that are not read, though a palette inside one may be.
+typedef struct ForeignFormat {
+    const char *extension, *program;
+    const char *line; // one that all its files have
+} ForeignFormat;
+
+static const ForeignFormat foreign_formats[] = {
+    {".upr", "Ultra Fractal", "mapping:"},
+    {".fct", "Gnofract 4D", "gnofract4d parameter file"},
+    {".fdn", "Fractadyne", "app=Fractadyne"},
+};
+
+static bool has_line(const char *text, const char *wanted)
+{
+    for (Span rest = span_of(text); rest.size;)
+        if (span_is(span_trim(span_cut(&rest, '\n')), wanted))
+            return true;
+    return false;
+}
+
+static bool check_not_foreign(const FileFormat *format, const Reading *reading, Error *error)
+{
+    bool may_be_foreign = !format_of_path(reading->path) || format->is_palette;
+    for (size_t i = 0; may_be_foreign && i < SDL_arraysize(foreign_formats); i++) {
+        const ForeignFormat *foreign = &foreign_formats[i];
+        if ((reading->path && path_has_extension(reading->path, foreign->extension)) ||
+            has_line(reading->text, foreign->line))
+            return error_set(error, ERROR_BAD_INPUT, "the locations of %s (%s) cannot be opened%s",
+                             foreign->program, foreign->extension,
+                             format->is_palette ? "; --palette takes its colours" : "");
+    }
+    return true;
+}
+
 static char *read_png_comment(const char *path, size_t *size, Error *error)
 {
     FILE *file = file_open(path, error);
@@ -131,7 +165,9 @@ static void blank_markup(char *text)
 
 static bool read_as(const FileFormat *format, Reading *reading, Error *error)
 {
-    reading->colours_only |= format->is_palette;
+    if (!reading->wants_palette && !check_not_foreign(format, reading, error))
+        return false;
+    reading->colours_only = reading->wants_palette || format->is_palette;
     const char *wanted = reading->colours_only ? "palette" : "view and no palette";
     if (reading->entry && !format->has_entries)
         return error_set(error, ERROR_BAD_INPUT, "only a .par or a .ugr has entries to pick from");
@@ -140,6 +176,22 @@ static bool read_as(const FileFormat *format, Reading *reading, Error *error)
     if (reading->colours_only)
         return reading->has_colours || error_set(error, ERROR_BAD_INPUT, "it holds no %s", wanted);
     return location_check(&reading->location, error);
+}
+
+static void tell(Reading *reading)
+{
+    if (reading->colours_only && !reading->wants_palette &&
+        !(reading->path && palette_file_has_extension(reading->path)))
+        reading_note(reading, "only colours were found in it, so the view is unchanged");
+    char text[sizeof reading->notice + sizeof reading->left_out.names + 32];
+    SDL_strlcpy(text, reading->notice, sizeof text);
+    left_out_describe(&reading->left_out, text, sizeof text);
+    const char *name = reading->path ? path_name(reading->path) : "pasted text";
+    // A notice is given only once, which suits palettes, as the window reads its own unasked.
+    if (*text && reading->wants_palette)
+        log_notice("%s: %s", name, text);
+    else if (*text)
+        log_error("%s: %s", name, text);
 }
 
 // Frees the text. Changes the colouring, and the rest of the location unless that is NULL or the text holds
@@ -160,8 +212,8 @@ static bool read_into(Reading *reading, Colouring *colouring, Location *location
         reading->location.colouring.fit = colouring->fit;
         *colouring = reading->location.colouring;
     }
-    if (done && reading->notice[0])
-        log_notice("%s: %s", reading->path ? path_name(reading->path) : "pasted text", reading->notice);
+    if (done)
+        tell(reading);
     location_clear(&reading->location);
     free(reading->text);
     return done || (reading->path && error_prefix(error, reading->path));
@@ -182,7 +234,7 @@ bool location_from_text(Location *location, const char *text, Error *error)
 bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error)
 {
     Reading reading = {
-        .text = read_text_file(path, error), .path = path, .entry = entry, .colours_only = true};
+        .text = read_text_file(path, error), .path = path, .entry = entry, .wants_palette = true};
     return read_into(&reading, colouring, NULL, error);
 }
 

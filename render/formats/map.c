@@ -28,29 +28,27 @@ static bool number_goes_on(Span rest)
 bool map_read_colours(Reading *reading, const char *text, Srgb colours[MAP_SIZE], int *count, Error *error)
 {
     *count = 0;
-    Field stray = {0};
-    int last_line = 0;
     Span rest = span_of(text);
-    for (int line = 1; rest.size && *count < MAP_SIZE; line++) {
+    for (int line = 1; rest.size; line++) {
         Field field = {"colour", span_trim(span_cut(&rest, '\n')), line};
         Span numbers = field.value;
-        Srgb *colour = &colours[*count];
         if (numbers.size == 0 || strchr(";#", *numbers.at))
             continue;
-        if (!strchr("0123456789+-", *numbers.at)) {
-            if (*count && !field_present(stray))
-                stray = field;
-        } else if (take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
-                   take_byte(&numbers, &colour->b) && !number_goes_on(numbers)) {
-            ++*count;
-            last_line = line;
-        } else if (*count) {
-            return field_fail(field, error, "must be three whole numbers from 0 to 255");
+        if (*count == MAP_SIZE) {
+            left_out_add_text(&reading->left_out, "all from line %d on (a .map has %d colours)", line,
+                              MAP_SIZE);
+            break;
         }
+        Srgb *colour = &colours[*count];
+        bool is_number = strchr("0123456789+-", *numbers.at) != NULL;
+        if (is_number && take_byte(&numbers, &colour->r) && take_byte(&numbers, &colour->g) &&
+            take_byte(&numbers, &colour->b) && !number_goes_on(numbers))
+            ++*count;
+        else if (is_number && *count)
+            return field_fail(field, error, "must be three whole numbers from 0 to 255");
+        else
+            left_out_add_text(&reading->left_out, "line %d: '%s'", line, span_excerpt(field.value).text);
     }
-    if (field_present(stray) && stray.line < last_line)
-        reading_note(reading, "line %d: '%s' is not a colour, and is left out", stray.line,
-                     span_excerpt(stray.value).text);
     return *count || error_set(error, ERROR_BAD_INPUT, "not a .map: no line holds a colour as R G B");
 }
 

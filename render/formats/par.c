@@ -51,6 +51,39 @@ static ParEntry gather(Cursor body)
     return entry;
 }
 
+// Whether a setting is read, or leaves the picture as it is drawn here.
+static bool is_accounted_for(KeyValue pair, bool has_colours)
+{
+    static const char no_effect[] =
+        "reset float periodicity symmetry sound hertz volume attack decay sustain srelease "
+        "polyphony wavetype attenuate scalemap orbitdelay showorbit showdot";
+    static const char *const defaults[][2] = {
+        {"logmap", "0 n no"},   {"potential", "0"}, {"decomp", "0"},       {"distest", "0 0/0"},
+        {"outside", "iter -1"}, {"biomorph", "-1"}, {"bailoutest", "mod"}, {"fillcolor", "normal"},
+    };
+    if (span_is(pair.key, "inside"))
+        return has_colours && span_only_of(pair.value, "0123456789");
+    for (size_t i = 0; i < SDL_arraysize(defaults); i++)
+        if (span_is(pair.key, defaults[i][0]))
+            return span_is_among(pair.value, defaults[i][1]);
+    for (size_t i = 0; i < SDL_arraysize(keys); i++)
+        if (span_is(pair.key, keys[i].name))
+            return true;
+    return span_is_among(pair.key, no_effect);
+}
+
+static void list_left_out(Cursor body, Reading *reading)
+{
+    for (KeyValue pair; pair_next(&body, &pair);) {
+        bool is_read = is_accounted_for(pair, reading->has_colours);
+        if (reading->colours_only && span_is_among(pair.key, "maxiter inside params invert initorbit"))
+            is_read = false;
+        if (!is_read)
+            left_out_add_text(&reading->left_out, "%s=%s", span_excerpt(pair.key).text,
+                              span_excerpt(pair.value).text);
+    }
+}
+
 static bool is_julia(const ParEntry *entry)
 {
     return span_is(entry->type.value, "julia") || span_is(entry->type.value, "juliafp");
@@ -208,8 +241,11 @@ static bool read_entry(const Entry *source, Reading *reading, Error *error)
         return field_fail(entry.stray, error, "is not key=value");
     if (!reading->colours_only && !field_present(entry.view))
         reading_note(reading, "it has no center-mag and no corners, so the view is the whole set");
-    return par_read_colours(&entry, reading, error) &&
-           (reading->colours_only || read_view(&entry, &reading->location, error));
+    if (!par_read_colours(&entry, reading, error))
+        return false;
+    if (!reading->wants_palette)
+        list_left_out(source->body, reading);
+    return reading->colours_only || read_view(&entry, &reading->location, error);
 }
 
 // Of several entries, the first that can be shown is best, and then the first that has a formula to name.

@@ -55,6 +55,14 @@ bool span_is(Span span, const char *word)
     return span_equal(span, span_of(word));
 }
 
+bool span_is_among(Span span, const char *words)
+{
+    for (Span rest = span_of(words); rest.size;)
+        if (span_equal(span, span_word(&rest)))
+            return true;
+    return false;
+}
+
 bool span_starts_with(Span span, const char *word)
 {
     for (size_t i = 0; word[i]; i++)

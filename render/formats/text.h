@@ -24,8 +24,9 @@ typedef struct Span {
 Span span_of(const char *text);
 Span span_between(const char *from, const char *to);
 Span span_trim(Span span);
-bool span_equal(Span a, Span b); // these three ignore letter case
+bool span_equal(Span a, Span b); // these four ignore letter case
 bool span_is(Span span, const char *word);
+bool span_is_among(Span span, const char *words); // which are separated by blanks
 bool span_starts_with(Span span, const char *word);
 bool span_holds(Span span, char c);
 bool span_only_of(Span span, const char *characters);

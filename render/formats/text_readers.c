@@ -24,11 +24,15 @@ bool read_limit(Field field, uint64_t *limit, Error *error)
     return true;
 }
 
-bool read_nearest_radius(Field field, double *radius, Error *error)
+bool read_nearest_radius(Field field, Reading *reading, Error *error)
 {
-    if (!field_real(field, 0, 1e300, radius, error))
+    double *radius = &reading->location.escape_radius;
+    double given = *radius;
+    if (!field_real(field, 0, 1e300, &given, error))
         return false;
-    *radius = fmin(fmax(*radius, SCENE_MIN_ESCAPE_RADIUS), SCENE_MAX_ESCAPE_RADIUS);
+    *radius = fmin(fmax(given, SCENE_MIN_ESCAPE_RADIUS), SCENE_MAX_ESCAPE_RADIUS);
+    if (*radius != given)
+        reading_note(reading, "its escape radius, %g, becomes %g", given, *radius);
     return true;
 }
 

@@ -2,18 +2,21 @@
 #pragma once
 
 #include "render/formats/field.h"
+#include "render/formats/left_out.h"
 #include "render/formats/location.h"
 #include "render/formats/matrix_parts.h"
 
 typedef struct Reading {
-    char *text;        // decoded; a reader may rewrite it
-    const char *path;  // NULL for pasted text
-    const char *entry; // the one wanted, or NULL
-    bool colours_only; // skips the view and its formula; a reader sets it on finding nothing but colours
+    char *text;         // decoded; a reader may rewrite it
+    const char *path;   // NULL for pasted text
+    const char *entry;  // the one wanted, or NULL
+    bool wants_palette; // the user asked for the colours alone, and so misses nothing else
+    bool colours_only;  // skips the view and its formula; a reader sets it on finding nothing but colours
 
     Location location; // as location_init leaves it, but for the colouring that is in use
     bool has_colours;
     char notice[400]; // something that the user should know, or ""
+    LeftOut left_out; // every reader lists here what it does not use
 } Reading;
 
 bool kfr_read(Reading *reading, Error *error);
@@ -31,7 +34,7 @@ bool refuse_formula(Error *error, int line, const char *format, ...) SDL_PRINTF_
 bool read_limit(Field field, uint64_t *limit, Error *error);
 
 // Another program's escape radius, brought within our limits: it changes the bands, and not the set.
-bool read_nearest_radius(Field field, double *radius, Error *error);
+bool read_nearest_radius(Field field, Reading *reading, Error *error);
 
 // What no single field shows: that the escape radius holds the Julia constant.
 bool location_check(const Location *location, Error *error);
@@ -50,7 +53,7 @@ void palette_spread(Palette *palette, const Srgb *colours, int count);
 
 enum { MAP_SIZE = 256 };
 
-// The colours of a .map's text. Notes the first stray line among them.
+// The colours of a .map's text. Lists the other lines as left out.
 bool map_read_colours(Reading *reading, const char *text, Srgb colours[MAP_SIZE], int *count, Error *error);
 
 // The decoded text of a file, or of the location in a picture. The caller frees it.

@@ -26,11 +26,32 @@ static bool add_stop(Field index, Field colour, Palette *palette, Error *error)
            field_fail(colour, error, "is past the limit of %d stops", PALETTE_MAX_STOPS);
 }
 
+// Opacity counts only where it is not full.
+static void list_left_out(Cursor body, Reading *reading)
+{
+    Span section = span_of("");
+    for (KeyValue pair; pair_next(&body, &pair);) {
+        if (span_holds(pair.key, ':')) {
+            section = pair.key;
+            if (!span_is_among(section, "gradient: opacity: alpha:") && !reading->wants_palette)
+                left_out_add(&reading->left_out, section);
+        } else if (span_is(section, "gradient:")) {
+            if (!span_is_among(pair.key, "title smooth index color numnodes linked") &&
+                !(span_is(pair.key, "rotation") && span_is(pair.value, "0")))
+                left_out_add(&reading->left_out, pair.key);
+        } else if (span_is_among(section, "opacity: alpha:") && span_is_among(pair.key, "opacity alpha") &&
+                   !span_is(pair.value, "255")) {
+            left_out_add_text(&reading->left_out, "opacity");
+        }
+    }
+}
+
 static bool read_entry(Entry entry, Reading *reading, Error *error)
 {
     Field whole = {"entry", entry.name, entry.body.line};
     if (!entry_check_closed(&entry, error))
         return false;
+    list_left_out(entry.body, reading);
     Palette *palette = reading_begin_palette(reading, entry.name, BLEND_LINEAR);
     Field index = {0};
     bool smooth = false;

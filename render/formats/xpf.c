@@ -30,9 +30,30 @@ static size_t size_of_command(Span text)
     return size;
 }
 
-static bool run_commands(Cursor text, Field state[COMMAND_COUNT], Error *error)
+// Whether a command that is not read only turns off what is not drawn here.
+static bool has_no_effect(Span name, Span arguments)
+{
+    Span first = span_word(&arguments);
+    if (span_is(name, "filter"))
+        return span_is(span_trim(arguments), "#f");
+    return name.size == 0 ||
+           (span_is_among(name, "incoloring outcoloring intcoloring outtcoloring shiftpalette") &&
+            span_is(first, "0"));
+}
+
+// Returns the command's index, or COMMAND_COUNT.
+static int find_command(Span name)
+{
+    int index = 0;
+    while (index < COMMAND_COUNT && !span_is(name, commands[index][0]))
+        index++;
+    return index;
+}
+
+static bool run_commands(Cursor text, Field state[COMMAND_COUNT], LeftOut *left_out, Error *error)
 {
     bool is_position = false;
+    int views = 0;
     reset(state);
     while (text.rest.size) {
         if (*cursor_take(&text, 1).at != '(')
@@ -43,14 +64,19 @@ static bool run_commands(Cursor text, Field state[COMMAND_COUNT], Error *error)
         if (span_is(name, "initstate"))
             reset(state);
         is_position |= span_is(name, "initstate") || span_is(name, "view");
-        for (int i = 0; i < COMMAND_COUNT; i++) {
-            if (!span_is(name, commands[i][0]))
-                continue;
-            state[i] = (Field){commands[i][0], span_trim(arguments), line};
-            if (!span_starts_with(text.rest, ")"))
-                return field_fail(state[i], error, "is cut short: its closing parenthesis is missing");
+        int index = find_command(name);
+        if (index == COMMAND_COUNT) {
+            if (!span_is(name, "initstate") && !has_no_effect(name, arguments))
+                left_out_add_text(left_out, "(%s)", span_excerpt(name).text);
+            continue;
         }
+        views += index == VIEW;
+        state[index] = (Field){commands[index][0], span_trim(arguments), line};
+        if (!span_starts_with(text.rest, ")"))
+            return field_fail(state[index], error, "is cut short: its closing parenthesis is missing");
     }
+    if (views > 1)
+        left_out_add_text(left_out, "every (view) but the last");
     return is_position || error_set(error, ERROR_BAD_INPUT, "not a XaoS position: it has no (view ...)");
 }
 
@@ -143,7 +169,7 @@ bool xpf_read(Reading *reading, Error *error)
     strip_comments(reading->text);
     Field state[COMMAND_COUNT];
     bool is_julia = false;
-    if (!run_commands((Cursor){span_of(reading->text), 1}, state, error))
+    if (!run_commands((Cursor){span_of(reading->text), 1}, state, &reading->left_out, error))
         return false;
     if (state[VIEW].line == 0)
         reading_note(reading, "it has no (view ...), so the view is the whole set");
