@@ -210,17 +210,18 @@ class Commands(unittest.TestCase):
     def test_a_hung_ffmpeg_is_ended_with_its_children(self):
         # The pipe that the child and its own child hold comes to its end only when both have ended.
         hang = "exec 3>alive; sleep 1000 & touch hung; wait"
-        when_joining = f'case "$*" in *rawvideo*) for last; do :; done; cat >"${{last#file:}}";; *) {hang};; esac'
+        encode = 'for last; do :; done; cat >"${last#file:}"'
         os.mkfifo("alive")
         for number, script in (
             (signal.SIGINT, hang),
             (signal.SIGTERM, f"cat >/dev/null; {hang}"),
-            (signal.SIGHUP, when_joining),
-            (signal.SIGTERM, when_joining.replace("*) exec", "*) cat >/dev/null; exec")),
+            (signal.SIGHUP, f'case "$*" in *rawvideo*) {encode};; *) {hang};; esac'),
+            (signal.SIGTERM, f'case "$*" in *rawvideo*) {encode};; *) cat >/dev/null; {hang};; esac'),
         ):
             with open(os.open("alive", os.O_RDONLY | os.O_NONBLOCK), "rb") as alive:
                 words = [*VIDEO, "--size", "128x72", "-o", "out.mp4"]
-                process = self.start_until(words, "hung", env=self.fake_ffmpeg(script), preexec_fn=heed_hangup)
+                env = self.fake_ffmpeg(script)
+                process = self.start_until(words, "hung", env=env, preexec_fn=heed_hangup)
                 process.send_signal(number)
                 (line,) = process.communicate(timeout=PATIENCE)[1].splitlines()
                 self.assertIn("cancelled", line)

@@ -2,6 +2,7 @@
 #include "render/export/video/zoom_geometry.h"
 #include "tests/export/support.h"
 
+#include <SDL_timer.h>
 #include <stdlib.h>
 
 enum { WIDTH = 64, HEIGHT = 36, FPS = 2, FRAMES = 25 };
@@ -142,6 +143,35 @@ static void a_job_spares_an_earlier_videos_frames(void **state)
     assert_file_holds(frame_file("taken", 0), "earlier");
 }
 
+#ifndef _WIN32
+static void a_job_with_a_hung_ffmpeg_can_be_cancelled(void **state)
+{
+    (void)state;
+    Error error;
+    const char *chmod[] = {"/bin/chmod", "+x",
+                           scratch_file("ffmpeg", "#!/bin/sh\n: >\"$0.hung\"\nexec /bin/sleep 1000\n"), NULL};
+    Child *child = child_start(chmod, CHILD_OUTPUT, &error);
+    assert_ok(child && child_finish(child, &error), error);
+    SDL_setenv("PATH", scratch_folder(), 1);
+    Location location;
+    init_sample_location(&location, false);
+    ExportRequest request = video_request(&location, "hung.mp4", "cpu");
+    ExportJob *job = export_job_start(EXPORT_VIDEO, &request, &error);
+    location_clear(&location);
+    assert_ok(job, error);
+    while (platform_path_facts(scratch_path("ffmpeg.hung")).kind == PATH_MISSING &&
+           !export_job_status(job).is_done)
+        SDL_Delay(1);
+    export_job_cancel(job);
+    bool has_hung = platform_path_facts(scratch_path("ffmpeg.hung")).kind == PATH_FILE;
+    ExportReport report;
+    assert_false(export_job_finish(job, &report, &error));
+    assert_true(has_hung);
+    assert_int_equal(error.kind, ERROR_CANCELLED);
+    assert_int_equal(platform_path_facts(scratch_path("hung.mp4.parts")).kind, PATH_MISSING);
+}
+#endif
+
 static void shards_are_read_from_text_and_from_launchers(void **state)
 {
     (void)state;
@@ -174,6 +204,9 @@ int main(void)
         cmocka_unit_test(frames_agree_with_stills),
         cmocka_unit_test(frames_do_not_depend_on_shards_or_workers),
         cmocka_unit_test(a_job_spares_an_earlier_videos_frames),
+#ifndef _WIN32
+        cmocka_unit_test(a_job_with_a_hung_ffmpeg_can_be_cancelled),
+#endif
         cmocka_unit_test(shards_are_read_from_text_and_from_launchers),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

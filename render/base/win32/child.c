@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#undef ERROR_CANCELLED // Windows' own, which hides our ErrorKind
+
 #define COMMAND_LINE_CAPACITY 32768 // Windows' own limit
 #define PIPE_BYTES (1 << 20)
 #define POLL_MS 20
@@ -163,7 +165,7 @@ static HANDLE create_pipe(Child *child, ChildPipe pipe, SECURITY_ATTRIBUTES *inh
     if (!child->transferred)
         return INVALID_HANDLE_VALUE;
     HANDLE ours = CreateNamedPipeA(name, direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
-                                   PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_BYTES, PIPE_BYTES, 0, NULL);
+                                   PIPE_TYPE_BYTE, 1, PIPE_BYTES, PIPE_BYTES, 0, NULL);
     if (ours == INVALID_HANDLE_VALUE)
         return INVALID_HANDLE_VALUE;
     child->pipe = ours;
