@@ -14,7 +14,8 @@ typedef struct Survey {
     SDL_atomic_t makes_reference;              // 1 while survey_take does; another thread may read it
 } Survey;
 
-// A limit of 0 in the scene asks for one at which few samples stay undecided. `reuse`, which may be NULL, is
-// used if it serves. Drops the worker's patches.
+// A limit of 0 in the scene asks for one at which few samples stay undecided. Where that would cost more
+// than it shows, in steps or in orbit points, the limit is one that serves the samples that did escape.
+// `reuse`, which may be NULL, is used if it serves. Drops the worker's patches.
 bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *survey,
                  const Progress *progress, Error *error);

@@ -1,6 +1,9 @@
 #include "render/store/overview.h"
 
 enum { LEAST_LIMIT = 1024, HEADROOM = 4, EXCESS = 64 };
+// Inside a parabolic part of the set nothing ever escapes or is decided, so only a survey, which weighs the
+// cost, may go higher with nothing to show for it.
+enum { HIGHEST_BLIND_LIMIT = 1 << 18 };
 #define SHARE_OF_HIGH_COUNTS 0.01
 
 bool overview_reader_init(OverviewReader *reader, Store *store, Error *error)
@@ -56,9 +59,9 @@ static int count_above(const Sample samples[OVERVIEW_SAMPLES], uint64_t count)
 uint64_t overview_next_limit(const Sample samples[OVERVIEW_SAMPLES], uint64_t limit, bool blind_step)
 {
     int escaped = count_above(samples, 0);
-    bool crowded = escaped > 0
-                       ? count_above(samples, limit / HEADROOM) > SHARE_OF_HIGH_COUNTS * OVERVIEW_SAMPLES
-                       : blind_step && overview_decided_share(samples) < 0.5;
+    bool crowded =
+        escaped > 0 ? count_above(samples, limit / HEADROOM) > SHARE_OF_HIGH_COUNTS * OVERVIEW_SAMPLES
+                    : blind_step && limit <= HIGHEST_BLIND_LIMIT / 2 && overview_decided_share(samples) < 0.5;
     if (crowded)
         return limit > SCENE_MAX_LIMIT / 2 ? SCENE_MAX_LIMIT : 2 * limit;
     if (escaped > OVERVIEW_SAMPLES / 4 && limit >= HEADROOM * LEAST_LIMIT &&

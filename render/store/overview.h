@@ -23,5 +23,5 @@ bool overview_reader_take(OverviewReader *reader, const RenderRequest *request, 
 double overview_decided_share(const Sample samples[OVERVIEW_SAMPLES]);
 
 // The limit to fly on with. It rises well before counts reach it, and falls only when far above them all.
-// If nothing has escaped, it doubles only if `blind_step`.
+// If nothing has escaped, it doubles only if `blind_step`, and only while it is low.
 uint64_t overview_next_limit(const Sample samples[OVERVIEW_SAMPLES], uint64_t limit, bool blind_step);

@@ -1,5 +1,6 @@
 #include "render/engine/survey.h"
 
+#include "render/store/overview.h"
 #include "tests/engine/spots.h"
 
 enum { SAMPLES = SURVEY_SIZE * SURVEY_SIZE };
@@ -35,6 +36,13 @@ static Scene take(const Spot *spot, uint64_t limit)
     assert_true(reference_serves(survey.reference, &scene));
     assert_false(worker_is_busy(worker));
     return scene;
+}
+
+static void take_again(const Spot *spot)
+{
+    reference_release(survey.reference);
+    location_clear(&location);
+    take(spot, 0);
 }
 
 static int count_fraction(float fraction)
@@ -90,6 +98,64 @@ static void the_slow_fringe_of_a_bulb_does_not_raise_the_limit(void **state)
     assert_in_range(survey.limit, 1 << 15, 1 << 18);
 }
 
+static void rises_that_show_nothing_are_taken_back(void **state)
+{
+    (void)state;
+    // Parabolic Julia sets, and one with the golden Siegel disc.
+    static const char *const constants[] = {"0.25,0", "-0.75,0", "-0.3905408702184,-0.586787907346969"};
+    location_init(&location);
+    for (size_t i = 0; i < SDL_arraysize(constants); i++) {
+        take_again(&(Spot){.edit = {"0", "0", "1", .julia = constants[i]}});
+        assert_true(count_fraction(FRACTION_AT_LIMIT) > SAMPLES / 100);
+        assert_in_range(survey.limit, 1 << 12, 1 << 15);
+    }
+}
+
+// Its inner points wait a million iterations beside the fixed point, and then all escape.
+static void a_nearly_parabolic_julia_set_is_not_left_black(void **state)
+{
+    (void)state;
+    take(&(Spot){.edit = {"0", "0", "1", .julia = "0.2500000001,0"}}, 0);
+    assert_true(count_fraction(FRACTION_AT_LIMIT) <= SAMPLES / 1000);
+}
+
+static void a_neck_gets_a_limit_that_can_be_afforded(void **state)
+{
+    (void)state;
+    take(&(Spot){.edit = {"-0.7500001", "0.001", "1e6"}}, 0);
+    assert_in_range(survey.limit, 1 << 17, 1 << 19);
+}
+
+static void an_orbit_that_never_settles_is_not_followed_for_ever(void **state)
+{
+    (void)state;
+    take(&(Spot){.edit = {"0.25", "0", "1e30"}}, 0);
+    assert_true(reference_facts(survey.reference).length < 10000000);
+    assert_in_range(survey.limit, 1 << 12, 1 << 15);
+}
+
+// The way to FractalShark's view 22. Nothing escapes before an orbit of seven million points.
+static void a_long_orbit_is_followed_to_its_minibrot(void **state)
+{
+    (void)state;
+    take(&(Spot){.edit = {"-0.69070230017705852886013652548966975202191235641802105869740",
+                          "0.327096771295181004482843724552245161808979441814162364369349", "1e53"}},
+         0);
+    assert_true(count_fraction(FRACTION_AT_LIMIT) <= SAMPLES / 1000);
+}
+
+static void a_flight_through_the_undecided_does_not_raise_the_limit_for_ever(void **state)
+{
+    (void)state;
+    static Sample samples[OVERVIEW_SAMPLES];
+    for (int i = 0; i < OVERVIEW_SAMPLES; i++)
+        samples[i] = sample_unescaped(FRACTION_AT_LIMIT);
+    uint64_t limit = 1 << 12;
+    for (int doublings = 0; doublings < 100; doublings++)
+        limit = overview_next_limit(samples, limit, true);
+    assert_in_range(limit, 1 << 15, 1 << 20);
+}
+
 static void a_reference_is_reused_only_if_it_serves(void **state)
 {
     (void)state;
@@ -127,6 +193,12 @@ int run_survey_tests(void)
         SURVEY_TEST(the_limit_rises_until_the_picture_shows),
         SURVEY_TEST(the_inside_does_not_raise_the_limit),
         SURVEY_TEST(the_slow_fringe_of_a_bulb_does_not_raise_the_limit),
+        SURVEY_TEST(rises_that_show_nothing_are_taken_back),
+        SURVEY_TEST(a_nearly_parabolic_julia_set_is_not_left_black),
+        SURVEY_TEST(a_neck_gets_a_limit_that_can_be_afforded),
+        SURVEY_TEST(an_orbit_that_never_settles_is_not_followed_for_ever),
+        SURVEY_TEST(a_long_orbit_is_followed_to_its_minibrot),
+        cmocka_unit_test(a_flight_through_the_undecided_does_not_raise_the_limit_for_ever),
         SURVEY_TEST(a_reference_is_reused_only_if_it_serves),
         SURVEY_TEST(a_cancelled_survey_leaves_nothing_behind),
     };
