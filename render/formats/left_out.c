@@ -14,6 +14,10 @@ static bool has_name(const LeftOut *list, Span name)
 
 void left_out_add_text(LeftOut *list, const char *format, ...)
 {
+    if (list->unnamed) {
+        list->unnamed++;
+        return;
+    }
     char name[100];
     va_list arguments;
     va_start(arguments, format);
@@ -25,7 +29,7 @@ void left_out_add_text(LeftOut *list, const char *format, ...)
     if (used + strlen(", ") + strlen(name) < sizeof list->names)
         snprintf(list->names + used, sizeof list->names - used, "%s%s", used ? ", " : "", name);
     else
-        list->unnamed++;
+        list->unnamed = 1;
 }
 
 void left_out_add(LeftOut *list, Span name)
