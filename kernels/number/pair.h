@@ -1,9 +1,7 @@
 // Two-float arithmetic: about 46 bits from FP32 instructions alone. Needs contraction turned off.
 #pragma once
 
-#include "kernels/portable.h"
-
-#include <math.h>
+#include "kernels/number/fused.h"
 
 enum { PAIR_BITS = 46 };
 
@@ -32,7 +30,8 @@ KERNEL_INLINE Pair pair_add(Pair a, Pair b)
 KERNEL_INLINE Pair pair_raw_product(Pair a, Pair b)
 {
     float product = a.high * b.high;
-    Pair pair = {product, fmaf(a.high, b.low, fmaf(a.low, b.high, fmaf(a.high, b.high, -product)))};
+    float lost = fused_float(a.high, b.high, -product);
+    Pair pair = {product, fused_float(a.high, b.low, fused_float(a.low, b.high, lost))};
     return pair;
 }
 

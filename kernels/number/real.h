@@ -23,8 +23,10 @@ KERNEL_INLINE Rough rough_fma(Rough a, Rough b, Rough c)
 {
 #if defined(REAL_UNFUSED)
     return a * b + c;
+#elif REAL_TYPE == REAL_DOUBLE
+    return fused_double(a, b, c);
 #else
-    return ROUGH(fma)(a, b, c);
+    return fused_float(a, b, c);
 #endif
 }
 
