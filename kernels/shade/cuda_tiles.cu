@@ -1,10 +1,11 @@
-// The kernels of tiles.h.
+// The kernels of tiles.h. They start while an iteration kernel runs, in the room of the one block that it
+// leaves free, so their blocks must be no larger than its own. .ci/occupancy.py checks that.
 #include "kernels/shade/launchers.h"
 #include "kernels/shade/tiles.h"
 
-enum { BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8, SEED_THREADS = 256 };
+enum { BLOCK_THREADS = 128, BLOCK_WIDTH = 32, BLOCK_HEIGHT = BLOCK_THREADS / BLOCK_WIDTH };
 
-static __global__ void gather_kernel(const __grid_constant__ GatherJob job)
+static __global__ void __launch_bounds__(BLOCK_THREADS) gather_kernel(const __grid_constant__ GatherJob job)
 {
     int x = blockIdx.x * BLOCK_WIDTH + threadIdx.x;
     int y = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
@@ -16,9 +17,9 @@ static __global__ void gather_kernel(const __grid_constant__ GatherJob job)
         atomicAdd(job.sharp, (uint32_t)count);
 }
 
-static __global__ void seed_kernel(const __grid_constant__ SeedJob job)
+static __global__ void __launch_bounds__(BLOCK_THREADS) seed_kernel(const __grid_constant__ SeedJob job)
 {
-    for (int index = threadIdx.x; index < TILE_SAMPLES; index += SEED_THREADS)
+    for (int index = threadIdx.x; index < TILE_SAMPLES; index += BLOCK_THREADS)
         seed_sample(&job.from, &job.to, &job.seeds[blockIdx.x], index);
 }
 
@@ -33,6 +34,6 @@ int launch_gather(const void *gather_job, void *stream)
 int launch_seed(const void *seed_job, void *stream)
 {
     const SeedJob *job = (const SeedJob *)seed_job;
-    seed_kernel<<<job->count, SEED_THREADS, 0, (cudaStream_t)stream>>>(*job);
+    seed_kernel<<<job->count, BLOCK_THREADS, 0, (cudaStream_t)stream>>>(*job);
     return cudaGetLastError();
 }
