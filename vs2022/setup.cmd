@@ -12,17 +12,8 @@ set /p studio=<"%found%"
 del "%found%"
 if not defined studio goto no_studio
 
-rem A VCPKG_ROOT that is no clone is Visual Studio's own copy, which is often too old to build GMP.
-set "vcpkg=C:\vcpkg"
-if defined VCPKG_ROOT if exist "%VCPKG_ROOT%\.git" set "vcpkg=%VCPKG_ROOT%"
-if exist "%vcpkg%\.vcpkg-root" goto have_vcpkg
-call git --version >nul 2>nul
-if errorlevel 1 goto no_git
-echo Getting vcpkg, in %vcpkg%.
-call git clone https://github.com/microsoft/vcpkg "%vcpkg%"
-if errorlevel 1 exit /b 1
-:have_vcpkg
-
+rem vcvars64 points VCPKG_ROOT at Visual Studio's own copy. vcpkg.cmake chooses, and should see the user's.
+set "vcpkg=%VCPKG_ROOT%"
 call "%studio%\VC\Auxiliary\Build\vcvars64.bat" >nul
 if errorlevel 1 exit /b 1
 set "VCPKG_ROOT=%vcpkg%"
@@ -38,8 +29,4 @@ exit /b %errorlevel%
 
 :no_studio
 echo Visual Studio 2022 is missing, or lacks the workload "Desktop development with C++" with its CMake tools. 1>&2
-exit /b 1
-
-:no_git
-echo Git is missing, and vcpkg needs it. Get it from https://git-scm.com/download/win 1>&2
 exit /b 1

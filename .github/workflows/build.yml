@@ -24,11 +24,8 @@ jobs:
           & "$cuda\bin\nvcc.exe" --version
           "CUDA_PATH=$cuda" >> $env:GITHUB_ENV
 
-      - name: Get vcpkg
-        run: |
-          git clone --quiet https://github.com/microsoft/vcpkg "$env:RUNNER_TEMP\vcpkg"
-          "VCPKG_ROOT=$env:RUNNER_TEMP\vcpkg" >> $env:GITHUB_ENV
-          New-Item -ItemType Directory -Force $env:VCPKG_DEFAULT_BINARY_CACHE
+      - name: Make the libraries' cache
+        run: New-Item -ItemType Directory -Force $env:VCPKG_DEFAULT_BINARY_CACHE
 
       - uses: actions/cache@v4
         with:
