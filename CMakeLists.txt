@@ -23,12 +23,20 @@ set_property(GLOBAL PROPERTY GLOBAL_DEPENDS_NO_CYCLES ON) # no libraries that li
 set(HAVE_CUDA OFF)
 if(MANDELSCOPE_CUDA)
   include(CheckLanguage)
+  if(NOT CMAKE_CUDA_COMPILER) # looks again, for a toolkit that was installed since the last time
+    unset(CMAKE_CUDA_COMPILER CACHE)
+  endif()
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-      set(CMAKE_CUDA_ARCHITECTURES 75-real 86-real 89-real 90)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90)
+      set(has_default_architectures ON)
     endif()
     enable_language(CUDA)
+    # Older toolkits leave RTX 50 cards to the driver, which compiles sm_90's PTX on the first run.
+    if(has_default_architectures AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES 120-real)
+    endif()
     find_package(CUDAToolkit REQUIRED)
     set(HAVE_CUDA ON)
   else()
@@ -45,11 +53,13 @@ add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(settings INTERFACE MANDELSCOPE_CUDA=$<BOOL:${HAVE_CUDA}>
                                               MANDELSCOPE_VERSION="${PROJECT_VERSION}")
-# Builds for debugging read their shaders from the source tree.
-target_compile_definitions(settings INTERFACE
-                           "$<$<CONFIG:Debug,RelWithDebInfo>:MANDELSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\">")
+# Builds for debugging read their shaders from the source tree. Its path may hold spaces, so nvcc and the
+# resource compiler, which quote by rules of their own, do not get it.
+set(reads_shaders "$<AND:$<CONFIG:Debug,RelWithDebInfo>,$<COMPILE_LANGUAGE:C,CXX>>")
+target_compile_definitions(settings INTERFACE "$<${reads_shaders}:MANDELSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\">")
 # Contraction is off everywhere, so that every device and SIMD tier rounds alike.
 if(MSVC)
+  include(vs2022/msvc_flags.cmake)
   set(host_flags /W4 /utf-8 /fp:precise $<$<BOOL:${MANDELSCOPE_WERROR}>:/WX>)
   # Valid C17 that /W4 mentions: aggregates with run-time initialisers, nameless unions, padded structs.
   list(APPEND host_flags /wd4201 /wd4204 /wd4221 /wd4324)
@@ -94,6 +104,11 @@ add_subdirectory(app)
 if(MANDELSCOPE_TESTS)
   pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
   if(CMOCKA_FOUND)
+    # Version 2 deprecates assertions whose successors version 1 lacks. 2.0.1 misspells the switch.
+    if(CMOCKA_VERSION VERSION_GREATER_EQUAL 2)
+      target_compile_definitions(PkgConfig::CMOCKA INTERFACE CMOCKA_DISABLE_DEPRECATION_WARNINGS
+                                                             CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
+    endif()
     enable_testing()
     add_subdirectory(tests)
   endif()
