@@ -24,10 +24,13 @@ SDL_CONFIG = """#include "SDL_platform.h"
 #define HAVE_STDARG_H 1
 #define STDC_HEADERS 1
 """
-# What Microsoft's math.h has and Wine's lacks.
+# What Microsoft's math.h has and Wine's lacks. Since SDK 26100 its NAN is a call, so no constant.
 MATH_H = """#include_next <math.h>
 double fma(double, double, double);
 float fmaf(float, float, float);
+float not_a_number(void);
+#undef NAN
+#define NAN (not_a_number())
 """
 # Compiled only by GCC and Clang, for ThreadSanitizer.
 NOT_FOR_WINDOWS = ["render/base/posix/", "tests/visible_atomics.c"]

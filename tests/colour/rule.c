@@ -163,7 +163,7 @@ static void outlines_and_light_follow_the_distance(void **state)
 static void any_sample_gives_a_colour_in_range(void **state)
 {
     (void)state;
-    static const float distances[] = {0, 1e-40f, 1, 1e38f, INFINITY, NAN};
+    const float distances[] = {0, 1e-40f, 1, 1e38f, INFINITY, NAN}; // not static: Windows' NAN is a call
     static const double densities[] = {COLOURING_MIN_DENSITY, 1, COLOURING_MAX_DENSITY};
     uint64_t seed = 9;
     for (int i = 0; i < 600; i++) {

@@ -117,7 +117,9 @@ static void every_mapping_and_shading_agrees_at_every_count(void **state)
 
 static bool open_context(void)
 {
-    SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen,windows");
+#if !defined(_WIN32) // where the offscreen driver would be chosen, and then find no EGL
+    SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
+#endif
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
