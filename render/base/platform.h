@@ -15,7 +15,7 @@
 // The process
 
 // Call first in main. A closed pipe or a file size limit then fails the write instead of ending the
-// process, and a Windows console shows UTF-8.
+// process. On Windows the console shows UTF-8, and short waits take 1 ms instead of 16.
 void platform_start(void);
 
 // Call before opening the window. Closes a Windows console that exists only for this process, as after a
@@ -29,7 +29,9 @@ bool platform_interrupted(void);
 bool platform_is_terminal(FILE *stream);
 void platform_debug_output(const char *text); // to Visual Studio's Output window; does nothing elsewhere
 uint32_t platform_process_id(void);
-uint64_t platform_physical_memory(void); // bytes, within a container's limit; 0 if unknown
+int platform_cpu_count(void); // the cores that this process may use, by its affinity and quota; at least 1
+uint64_t platform_physical_memory(void); // bytes, within a container's or job's limit; 0 if unknown
+uint64_t platform_held_memory(void);     // the bytes that this process holds now; 0 if unknown
 uint64_t platform_peak_memory(void);     // the most bytes that this process has held; 0 if unknown
 bool platform_local_time(time_t when, struct tm *local);
 

@@ -1,7 +1,8 @@
 #include "render/base/thread_pool.h"
 
+#include "render/base/platform.h"
+
 #include <SDL_atomic.h>
-#include <SDL_cpuinfo.h>
 #include <SDL_mutex.h>
 #include <SDL_thread.h>
 
@@ -122,5 +123,5 @@ static void run_loop(void *data)
 void parallel_for(int count, ParallelBody *body, void *context)
 {
     Loop loop = {count, body, context, {0}};
-    thread_pool_run(SDL_min(count, SDL_GetCPUCount()), false, run_loop, &loop);
+    thread_pool_run(SDL_min(count, platform_cpu_count()), false, run_loop, &loop);
 }

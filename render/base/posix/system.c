@@ -1,8 +1,14 @@
 #include "render/base/platform.h"
 
+#include "render/base/control_groups.h"
+
+#include <SDL_cpuinfo.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -59,28 +65,42 @@ uint32_t platform_process_id(void)
     return (uint32_t)getpid();
 }
 
-// The number that a control group's file holds, or the largest one if it is missing or says "max".
-static uint64_t read_limit(const char *path)
+static GroupLimits limits;
+static pthread_once_t limits_once = PTHREAD_ONCE_INIT;
+
+static void find_limits(void)
 {
-    FILE *file = platform_open(path, "r");
-    if (!file)
-        return UINT64_MAX;
-    char line[32];
-    uint64_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    fclose(file);
-    return limit > 0 ? limit : UINT64_MAX;
+    limits = control_groups_read("/proc/self/cgroup", "/sys/fs/cgroup");
+    cpu_set_t allowed;
+    int cores =
+        sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : SDL_GetCPUCount();
+    limits.cpus = SDL_min(limits.cpus, (uint64_t)cores);
+    int64_t pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
+    uint64_t installed = pages > 0 && page_size > 0 ? (uint64_t)pages * (uint64_t)page_size : 0;
+    limits.memory_bytes = SDL_min(limits.memory_bytes, installed);
+}
+
+int platform_cpu_count(void)
+{
+    return pthread_once(&limits_once, find_limits) == 0 ? (int)limits.cpus : 1;
 }
 
 uint64_t platform_physical_memory(void)
 {
-    int64_t pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
-    if (pages <= 0 || page_size <= 0)
+    return pthread_once(&limits_once, find_limits) == 0 ? limits.memory_bytes : 0;
+}
+
+uint64_t platform_held_memory(void)
+{
+    FILE *file =
+        platform_open("/proc/self/statm", "r"); // in pages: all that are mapped, those held, and more
+    if (!file)
         return 0;
-    uint64_t installed = (uint64_t)pages * (uint64_t)page_size;
-    uint64_t version_1 = read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes");
-    uint64_t version_2 = read_limit("/sys/fs/cgroup/memory.max");
-    uint64_t allowed = SDL_min(version_1, version_2);
-    return SDL_min(installed, allowed);
+    char line[128];
+    const char *held = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    int64_t page_size = sysconf(_SC_PAGESIZE);
+    return held && page_size > 0 ? strtoull(held, NULL, 10) * (uint64_t)page_size : 0;
 }
 
 uint64_t platform_peak_memory(void)

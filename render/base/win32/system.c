@@ -1,6 +1,8 @@
 #include "render/base/win32/wide.h"
 
 #include <SDL_atomic.h>
+#include <SDL_cpuinfo.h>
+#include <SDL_timer.h>
 #include <io.h>
 #include <psapi.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@ static void restore_code_page(void)
 
 void platform_start(void)
 {
+    (void)SDL_GetTicks(); // whose first call asks Windows for a timer of 1 ms
     shell_code_page = GetConsoleOutputCP();
     if (shell_code_page != 0 && atexit(restore_code_page) == 0)
         SetConsoleOutputCP(CP_UTF8);
@@ -69,10 +72,29 @@ uint32_t platform_process_id(void)
     return GetCurrentProcessId();
 }
 
+// The masks cover one group of up to 64 cores, so they count only if the process has been confined.
+int platform_cpu_count(void)
+{
+    DWORD_PTR allowed = 0, all = 0;
+    if (!GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) || allowed == 0 || allowed == all)
+        return SDL_GetCPUCount();
+    int count = 0;
+    for (; allowed; allowed &= allowed - 1)
+        count++;
+    return count;
+}
+
 uint64_t platform_physical_memory(void)
 {
     MEMORYSTATUSEX status = {.dwLength = sizeof status};
     return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
+}
+
+uint64_t platform_held_memory(void)
+{
+    PROCESS_MEMORY_COUNTERS counters;
+    return GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters) ? counters.WorkingSetSize
+                                                                                 : 0;
 }
 
 uint64_t platform_peak_memory(void)
