@@ -12,6 +12,7 @@ typedef struct DeviceBackend {
                       Occupancy *occupancy, Error *error);
     bool (*iterate)(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
                     Error *error);
+    bool (*free_memory)(const Device *device, uint64_t *bytes, Error *error);
 
     // Optional:
     bool (*open_queue)(Queue *queue, QueuePriority priority, Error *error);
@@ -21,6 +22,9 @@ typedef struct DeviceBackend {
     void (*unpin)(const Device *device, void *memory);
 } DeviceBackend;
 
+// Ends every message about a card that has run out of memory.
+#define CURE_FOR_A_FULL_CARD "; close other programs that use the card, or use --devices cpu"
+
 bool cpu_device_open(Device *device, const DeviceOptions *options, Error *error);
 void cpu_device_describe(DeviceInfo *info);
 
@@ -28,6 +32,7 @@ void cpu_device_describe(DeviceInfo *info);
 bool cuda_device_open(Device *device, Error *error);
 int cuda_device_count(Error *why_none);
 bool cuda_device_describe(int ordinal, DeviceInfo *info, Error *error);
+void cuda_versions(int *runtime, int *driver);
 bool cuda_devices_link(int card, int other);
 
 static inline uint32_t fresh_plenty(const Launch *launch, uint32_t groups)

@@ -25,7 +25,7 @@ void cpu_device_describe(DeviceInfo *info)
     static const char *const names[] = {
         [CPU_TIER_PLAIN] = "CPU, plain C", [CPU_TIER_AVX2] = "CPU, AVX2", [CPU_TIER_AVX512] = "CPU, AVX-512"};
     *info = (DeviceInfo){.memory_bytes = platform_physical_memory(),
-                         .processors = SDL_min(SDL_GetCPUCount(), THREAD_POOL_MAX_THREADS),
+                         .processors = SDL_min(platform_cpu_count(), THREAD_POOL_MAX_THREADS),
                          .fp64_ratio = 1};
     SDL_strlcpy(info->name, names[best_tier()], sizeof info->name);
 }
@@ -40,6 +40,14 @@ static const CpuLoops *loops_for(CpuTier tier, Arithmetic arithmetic)
 #endif
     };
     return loops[tier][arithmetic];
+}
+
+static bool free_memory(const Device *device, uint64_t *bytes, Error *error)
+{
+    (void)device, (void)error;
+    uint64_t all = platform_physical_memory(), held = platform_held_memory();
+    *bytes = all == 0 ? UINT64_MAX : all - SDL_min(held, all);
+    return true;
 }
 
 static void *allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error)
@@ -135,10 +143,11 @@ bool cpu_device_open(Device *device, const DeviceOptions *options, Error *error)
                                           .copy = copy,
                                           .run = run,
                                           .occupancy = find_occupancy,
-                                          .iterate = iterate};
+                                          .iterate = iterate,
+                                          .free_memory = free_memory};
     if (options->cpu_tier > best_tier())
         return error_set(error, ERROR_RUNNING, "this processor lacks the instruction set that was asked for");
-    int threads = options->cpu_threads > 0 ? options->cpu_threads : SDL_GetCPUCount();
+    int threads = options->cpu_threads > 0 ? options->cpu_threads : platform_cpu_count();
     device->backend = &backend;
     device->processors = SDL_min(threads, THREAD_POOL_MAX_THREADS);
     device->fp64_ratio = 1;

@@ -2,6 +2,7 @@
 #include "render/device/backend.h"
 
 #include "kernels/iterate/cuda_iterate.h"
+#include "render/base/clock.h"
 #include "render/base/log.h"
 #include "render/device/cuda_check.h"
 
@@ -11,7 +12,11 @@ enum {
     WARP = 32,
     BLOCK_WARPS = CUDA_BLOCK_THREADS / WARP,
     FEWEST_LANES = 14, // while there is other work, a warp hands on its samples when this few are left
+    RESERVED_BYTES = 128 << 20,     // of a card's memory, for OpenGL and for kernels that load on first use
+    LEAST_BUDGETED_BYTES = 4 << 20, // smaller blocks come out of that reserve, which saves asking the driver
 };
+
+#define SPIN_MS 0.5 // before a wait sleeps
 
 static const CudaLoops *loops_for(Arithmetic arithmetic)
 {
@@ -30,7 +35,7 @@ static const char *cure_for(cudaError_t result)
     case cudaErrorUnsupportedPtxVersion:
         return "; update the driver, or build with CMAKE_CUDA_ARCHITECTURES set for this card";
     case cudaErrorMemoryAllocation:
-        return "; close other programs that use the card, or use --devices cpu";
+        return CURE_FOR_A_FULL_CARD;
     default:
         return "";
     }
@@ -72,6 +77,13 @@ int cuda_device_count(Error *why_none)
     return 0;
 }
 
+void cuda_versions(int *runtime, int *driver)
+{
+    *runtime = CUDART_VERSION;
+    *driver = 0;
+    log_failure(cudaDriverGetVersion(driver), "reading the driver's version");
+}
+
 static bool read_attribute(int ordinal, enum cudaDeviceAttr attribute, int *value, Error *error)
 {
     return cuda_check(cudaDeviceGetAttribute(value, attribute, ordinal), "reading the card's properties",
@@ -87,7 +99,12 @@ bool cuda_device_describe(int ordinal, DeviceInfo *info, Error *error)
                          .processors = properties.multiProcessorCount,
                          .compute_capability = properties.major * 10 + properties.minor};
     SDL_strlcpy(info->name, properties.name, sizeof info->name);
-    return read_attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &info->fp64_ratio, error);
+    int has_watchdog = 0;
+    bool ok =
+        read_attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &info->fp64_ratio, error) &&
+        read_attribute(ordinal, cudaDevAttrKernelExecTimeout, &has_watchdog, error);
+    info->has_watchdog = has_watchdog;
+    return ok;
 }
 
 static bool enable_peer(int card, int other)
@@ -126,6 +143,12 @@ static bool open_queue(Queue *queue, QueuePriority priority, Error *error)
                                                                    PRIORITY_DISPLAY),
                          doing, error);
     queue->stream = stream;
+    if (!ok || !queue->device.interactive || priority != PRIORITY_ITERATION)
+        return ok;
+    cudaEvent_t event = NULL;
+    ok = cuda_check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), doing,
+                    error);
+    queue->event = event;
     return ok;
 }
 
@@ -133,12 +156,57 @@ static void close_queue(Queue *queue)
 {
     log_failure(cudaSetDevice(queue->device.ordinal), "selecting the card");
     log_failure(cudaStreamSynchronize(queue->stream), "closing a stream");
+    if (queue->event)
+        log_failure(cudaEventDestroy(queue->event), "closing a stream");
     log_failure(cudaStreamDestroy(queue->stream), "closing a stream");
+}
+
+// Also sends the stream's work to the card, which Windows' display driver otherwise holds back until a wait.
+static cudaError_t query(Queue *queue)
+{
+    cudaError_t result = cudaStreamQuery(queue->stream);
+    if (result == cudaErrorNotReady)
+        (void)cudaGetLastError();
+    return result;
+}
+
+static bool start_now(Queue *queue, const char *doing, Error *error)
+{
+    cudaError_t result = query(queue);
+    return result == cudaErrorNotReady || cuda_check(result, doing, error);
 }
 
 static bool wait(Queue *queue, const char *doing, Error *error)
 {
-    return cuda_check(cudaStreamSynchronize(queue->stream), doing, error);
+    if (!queue->event)
+        return cuda_check(cudaStreamSynchronize(queue->stream), doing, error);
+    if (!cuda_select(&queue->device, error))
+        return false;
+    cudaError_t result = query(queue);
+    for (double began = clock_ms(); result == cudaErrorNotReady && clock_ms() - began < SPIN_MS;)
+        result = query(queue);
+    if (result != cudaErrorNotReady)
+        return cuda_check(result, doing, error);
+    return cuda_check(cudaEventRecord(queue->event, queue->stream), doing, error) &&
+           cuda_check(cudaEventSynchronize(queue->event), doing, error);
+}
+
+static bool free_memory(const Device *device, uint64_t *bytes, Error *error)
+{
+    size_t available = 0, total = 0;
+    bool ok = cuda_select(device, error) &&
+              cuda_check(cudaMemGetInfo(&available, &total), "measuring the free memory", error);
+    *bytes = ok && available > RESERVED_BYTES ? available - RESERVED_BYTES : 0;
+    return ok;
+}
+
+// Windows grants more than the card has, and then pages it over the bus.
+static bool check_budget(const Device *device, size_t bytes, const char *doing, Error *error)
+{
+    uint64_t room = 0;
+    return bytes < LEAST_BUDGETED_BYTES ||
+           (free_memory(device, &room, error) &&
+            (bytes <= room || cuda_check(cudaErrorMemoryAllocation, doing, error)));
 }
 
 static void release(Queue *queue, void *memory, MemoryKind kind)
@@ -154,6 +222,7 @@ static void *allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error)
                  kind == MEMORY_HOST ? "pinned" : "GPU");
     void *memory = NULL;
     if (!cuda_select(&queue->device, error) ||
+        (kind == MEMORY_DEVICE && !check_budget(&queue->device, bytes, doing, error)) ||
         !cuda_check(kind == MEMORY_HOST ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable)
                                         : cudaMalloc(&memory, bytes),
                     doing, error))
@@ -189,7 +258,8 @@ static bool run(Queue *queue, const Kernel *kernel, const void *job, int width, 
 {
     (void)width, (void)rows; // a launcher finds them in its job
     return cuda_select(&queue->device, error) &&
-           cuda_check((cudaError_t)kernel->launch(job, queue->stream), kernel->doing, error);
+           cuda_check((cudaError_t)kernel->launch(job, queue->stream), kernel->doing, error) &&
+           start_now(queue, kernel->doing, error);
 }
 
 static bool find_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
@@ -219,13 +289,15 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
     int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;
     return cuda_select(&queue->device, error) &&
            cuda_check(loops_for(arithmetic)->launch(launch, blocks, queue->stream), "starting a kernel",
-                      error);
+                      error) &&
+           start_now(queue, "starting a kernel", error);
 }
 
 bool cuda_device_open(Device *device, Error *error)
 {
-    static const DeviceBackend backend = {allocate,   release,     copy, run, find_occupancy, iterate,
-                                          open_queue, close_queue, wait, pin, unpin};
+    static const DeviceBackend backend = {allocate,       release, copy,        run,
+                                          find_occupancy, iterate, free_memory, open_queue,
+                                          close_queue,    wait,    pin,         unpin};
     device->backend = &backend;
     Occupancy occupancy; // finding it fails if the build has no code for the card
     return cuda_select(device, error) &&

@@ -1,6 +1,7 @@
 #include "render/device/backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LEAST_PINNED_BYTES = 1 << 18, // smaller blocks share pages, and are copied as fast unpinned
@@ -29,12 +30,22 @@ void queue_close(Queue *queue)
 {
     if (queue->stream)
         queue->device.backend->close_queue(queue);
-    queue->stream = NULL;
+    queue->stream = queue->event = NULL;
 }
 
 bool queue_wait(Queue *queue, const char *doing, Error *error)
 {
     return !queue->stream || queue->device.backend->wait(queue, doing, error);
+}
+
+bool device_free_memory(const Device *device, uint64_t *bytes, Error *error)
+{
+    return device->backend->free_memory(device, bytes, error);
+}
+
+bool device_was_full(const Error *failure)
+{
+    return strstr(failure->text, CURE_FOR_A_FULL_CARD) != NULL;
 }
 
 void *queue_allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error)
@@ -65,6 +76,10 @@ bool device_buffer_reserve(DeviceBuffer *buffer, Queue *queue, size_t bytes, siz
         return true;
     device_buffer_release(buffer, queue);
     buffer->memory = queue_allocate(queue, bytes + spare, MEMORY_DEVICE, error);
+    if (!buffer->memory && spare > 0) {
+        spare = 0;
+        buffer->memory = queue_allocate(queue, bytes, MEMORY_DEVICE, error);
+    }
     buffer->capacity = buffer->memory ? bytes + spare : 0;
     return buffer->memory != NULL;
 }

@@ -43,6 +43,7 @@ typedef enum QueuePriority { PRIORITY_ITERATION, PRIORITY_EXPORT, PRIORITY_DISPL
 typedef struct Queue {
     Device device;
     void *stream;           // a card's
+    void *event;            // if its waits sleep instead of spinning
     uint64_t bytes_to_host; // by queue_download, from a card
 } Queue;
 
@@ -52,7 +53,8 @@ bool queue_open(Queue *queue, const Device *device, QueuePriority priority, Erro
 // afterwards.
 void queue_close(Queue *queue);
 
-// `doing` completes "CUDA failed while ...".
+// `doing` completes "CUDA failed while ...". A long wait for an interactive card's iteration sleeps. Others
+// spin, which ends them sooner.
 bool queue_wait(Queue *queue, const char *doing, Error *error);
 
 // Memory
@@ -61,6 +63,13 @@ typedef enum MemoryKind {
     MEMORY_DEVICE,
     MEMORY_HOST, // pinned, where the device is a card
 } MemoryKind;
+
+// What may still be allocated as MEMORY_DEVICE. On a card, queue_allocate refuses more. On the CPU it is the
+// process's limit less what it holds, or UINT64_MAX if that is unknown.
+bool device_free_memory(const Device *device, uint64_t *bytes, Error *error);
+
+// Whether the failure was a card's lack of memory, which leaves the card usable.
+bool device_was_full(const Error *failure);
 
 void *queue_allocate(Queue *queue, size_t bytes, MemoryKind kind, Error *error); // zeroed; waits
 void queue_release(Queue *queue, void *memory, MemoryKind kind);                 // accepts NULL
@@ -76,7 +85,8 @@ typedef struct DeviceBuffer {
     size_t capacity;
 } DeviceBuffer;
 
-// Growing loses the contents, and waits for the whole card; so it takes `spare` bytes more than it must.
+// Growing loses the contents, and waits for the whole card; so it takes `spare` bytes more than it must,
+// if there is room.
 bool device_buffer_reserve(DeviceBuffer *buffer, Queue *queue, size_t bytes, size_t spare, Error *error);
 void device_buffer_release(DeviceBuffer *buffer, Queue *queue);
 

@@ -13,6 +13,15 @@ int devices_count_cards(Error *why_none)
 #endif
 }
 
+void devices_cuda_versions(int *runtime, int *driver)
+{
+#if MANDELSCOPE_CUDA
+    cuda_versions(runtime, driver);
+#else
+    *runtime = *driver = 0;
+#endif
+}
+
 bool devices_check_card(int device, Error *error)
 {
     Error why_none;

@@ -27,10 +27,14 @@ typedef struct DeviceInfo {
     int processors;         // multiprocessors, or CPU threads
     int compute_capability; // 86 for sm_86; 0 for the CPU
     int fp64_ratio;         // FP32 operations in the time of one FP64 operation
+    bool has_watchdog;      // the system ends kernels that run for seconds
 } DeviceInfo;
 
 // The number of CUDA cards. When it is 0, `why_none` holds the cause and the cure.
 int devices_count_cards(Error *why_none);
+
+// The CUDA version of this build, and the newest that the driver supports: 12060 for 12.6, and 0 for none.
+void devices_cuda_versions(int *runtime, int *driver);
 
 bool devices_check_card(int card, Error *error); // fails, with the cause, if it is not there
 bool devices_describe(int device, DeviceInfo *info, Error *error);

@@ -12,13 +12,12 @@
 #define FADE_MS 500.0
 #define FADED_BRIGHTNESS 0.15
 #define EMPTY_GREY 0.07f
+#define FULL_CARD_REST_MS 5000.0 // before a jump may try a card that was full
 
 // Devices
 
-bool canvas_choose_devices(SchedulerOptions *options, Error *error)
+static bool resolve_devices(DeviceList *list, Error *error)
 {
-    DeviceList *list = &options->devices;
-    bool automatic = list->count == 0;
     Error notice;
     if (!devices_resolve(list, &notice, error))
         return false;
@@ -31,9 +30,23 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error)
     if (display != DEVICE_CPU)
         devices_put_first(list, display);
 #endif
-    for (int i = list->count - 1; i > 0 && automatic && !options->via_host; i--)
-        if (!devices_link(list->devices[0], list->devices[i]))
-            devices_remove(list, list->devices[i]);
+    return true;
+}
+
+bool canvas_choose_devices(SchedulerOptions *options, Error *error)
+{
+    return options->devices.count == 0 || resolve_devices(&options->devices, error);
+}
+
+static bool choose_automatically(Canvas *canvas, Error *error)
+{
+    if (!resolve_devices(&canvas->options.devices, error))
+        return false;
+    canvas->spares.linked_only = !canvas->options.via_host;
+    spare_cards_set_aside(&canvas->spares, &canvas->options.devices);
+    if (canvas->spares.unlinked.count > 0)
+        log_notice("card %d has no peer access to card %d, so it is kept as a spare; --via-host lets it help",
+                   canvas->spares.unlinked.devices[0], canvas->options.devices.devices[0]);
     return true;
 }
 
@@ -47,15 +60,19 @@ static void close_devices(Canvas *canvas)
     canvas->status = (CanvasStatus){0};
 }
 
-// Closes everything, and leaves out the first device after its failure. False if there is no other.
-static bool give_up_device(Canvas *canvas, const Error *failure)
+// Closes everything after the first device's failure, and chooses what goes on. False if nothing can.
+static bool recover(Canvas *canvas, const Error *failure)
 {
     DeviceList *list = &canvas->options.devices;
     close_devices(canvas);
-    if (devices_fall_back(list, list->devices[0], true) == FALLBACK_NONE)
+    canvas->failed_ms = clock_ms();
+    if (!spare_cards_recover(&canvas->spares, list, device_was_full(failure)))
         return false;
-    log_notice("%s; carrying on with %s", failure->text,
-               list->devices[0] == DEVICE_CPU ? "the CPU" : "another card");
+    if (canvas->spares.has_retried)
+        log_debug("%s; trying the card again", failure->text);
+    else
+        log_notice("%s; carrying on with %s", failure->text,
+                   list->devices[0] == DEVICE_CPU ? "the CPU" : "another card");
     return true;
 }
 
@@ -63,11 +80,20 @@ static bool open_devices(Canvas *canvas, Error *error)
 {
     do {
         canvas->scheduler_thread = scheduler_thread_open(&canvas->options, error);
-        if (canvas->scheduler_thread &&
-            pixel_buffers_init(&canvas->pixels, canvas->options.devices.devices[0], error))
-            return true;
-    } while (give_up_device(canvas, error));
-    return false;
+    } while (!canvas->scheduler_thread && recover(canvas, error));
+    if (canvas->scheduler_thread)
+        pixel_buffers_init(&canvas->pixels, canvas->options.devices.devices[0]);
+    return canvas->scheduler_thread != NULL;
+}
+
+// A card that was too full for one place may have room for the next.
+static bool return_to_full_cards(Canvas *canvas, Error *error)
+{
+    if (clock_ms() - canvas->failed_ms < FULL_CARD_REST_MS ||
+        !spare_cards_restore(&canvas->spares, &canvas->options.devices))
+        return true;
+    close_devices(canvas);
+    return open_devices(canvas, error);
 }
 
 Canvas *canvas_open(const SchedulerOptions *options, Error *error)
@@ -80,7 +106,8 @@ Canvas *canvas_open(const SchedulerOptions *options, Error *error)
     canvas->options = *options;
     view_init(&canvas->view);
     canvas->request.scene.view = &canvas->view;
-    if (painter_init(&canvas->painter, error) && open_devices(canvas, error))
+    if ((options->devices.count > 0 || choose_automatically(canvas, error)) &&
+        painter_init(&canvas->painter, error) && open_devices(canvas, error))
         return canvas;
     canvas_close(canvas);
     return NULL;
@@ -211,6 +238,8 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
 {
     double now = clock_ms(), seconds = fmin((now - canvas->updated_ms) / 1e3, 0.25);
     canvas->updated_ms = now;
+    if (request->jump != canvas->request.jump && !return_to_full_cards(canvas, error))
+        return false;
     take_request(canvas, request);
 
     CanvasStatus *status = &canvas->status;
@@ -225,7 +254,7 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
     else if (!status->is_current || refresh(canvas, appearance, seconds, error))
         return true;
     canvas->options.devices = status->scheduler_thread.devices;
-    return give_up_device(canvas, error) && open_devices(canvas, error);
+    return recover(canvas, error) && open_devices(canvas, error);
 }
 
 void canvas_pause(Canvas *canvas)

@@ -4,6 +4,7 @@
 // Every frame, call canvas_update with what to show and then canvas_draw. Neither waits for the engine.
 #pragma once
 
+#include "render/device/spare_cards.h"
 #include "render/display/painter.h"
 #include "render/store/scheduler_thread.h"
 
@@ -27,7 +28,8 @@ typedef struct CanvasStatus {
 
 // Its fields may be read.
 typedef struct Canvas {
-    SchedulerOptions options; // its devices are those that have not failed
+    SchedulerOptions options; // its devices are those in use
+    SpareCards spares;
     SchedulerThread *scheduler_thread;
     PixelBuffers pixels;
     Painter painter;
@@ -39,14 +41,15 @@ typedef struct Canvas {
     int samples;
     uint32_t passes_asked;
     uint32_t painted_jump, gathered_serial, gathered_changes;
-    double updated_ms, jumped_ms;
+    double updated_ms, jumped_ms, failed_ms;
 } Canvas;
 
-// Resolves the --devices list for a window, with the card that drives the display first. `auto` takes that
-// card and those that reach it by peer copy, or every card if `via_host`.
+// Checks the cards that --devices names, and puts the one that drives the display first. Leaves `auto` as it
+// is.
 bool canvas_choose_devices(SchedulerOptions *options, Error *error);
 
-// Here and later, a device that fails is announced and left out. The CPU is the last resort.
+// `auto` takes the display's card and those that reach it by peer copy, or every card if `via_host`. Here and
+// later, a device that fails is announced and left out, as spare_cards.h says. The CPU is the last resort.
 Canvas *canvas_open(const SchedulerOptions *options, Error *error);
 void canvas_close(Canvas *canvas); // accepts NULL
 

@@ -2,14 +2,11 @@
 
 #include "render/display/interop.h"
 
-bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error)
+void pixel_buffers_init(PixelBuffers *pixels, int device)
 {
     *pixels = (PixelBuffers){.route = device == DEVICE_CPU ? ROUTE_HOST : ROUTE_INTEROP};
     glGenBuffers(2, pixels->buffers);
     glGenTextures(2, pixels->textures);
-    Device opened;
-    return device_open(&opened, &(DeviceOptions){.ordinal = device}, error) &&
-           gatherer_open(&pixels->gatherer, &opened, error);
 }
 
 void pixel_buffers_destroy(PixelBuffers *pixels)
@@ -85,6 +82,10 @@ static bool close_buffer(PixelBuffers *pixels, int index, size_t words, Error *e
 bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, Features features,
                         Error *error)
 {
+    // Not sooner, since the scheduler's thread opens the device, which can take seconds.
+    if (!pixels->gatherer.queue.device.backend &&
+        !gatherer_open(&pixels->gatherer, &store->queue.device, error))
+        return false;
     size_t count = (size_t)params->columns * (size_t)params->rows;
     size_t used = count * features_count_channels(features);
     int back = 1 - pixels->front;

@@ -23,8 +23,8 @@ typedef struct PixelBuffers {
     Features features; // its planes lie as planes_at puts them, with no gaps
 } PixelBuffers;
 
-bool pixel_buffers_init(PixelBuffers *pixels, int device, Error *error);
-void pixel_buffers_destroy(PixelBuffers *pixels); // accepts zeroed buffers, and those that failed to start
+void pixel_buffers_init(PixelBuffers *pixels, int device); // does not touch the device
+void pixel_buffers_destroy(PixelBuffers *pixels);          // accepts zeroed buffers
 
 // Gathers a whole picture into the back buffer, which becomes the front. Sets the request's output.
 bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params, Features features,

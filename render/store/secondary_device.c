@@ -1,7 +1,9 @@
 #include "render/store/secondary_device.h"
 
 #include "render/base/clock.h"
+#include "render/base/log.h"
 #include "render/base/task.h"
+#include "render/device/peer_copy.h"
 
 #include <stdlib.h>
 
@@ -48,6 +50,22 @@ static bool match_planes(SecondaryDevice *secondary, Error *error)
            planes_create(&secondary->home, BATCH_SAMPLES, features, MEMORY_DEVICE, &secondary->inbox, error);
 }
 
+static bool check_route(SecondaryDevice *secondary, Error *error)
+{
+    bool arrives = true;
+    if (!secondary->via_host &&
+        !peer_copy_check(&secondary->home, worker_queue(secondary->worker), &arrives, error))
+        return false;
+    if (!arrives) {
+        log_notice(
+            "copies from card %d to card %d do not arrive, so they go through host memory; turning the "
+            "IOMMU off may cure that",
+            secondary_ordinal(secondary), secondary->home.device.ordinal);
+        secondary->via_host = true;
+    }
+    return true;
+}
+
 SecondaryDevice *secondary_open(Store *store, const WorkerOptions *options, bool via_host, Error *error)
 {
     SecondaryDevice *secondary = calloc(1, sizeof *secondary);
@@ -61,7 +79,8 @@ SecondaryDevice *secondary_open(Store *store, const WorkerOptions *options, bool
     secondary->next_count = 2;
     view_init(&secondary->view);
     secondary->worker = worker_open(options, error);
-    if (secondary->worker && queue_open(&secondary->home, &store->queue.device, PRIORITY_DISPLAY, error))
+    if (secondary->worker && queue_open(&secondary->home, &store->queue.device, PRIORITY_DISPLAY, error) &&
+        check_route(secondary, error))
         return secondary;
     secondary_close(secondary);
     return NULL;
