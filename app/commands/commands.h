@@ -12,6 +12,7 @@ bool command_window(const Options *options, Error *error);
 bool command_find(const Options *options, Error *error);
 bool command_bench(const Options *options, Error *error);
 bool command_devices(const Options *options, Error *error);
+bool command_doctor(const Options *options, Error *error);
 bool command_info(const Options *options, Error *error);
 bool command_convert(const Options *options, Error *error);
 

@@ -8,7 +8,7 @@
 
 enum {
     FOR_PICTURES = FOR_WINDOW | FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_INFO | FOR_BENCH | FOR_CONVERT,
-    FOR_ALL = FOR_PICTURES | FOR_DEVICES,
+    FOR_ALL = FOR_PICTURES | FOR_DEVICES | FOR_DOCTOR,
 };
 
 typedef enum OptionKind {
@@ -49,8 +49,8 @@ static const Option table[] = {
      EXPORT_MAX_SAMPLES},
     {"devices", "LIST", "auto, cpu, or a list such as 0,1,cpu", FOR_ALL, OPTION_DEVICES, AT(devices)},
     {"fp64", "auto|on|off", "whether to iterate in double precision", FOR_ALL, OPTION_FP64, AT(fp64)},
-    {"output", "OUT", "the file to write", FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_CONVERT, OPTION_TEXT,
-     AT(output), .letter = 'o'},
+    {"output", "OUT", "the file to write", FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_CONVERT | FOR_DOCTOR,
+     OPTION_TEXT, AT(output), .letter = 'o'},
     {"capture-dir", "DIR", "where Ctrl+S puts its PNG", FOR_WINDOW | FOR_BENCH, OPTION_TEXT, AT(capture_dir)},
     {"via-host", NULL, "lets every card help the window, through pinned memory", FOR_WINDOW | FOR_BENCH,
      OPTION_FLAG, AT(via_host)},
@@ -217,8 +217,8 @@ bool options_parse(Options *options, CommandSet command, int count, char **words
 // Where the help is for several commands, names those that take an option which most do not.
 static void print_takers(int takers, int commands)
 {
-    static const char *const names[] = {"window", "render",  "video", "find",
-                                        "info",   "devices", "bench", "convert"};
+    static const char *const names[] = {"window",  "render", "video",   "find",  "info",
+                                        "devices", "bench",  "convert", "doctor"};
     if ((takers & FOR_PICTURES) == FOR_PICTURES || (takers & commands) == commands)
         return;
     for (size_t bit = 0; takers; bit++, takers >>= 1)

@@ -16,6 +16,7 @@ typedef enum CommandSet {
     FOR_DEVICES = 1 << 5,
     FOR_BENCH = 1 << 6,
     FOR_CONVERT = 1 << 7,
+    FOR_DOCTOR = 1 << 8,
 } CommandSet;
 
 #define OPTIONS_MAX_PIXELS 1e11
