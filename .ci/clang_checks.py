@@ -28,9 +28,9 @@ SDL_CONFIG = """#include "SDL_platform.h"
 MATH_H = """#include_next <math.h>
 double fma(double, double, double);
 float fmaf(float, float, float);
-float not_a_number(void);
+float _sdk_nan(void);
 #undef NAN
-#define NAN (not_a_number())
+#define NAN (_sdk_nan())
 """
 # Compiled only by GCC and Clang, for ThreadSanitizer.
 NOT_FOR_WINDOWS = ["render/base/posix/", "tests/visible_atomics.c"]
@@ -74,7 +74,8 @@ def windows_flags(linux_flags: list[str], staged: Path, wine: Path) -> list[str]
              "-Wno-missing-field-initializers",  # valid C, which MSVC takes in silence
              "-D_CRT_SECURE_NO_WARNINGS", "-D_LONG_LONG_LIMB", "-DZ_HAVE_UNISTD_H=0",
              "-D_Scanf_format_string_impl_=", "-D_InterlockedCompareExchange128=wine_cas128"]
-    flags += [flag for flag in linux_flags if flag.startswith(("-D", "-m", f"-I{ROOT}"))]
+    flags += [flag for flag in linux_flags if flag.startswith(("-D", "-m", f"-I{ROOT}"))
+              and not flag.endswith("/msvc")]  # emulated intrinsics, for other compilers
     folders = [staged, staged / "SDL2", staged / "libpng16", wine / "msvcrt", wine / "windows"]
     folders += [Path(after) for flag, after in zip(linux_flags, linux_flags[1:]) if flag == "-isystem"]
     return flags + [f"/imsvc{folder}" for folder in folders]

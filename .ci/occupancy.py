@@ -51,11 +51,13 @@ def main(compiler: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         calculator, ptx = Path(folder, "occupancy"), Path(folder, "kernels.ptx")
         output_of(nvcc, "-I.", "-cudart=none", ".ci/occupancy.c", "-o", calculator)
-        output_of(nvcc, "--ptx", "--fmad=false", "-std=c++17", "-arch=sm_75", "-I.", DISPLAY_KERNELS, "-o", ptx)
+        output_of(nvcc, "--ptx", "--fmad=false", "-std=c++17", "-arch=sm_75", "-I.", DISPLAY_KERNELS,
+                  "-o", ptx)
         for architecture in architectures(nvcc):
             card = [str(architecture), str(MULTIPROCESSOR_THREADS[architecture])]
             for name, needs in kernel_needs(nvcc, ptx, architecture).items():
-                print(f"sm_{architecture} {name}, {needs[0]} threads of {needs[1]} registers: ", end="", flush=True)
+                print(f"sm_{architecture} {name}, {needs[0]} threads of {needs[1]} registers: ",
+                      end="", flush=True)
                 results.append(subprocess.run([calculator, *card, *needs], check=False).returncode == 0)
     return 0 if results and all(results) else 1
 
