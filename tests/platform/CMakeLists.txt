@@ -14,6 +14,12 @@ endif()
 if(UNIX AND NOT APPLE)
   add_unit_test(several_cards several_cards.c)
   target_link_options(test_several_cards PRIVATE LINKER:--wrap=devices_link LINKER:--wrap=queue_copy)
+
+  add_unit_test(full_card full_card.c)
+  target_link_libraries(test_full_card PRIVATE explorer)
+  target_link_options(test_full_card PRIVATE LINKER:--wrap=store_grow)
+  set_tests_properties(full_card PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
   if(HAVE_CUDA)
     add_unit_test(cuda_calls cuda_calls.c)
     file(STRINGS cuda_calls.c wrapped REGEX "^WRAP")
