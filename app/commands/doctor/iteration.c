@@ -11,7 +11,11 @@ static const DoctorView views[] = {
     {"spar-1e27", .is_on_ladder = true},
     {"minibrot-1e45", .is_on_ladder = true},
     {"dendrite-1e400", .edit = {.re = "0", .im = "1", .zoom = "1e400", .iterations = "1300"}},
-    {"julia-1e40", .edit = {.re = "0", .im = "1", .zoom = "1e40", .iterations = "400", .julia = "0,1"}},
+    {"julia-1e40", .edit = {.re = "-0.61803398874989484820458683436563811772030917980576286215",
+                            .im = "0",
+                            .zoom = "1e40",
+                            .iterations = "800",
+                            .julia = "-1,0"}},
 };
 
 typedef struct NumberType {
