@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/iterate/method.h"
+#include "kernels/number/fused.h"
 #include "kernels/number/wide.h"
 
 typedef struct Skip {
@@ -44,9 +45,9 @@ KERNEL_INLINE Complex skip_series(const Skip *skip, Wide q, bool derivative)
         float weight = derivative ? (float)term + 2 : 1;
         float s_re = weight * skip->links.series[term][0];
         float s_im = weight * skip->links.series[term][1];
-        float next_re = term == SERIES_TERMS - 1 ? s_re : fmaf(re, x_re, fmaf(-im, x_im, s_re));
-        im = term == SERIES_TERMS - 1 ? s_im : fmaf(re, x_im, fmaf(im, x_re, s_im));
+        float next_re = term == SERIES_TERMS - 1 ? s_re : fused_float(re, x_re, fused_float(-im, x_im, s_re));
+        im = term == SERIES_TERMS - 1 ? s_im : fused_float(re, x_im, fused_float(im, x_re, s_im));
         re = next_re;
     }
-    return complex_from_rough(fmaf(re, x_re, -(im * x_im)), fmaf(re, x_im, im * x_re));
+    return complex_from_rough(fused_float(re, x_re, -(im * x_im)), fused_float(re, x_im, im * x_re));
 }

@@ -223,9 +223,11 @@ static bool choose_next_limit(Surveyor *self, const Pass *last, uint64_t *next, 
     for (*next = FIRST_LIMIT; *next <= last->limit;)
         *next *= GROWTH;
     Scene raised = scene_with(&self->scene, self->scene.view, *next);
-    if (reference_serves(reference, &raised) || reference_facts(reference).length < last->limit)
+    ReferenceFacts facts = reference_facts(reference);
+    bool is_mostly_repeats = facts.stored * GROWTH < SDL_min(facts.length, ANY_ORBIT);
+    if (reference_serves(reference, &raised) || facts.length < last->limit || is_mostly_repeats)
         return true;
-    // The orbit has a point for each iteration so far, and a Julia set has two orbits.
+    // The orbit has a point for about each iteration so far, and a Julia set has two orbits.
     uint64_t orbits = raised.view->is_julia ? 2 : 1;
     bool nears = false;
     if (last->limit * orbits >= ANY_ORBIT && last->limit * orbits < LONGEST_ORBIT &&

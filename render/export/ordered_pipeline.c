@@ -1,8 +1,8 @@
 #include "render/export/ordered_pipeline.h"
 
 #include "render/base/clock.h"
+#include "render/base/platform.h"
 
-#include <SDL_cpuinfo.h>
 #include <SDL_mutex.h>
 #include <SDL_thread.h>
 #include <mpfr.h>
@@ -219,7 +219,7 @@ static bool start_threads(OrderedPipeline *pipeline, Error *error)
 {
     const PipelineSetup *setup = &pipeline->setup;
     // The thread that feeds a card and the one that writes should not have to wait for a core.
-    int all = SDL_GetCPUCount();
+    int all = platform_cpu_count();
     int cores = setup->in_background ? (all + 1) / 2 : SDL_max(all - 2, SDL_min(all, 3));
     int encoders = SDL_min(SDL_min(cores, MAX_ENCODERS), setup->pieces * setup->window);
     for (int i = 0; i <= encoders; i++) {

@@ -1,57 +1,79 @@
 #include "render/find/critical_orbit.h"
 
-#define BITS_BETWEEN_REPORTS (1 << 18) // about a millisecond
+typedef struct Renaming {
+    const Progress *progress;
+    const char *activity;
+} Renaming;
 
-void critical_init(CriticalOrbit *orbit, const BigComplex *c, double bits)
+static bool report_renamed(void *context, const char *activity, double share)
 {
-    big_init(&orbit->c, bits);
-    big_init(&orbit->z, bits);
-    mpfr_inits2((mpfr_prec_t)bits, orbit->sum, orbit->difference, (mpfr_ptr)NULL);
-    big_set(&orbit->c, c->re, c->im);
-    big_set(&orbit->z, c->re, c->im);
-    orbit->n = 1;
-    orbit->rounded = big_to_wide(&orbit->z);
-    orbit->by_c = orbit->by_z = wide_one();
+    (void)activity;
+    const Renaming *renaming = context;
+    return !renaming->progress ||
+           renaming->progress->report(renaming->progress->context, renaming->activity, share);
 }
 
-void critical_clear(CriticalOrbit *orbit)
+// A repeat counts as z <- A z^2 + B dc.
+static void advance(CriticalOrbit *orbit, const SkipTerms *terms)
 {
-    big_clear(&orbit->c);
-    big_clear(&orbit->z);
-    mpfr_clears(orbit->sum, orbit->difference, (mpfr_ptr)NULL);
+    Wide twice_a = wide_twice(terms->a);
+    Wide slope = wide_multiply(twice_a, terms->z);
+    Wide bend = wide_multiply(twice_a, orbit->by_c);
+    orbit->by_c_c = wide_sum(wide_multiply(slope, orbit->by_c_c), wide_multiply(bend, orbit->by_c));
+    orbit->by_c_z = wide_sum(wide_multiply(slope, orbit->by_c_z), wide_multiply(bend, orbit->by_z));
+    orbit->by_c = wide_sum(wide_multiply(slope, orbit->by_c), terms->b);
+    orbit->by_z = wide_product(slope, orbit->by_z);
+    orbit->n += terms->length;
 }
 
-bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *activity, double share)
+static void measure(CriticalOrbit *result, const Orbits *orbits, uint64_t limit)
 {
-    Wide twice_z = wide_twice(orbit->rounded);
-    orbit->by_c = wide_sum(wide_product(twice_z, orbit->by_c), wide_one());
-    orbit->by_z = wide_product(twice_z, orbit->by_z);
-
-    BigComplex *z = &orbit->z;
-    mpfr_add(orbit->sum, z->re, z->im, MPFR_RNDN);
-    mpfr_sub(orbit->difference, z->re, z->im, MPFR_RNDN);
-    mpfr_mul(z->im, z->re, z->im, MPFR_RNDN);
-    mpfr_mul_2ui(z->im, z->im, 1, MPFR_RNDN);
-    mpfr_add(z->im, z->im, orbit->c.im, MPFR_RNDN);
-    mpfr_mul(z->re, orbit->sum, orbit->difference, MPFR_RNDN);
-    mpfr_add(z->re, z->re, orbit->c.re, MPFR_RNDN);
-    orbit->rounded = big_to_wide(z);
-    orbit->n++;
-
-    effort->steps++;
-    effort->unreported += (uint64_t)mpfr_get_prec(z->re);
-    if (effort->unreported < BITS_BETWEEN_REPORTS)
-        return true;
-    effort->unreported = 0;
-    return progress_report(effort->progress, activity, share, effort->error);
+    for (int32_t i = 1;; i = orbits_next_point(orbits, i)) {
+        SkipTerms terms = orbits_terms_at(orbits, i);
+        bool is_last = i == orbits->count - 1;
+        if (is_last || terms.z.exponent - result->by_c.exponent < result->least_distance + 4) {
+            result->distance = log2_modulus(terms.z) - log2_modulus(result->by_c);
+            result->least_distance = fmin(result->least_distance, result->distance);
+            // A multiple of the true period seems as near as the period itself, hence the margin.
+            if (!is_last && limit % result->n == 0 && result->distance < result->divisor_distance - 1) {
+                result->divisor = result->n;
+                result->divisor_distance = result->distance;
+            }
+        }
+        if (is_last)
+            return;
+        advance(result, &terms);
+    }
 }
 
-bool critical_escaped(const CriticalOrbit *orbit)
+bool critical_orbit_follow(CriticalOrbit *result, const CriticalRequest *request, BigComplex *z,
+                           Effort *effort)
 {
-    return orbit->rounded.exponent >= 4;
-}
-
-double critical_log2_distance(const CriticalOrbit *orbit)
-{
-    return log2_modulus(orbit->rounded) - log2_modulus(orbit->by_c);
+    Magnitude radius = magnitude_from_log2(request->log2_radius);
+    OrbitRequest asked = {.c = {request->c->re, request->c->im},
+                          .radius = radius,
+                          .has_repeats = true,
+                          .ends_at_limit = request->ends_at_limit,
+                          .limit = request->limit};
+    Renaming renaming = {effort->progress, request->activity};
+    Progress progress = {report_renamed, &renaming};
+    Orbits *orbits = &effort->orbits;
+    orbits->count = orbits->tiny_count = orbits->repeat_count = 0;
+    Orbit orbit;
+    bool ok = orbit_start(orbits, &asked, &orbit, effort->error) &&
+              progress_report(&progress, "", 0, effort->error) &&
+              orbit_extend(orbits, &asked, &orbit, &progress, effort->error);
+    if (ok) {
+        *result = (CriticalOrbit){orbit.cut,   1, wide_one(), wide_one(), wide_zero(),
+                                  wide_zero(), 0, INFINITY,   0,          INFINITY};
+        measure(result, orbits, request->limit);
+        effort->points += (uint64_t)orbits->count;
+    }
+    if (ok && z) {
+        big_set_bits(z, orbit.checkpoint ? mpfr_get_prec(orbit.checkpoint->z.re) : 2);
+        if (orbit.checkpoint)
+            big_set(z, orbit.checkpoint->z.re, orbit.checkpoint->z.im);
+    }
+    orbit_clear(&orbit);
+    return ok;
 }

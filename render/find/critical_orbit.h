@@ -1,33 +1,36 @@
-// The critical orbit in big numbers, one cancellable step at a time.
+// The critical orbit of a point, as a reference orbit is made, and the derivatives along it.
 #pragma once
 
-#include "render/base/progress.h"
-#include "render/reference/big_complex.h"
+#include "render/reference/orbit.h"
 
 // What all the orbits of one search share.
 typedef struct Effort {
     const Progress *progress;
     Error *error;
-    uint64_t steps;      // so far
-    uint64_t unreported; // work since the last report, in bits of precision
+    Orbits orbits;   // of the last
+    uint64_t points; // stored so far
 } Effort;
 
+typedef struct CriticalRequest {
+    const BigComplex *c;
+    double log2_radius; // as an OrbitRequest's
+    uint64_t limit;
+    bool ends_at_limit;
+    const char *activity;
+} CriticalRequest;
+
+// At the orbit's last point. Distances are the log2 of |z / (dz/dc)|: to first order, how far from c a
+// nucleus of that point's period lies.
 typedef struct CriticalOrbit {
-    BigComplex c, z;
-    mpfr_t sum, difference;
-    uint64_t n;   // z is z_n
-    Wide rounded; // z
-    Wide by_c;    // dz/dc
-    Wide by_z;    // the derivative by z_1
+    OrbitCut cut;
+    uint64_t n;
+    Wide by_c, by_z; // the derivatives by c and by z_1
+    Wide by_c_c, by_c_z;
+    double distance, least_distance;
+    uint64_t divisor; // of the limit: the one whose nucleus seems nearest, or 0
+    double divisor_distance;
 } CriticalOrbit;
 
-void critical_init(CriticalOrbit *orbit, const BigComplex *c, double bits); // at z_1 = c
-void critical_clear(CriticalOrbit *orbit);
-
-// False when the search is cancelled. `activity` and `share` are for its Progress.
-bool critical_step(CriticalOrbit *orbit, Effort *effort, const char *activity, double share);
-
-bool critical_escaped(const CriticalOrbit *orbit);
-
-// log2 of |z / (dz/dc)|: to first order, how far from c a nucleus of period n lies.
-double critical_log2_distance(const CriticalOrbit *orbit);
+// Sets `z`, if given, where the orbit reaches its limit or 0. False when it is cancelled or out of memory.
+bool critical_orbit_follow(CriticalOrbit *result, const CriticalRequest *request, BigComplex *z,
+                           Effort *effort);

@@ -1,6 +1,7 @@
 // A disc of the plane first covers 0 at the period of the simplest nucleus in it, to first order. That is
-// often the answer. When it is a bulb, lies outside the rectangle or eludes Newton's method, the rectangle is
-// quartered, and the quarter with the lowest period is always tried next.
+// often the answer. When it is a bulb, lies outside the rectangle or cannot be homed in on, the rectangle is
+// quartered, and the quarter with the lowest period is always tried next. Where orbits are short, a grid of
+// cells then looks for a lower period that the first order missed.
 #include "render/find/minibrot.h"
 
 #include "render/find/nucleus.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 #define LEAST_PERIOD_BOUND 10000000
-#define STEPS_PER_PERIOD_BOUND 32 // bounds the whole search
+#define POINTS_PER_PERIOD_BOUND 32 // bounds the whole search
 #define PATIENCE_FACTOR 4
 #define LEAST_PATIENCE 256
 #define DISC_MARGIN_LOG2 1 // makes up for what the first order leaves out
@@ -17,8 +18,9 @@
 #define MAX_DEPTH 10
 #define MAX_BLIND_DEPTH 3 // to which a cell with no period is quartered, in case a corner holds one
 #define CENTRE_GUARD_BITS 96
-#define ATTRACTED_LOG2 (-60) // a derivative this small means an interior point
-#define FRAME_SIZES 3.0      // half the framed view's height, in the minibrot's size
+#define GRID_WORK 2e8 // in iterations times bits
+#define MAX_GRID_DEPTH 5
+#define FRAME_SIZES 3.0 // half the framed view's height, in the minibrot's size
 #define LIMIT_PERIODS 1000
 
 typedef struct Cell {
@@ -28,7 +30,7 @@ typedef struct Cell {
     bool is_unfinished; // its orbit was left at `period`, since other cells may do better
 } Cell;
 
-// A nucleus that will not do, remembered so that the cells around it need no Newton's method.
+// A nucleus that will not do, remembered so that the cells around it need not home in again.
 typedef struct Reject {
     double x, y;
     uint64_t period;
@@ -65,9 +67,15 @@ static void locate_cell(const Search *search, const Cell *cell, BigComplex *cent
     view_clear(&view);
 }
 
-static bool is_decided(const CriticalOrbit *orbit)
+static bool follow_cell(Search *search, const Cell *cell, uint64_t limit, CriticalOrbit *orbit)
 {
-    return critical_escaped(orbit) || orbit->by_z.exponent < ATTRACTED_LOG2;
+    BigComplex centre;
+    locate_cell(search, cell, &centre);
+    CriticalRequest request = {&centre, search->log2_radius - cell->depth, limit, false,
+                               "Finding the period"};
+    bool ok = critical_orbit_follow(orbit, &request, NULL, &search->effort);
+    big_clear(&centre);
+    return ok;
 }
 
 // Follows the orbit of the cell's centre, and queues the cell unless it is far from the set. The cell comes
@@ -78,26 +86,16 @@ static bool add_cell(Search *search, Cell cell)
     patience = patience > search->period_bound / PATIENCE_FACTOR || cell.depth == 0
                    ? search->period_bound
                    : patience * PATIENCE_FACTOR;
-    BigComplex centre;
-    locate_cell(search, &cell, &centre);
     CriticalOrbit orbit;
-    critical_init(&orbit, &centre, (double)mpfr_get_prec(centre.re));
-    double radius = search->log2_radius - cell.depth;
-    double nearest = critical_log2_distance(&orbit);
-    bool ok = true;
-    while (ok && nearest >= radius && !is_decided(&orbit) && orbit.n < patience) {
-        ok = critical_step(&orbit, &search->effort, "Finding the period",
-                           (double)orbit.n / (double)search->period_bound);
-        nearest = fmin(nearest, critical_log2_distance(&orbit));
-    }
-    cell.is_unfinished = nearest >= radius && !is_decided(&orbit) && orbit.n < search->period_bound;
-    cell.period = nearest < radius || cell.is_unfinished ? orbit.n : 0;
-    bool is_far = critical_escaped(&orbit) && nearest > radius + 2;
+    if (!follow_cell(search, &cell, patience, &orbit))
+        return false;
+    cell.is_unfinished = orbit.cut == CUT_LIMIT && orbit.n < search->period_bound;
+    cell.period =
+        (orbit.cut == CUT_NUCLEUS && orbit.n <= search->period_bound) || cell.is_unfinished ? orbit.n : 0;
+    bool is_far = orbit.cut == CUT_ESCAPED && orbit.least_distance > search->log2_radius - cell.depth + 2;
     if (cell.period != 0 || (!is_far && cell.depth < MAX_BLIND_DEPTH))
         search->cells[search->cell_count++] = cell;
-    critical_clear(&orbit);
-    big_clear(&centre);
-    return ok;
+    return true;
 }
 
 static bool add_quarters(Search *search, const Cell *cell)
@@ -158,11 +156,49 @@ static Outcome try_cell(Search *search, const Cell *cell, const Cell *whole, Nuc
         view_locate(search->request->view, search->request->height, nucleus->c.re, nucleus->c.im, &x, &y);
         if (nucleus->is_cardioid && is_near(search, whole, 1, x, y))
             return OUTCOME_FOUND;
-        search->rejects[search->reject_count++] = (Reject){x, y, cell->period};
+        if (search->reject_count < MAX_CELLS)
+            search->rejects[search->reject_count++] = (Reject){x, y, cell->period};
         outcome = OUTCOME_NOTHING;
     }
     big_clear(&nucleus->c);
     return outcome;
+}
+
+// Goes through the queued cells until one holds a minibrot, or `most_points` have been stored.
+static Outcome search_cells(Search *search, const Cell *whole, double most_points, Nucleus *nucleus)
+{
+    while (search->cell_count > 0 && (double)search->effort.points < most_points) {
+        Cell cell = take_lowest_cell(search);
+        Outcome outcome = try_cell(search, &cell, whole, nucleus);
+        if (outcome != OUTCOME_NOTHING)
+            return outcome;
+        if (!(cell.is_unfinished ? add_cell(search, cell) : add_quarters(search, &cell)))
+            return OUTCOME_CANCELLED;
+    }
+    return OUTCOME_NOTHING;
+}
+
+// Looks for a lower period than `period`, within GRID_WORK.
+static Outcome search_grid(Search *search, const Cell *whole, uint64_t period, Nucleus *lower)
+{
+    double points = GRID_WORK / (CENTRE_GUARD_BITS + fmax(-search->log2_radius, 0));
+    int depth = (int)fmin(log2(points / (double)period) / 2 - 1, MAX_GRID_DEPTH);
+    if (depth < MAX_BLIND_DEPTH || period == 1)
+        return OUTCOME_NOTHING;
+    int side = 1 << depth;
+    points += (double)search->effort.points;
+    search->period_bound = period - 1;
+    search->cell_count = 0;
+    search->cells_made = side * side;
+    for (int i = 0; i < side * side; i++) {
+        int column = i % side, row = i / side;
+        Cell cell = {whole->x + search->request->half_width * ((2 * column + 1.0) / side - 1),
+                     whole->y + search->request->half_height * ((2 * row + 1.0) / side - 1), depth, period,
+                     false};
+        if (!add_cell(search, cell))
+            return OUTCOME_CANCELLED;
+    }
+    return search_cells(search, whole, points, lower);
 }
 
 static Outcome run_search(Search *search, Nucleus *nucleus)
@@ -170,15 +206,18 @@ static Outcome run_search(Search *search, Nucleus *nucleus)
     const Cell whole = {.x = search->request->x, .y = search->request->y};
     if (!add_cell(search, whole))
         return OUTCOME_CANCELLED;
-    while (search->cell_count > 0 && search->effort.steps / STEPS_PER_PERIOD_BOUND < search->period_bound) {
-        Cell cell = take_lowest_cell(search);
-        Outcome outcome = try_cell(search, &cell, &whole, nucleus);
-        if (outcome != OUTCOME_NOTHING)
-            return outcome;
-        if (!(cell.is_unfinished ? add_cell(search, cell) : add_quarters(search, &cell)))
-            return OUTCOME_CANCELLED;
-    }
-    return OUTCOME_NOTHING;
+    Outcome outcome =
+        search_cells(search, &whole, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
+    if (outcome != OUTCOME_FOUND)
+        return outcome;
+    Nucleus lower;
+    outcome = search_grid(search, &whole, nucleus->period, &lower);
+    if (outcome == OUTCOME_NOTHING)
+        return OUTCOME_FOUND;
+    big_clear(&nucleus->c);
+    if (outcome == OUTCOME_FOUND)
+        *nucleus = lower;
+    return outcome;
 }
 
 // Takes the digits of the nucleus.
@@ -207,11 +246,13 @@ bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progres
     if (!search)
         return error_no_memory(error, "the search");
     search->request = request;
-    search->effort = (Effort){.progress = progress, .error = error};
     search->period_bound = SDL_max(request->limit, LEAST_PERIOD_BOUND);
+    search->effort =
+        (Effort){.progress = progress, .error = error, .orbits = orbits_make(search->period_bound)};
     search->log2_radius = covering_radius_log2(request) + DISC_MARGIN_LOG2;
     Nucleus nucleus;
     Outcome outcome = run_search(search, &nucleus);
+    orbits_free(&search->effort.orbits);
     free(search);
     if (outcome == OUTCOME_NOTHING)
         return error_set(error, ERROR_RUNNING, "found no minibrot there; try nearer the edge of the set");

@@ -1,4 +1,4 @@
-// Newton's method for the centre of a component of the set, and the component's size and shape.
+// Homes in on the centre of a component of the set, and gives the component's size and shape.
 #pragma once
 
 #include "render/find/critical_orbit.h"

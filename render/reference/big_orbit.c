@@ -121,7 +121,7 @@ static bool card_is_wanted(BigOrbit *orbit, int32_t bits)
     timing->steps += orbit->steps;
     timing->work += (double)orbit->steps * pow(bits, WORK_POWER);
     double ms = clock_ms() - timing->began_ms;
-    bool is_cold = reference_settings()->cards_are_cold && !orbit->card.backend;
+    bool is_cold = reference_settings_cards_are_cold();
     if (ms < (on_card ? CARD_TIMING_MS : is_cold ? COLD_CPU_TIMING_MS : CPU_TIMING_MS))
         return on_card;
     StepTiming done = *timing;

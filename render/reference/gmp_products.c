@@ -1,8 +1,7 @@
 #include "render/reference/gmp_products.h"
 
 #include "render/base/clock.h"
-
-#include <SDL_cpuinfo.h>
+#include "render/base/platform.h"
 
 enum {
     SPLIT_LIMBS = 48,
@@ -83,7 +82,7 @@ static void consider_thread(ProductThread *second_thread, mp_size_t size)
 {
     second_thread->work += (int64_t)size * size;
     if (second_thread->work < (int64_t)THREAD_WORK << SDL_min(second_thread->stops, 24) ||
-        SDL_GetCPUCount() < THREAD_CORES)
+        platform_cpu_count() < THREAD_CORES)
         return;
     second_thread->work = second_thread->lateness = 0;
     SDL_AtomicSet(&second_thread->state, THREAD_IDLE);

@@ -137,13 +137,14 @@ static bool store_point(OrbitBuilder *builder, Error *error)
     OrbitPosition *at = &builder->tapered.at;
     Orbit *orbit = builder->orbit;
     at->z = point_round_to(at->z, ORBIT_GUARD_BITS - POINT_BITS - builder->tapered.big.setup.bits);
-    if (wide_is_below(at->z, at->spread, 0) || at->z.exponent == WIDE_ZERO)
+    bool may_cut = !builder->request->ends_at_limit;
+    if ((may_cut && wide_is_below(at->z, at->spread, 0)) || at->z.exponent == WIDE_ZERO)
         cut_at_nucleus(builder);
     else if (complex_norm(wide_at(at->z, 0)) > builder->escape_norm)
         orbit->cut = CUT_ESCAPED;
     if (!orbits_add_point(builder->orbits, at->z, error))
         return false;
-    if (orbit->cut != CUT_LIMIT || !cycle_search_is_due(&orbit->checkpoint->search, at))
+    if (orbit->cut != CUT_LIMIT || !may_cut || !cycle_search_is_due(&orbit->checkpoint->search, at))
         return true;
     Cycle cycle = {0};
     CycleInputs inputs = {builder->orbits, orbit->first, &builder->tapered, &orbit->checkpoint->mark,
@@ -158,7 +159,9 @@ static bool go_to_next_point(OrbitBuilder *builder, Error *error)
     if (tapered->at.z.exponent <= builder->prefixes.dip_exponent && builder->request->has_repeats &&
         tapered->at.iterations >= SHORTEST_REPEAT) {
         SkipTerms repeat;
-        if (!prefixes_find_repeat(&builder->prefixes, builder->orbits, &repeat, error))
+        uint64_t longest =
+            builder->request->ends_at_limit ? builder->request->limit - tapered->at.iterations : UINT64_MAX;
+        if (!prefixes_find_repeat(&builder->prefixes, builder->orbits, longest, &repeat, error))
             return false;
         if (repeat.length > 0) {
             Wide spread = spread_after(tapered, &repeat);

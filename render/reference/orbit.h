@@ -15,6 +15,7 @@ typedef struct OrbitRequest {
     Magnitude radius;     // a nucleus this near cuts the orbit; it also sets the precision
     Magnitude extent;     // of the disc to try to prove interior
     bool has_repeats;     // only for the critical point, at index 0
+    bool ends_at_limit;   // exactly, unless it escapes or comes to exactly 0 first
     uint64_t limit;       // the orbit stops at its first point that is not before this
 } OrbitRequest;
 

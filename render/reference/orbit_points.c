@@ -1,5 +1,7 @@
 #include "render/reference/orbit_points.h"
 
+#include "render/base/platform.h"
+
 #include <SDL_stdinc.h>
 #include <stdlib.h>
 
@@ -8,6 +10,12 @@ enum {
     BYTES_PER_REPEAT = 1024, // it has a skip in several stages
     MOST_POINTS = INT32_MAX - 65536,
 };
+
+Orbits orbits_make(uint64_t limit)
+{
+    uint64_t memory = platform_physical_memory();
+    return (Orbits){.most_bytes = memory ? memory / 4 * 3 : UINT64_MAX, .limit = limit};
+}
 
 void orbits_free(Orbits *orbits)
 {

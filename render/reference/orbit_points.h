@@ -11,7 +11,7 @@ typedef struct Repeat {
     int32_t index;
 } Repeat;
 
-// The points of one or two orbits, each followed by its padding. Starts zeroed but for the last two.
+// The points of one or two orbits, each followed by its padding.
 typedef struct Orbits {
     Complex *points;
     TinyPoint *tiny_points;
@@ -22,6 +22,8 @@ typedef struct Orbits {
     uint64_t limit;      // only for the message when they do not fit
 } Orbits;
 
+// Empty, with a budget from the machine's memory.
+Orbits orbits_make(uint64_t limit);
 void orbits_free(Orbits *orbits);
 
 bool orbits_add_point(Orbits *orbits, Wide z, Error *error);

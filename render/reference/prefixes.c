@@ -67,7 +67,8 @@ static bool grow(Prefixes *prefixes, const Orbits *orbits, Error *error)
     return keep(prefixes, growing, true, error);
 }
 
-bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, SkipTerms *repeat, Error *error)
+bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, uint64_t longest, SkipTerms *repeat,
+                          Error *error)
 {
     int32_t last = orbits->count - 1;
     Wide z = orbits_at(orbits, last);
@@ -80,7 +81,7 @@ bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, SkipTerms *r
     int32_t usable = 0;
     for (int32_t high = prefixes->count; usable < high;) {
         int32_t middle = usable + (high - usable) / 2;
-        if (prefixes->list[middle].scale <= most_scale)
+        if (prefixes->list[middle].scale <= most_scale && prefixes->list[middle].terms.length <= longest)
             usable = middle + 1;
         else
             high = middle;

@@ -28,4 +28,5 @@ void prefixes_free(Prefixes *prefixes);
 
 // Finds the longest repeat from the orbit's last point; its length is 0 if there is none. The result depends
 // on the points alone.
-bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, SkipTerms *repeat, Error *error);
+bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, uint64_t longest, SkipTerms *repeat,
+                          Error *error);

@@ -2,7 +2,6 @@
 
 #include "render/base/clock.h"
 #include "render/base/nvtx.h"
-#include "render/base/platform.h"
 #include "render/reference/no_rebase_radius.h"
 #include "render/reference/orbit_cache.h"
 
@@ -54,8 +53,7 @@ static bool compute_orbits(Reference *reference, const Scene *scene, const Refer
 {
     const View *view = &reference->view;
     Orbits *orbits = &reference->orbits;
-    uint64_t memory = platform_physical_memory();
-    *orbits = (Orbits){.most_bytes = memory ? memory / 4 * 3 : UINT64_MAX, .limit = scene->limit};
+    *orbits = orbits_make(scene->limit);
     OrbitRequest request = {.c = {view->re, view->im},
                             .radius = reference->radius,
                             .extent = reference->extent,
@@ -218,6 +216,7 @@ ReferenceFacts reference_facts(const Reference *reference)
     uint64_t length = (uint64_t)orbits->count;
     for (int32_t i = 0; i < orbits->repeat_count; i++)
         length += orbits->repeats[i].terms.length - REPEAT_ENTRIES;
-    return (ReferenceFacts){length, reference->view.is_julia ? 0 : reference->centre.period, bytes,
-                            reference->orbit_ms, reference->table_ms};
+    return (ReferenceFacts){
+        length, (uint64_t)orbits->count, reference->view.is_julia ? 0 : reference->centre.period,
+        bytes,  reference->orbit_ms,     reference->table_ms};
 }

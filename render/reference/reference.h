@@ -11,6 +11,7 @@ typedef struct Reference Reference;
 
 typedef struct ReferenceFacts {
     uint64_t length; // orbit points, stored or not; 0 where the scene is shallow enough to need none
+    uint64_t stored; // of those
     uint64_t period; // of the nucleus or cycle that the orbit was cut at; 0 if there is none
     uint64_t bytes;
     double orbit_ms, table_ms;

@@ -3,7 +3,7 @@
 #include <SDL_atomic.h>
 
 static ReferenceSettings current = {.backend = REFERENCE_CPU};
-static SDL_atomic_t display_card;
+static SDL_atomic_t display_card, has_opened_card;
 
 bool reference_settings_set(const ReferenceSettings *settings, Error *error)
 {
@@ -40,5 +40,11 @@ bool reference_settings_open_card(Device *card, Error *error)
     if (chosen == DEVICE_CPU)
         return error_set(error, ERROR_RUNNING, "no card can make the reference orbit: %s",
                          why_none.kind == ERROR_NONE ? "--devices names none" : why_none.text);
+    SDL_AtomicSet(&has_opened_card, 1);
     return device_open(card, &(DeviceOptions){.ordinal = chosen}, error);
+}
+
+bool reference_settings_cards_are_cold(void)
+{
+    return current.cards_are_cold && !SDL_AtomicGet(&has_opened_card);
 }

@@ -29,3 +29,4 @@ const ReferenceSettings *reference_settings(void);
 void reference_settings_set_display_card(int card);
 
 bool reference_settings_open_card(Device *card, Error *error);
+bool reference_settings_cards_are_cold(void); // as the settings say, until that has opened one

@@ -2,6 +2,7 @@
 
 #include "render/base/clock.h"
 #include "render/base/log.h"
+#include "render/reference/reference_settings.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,7 @@ Scheduler *scheduler_open(const SchedulerOptions *options, Error *error)
                             .step_ms = STEP_MS,
                             .interactive = true,
                             .cpu_threads = options->synchronous ? 1 : 0};
+    reference_settings_set_display_card(worker.device);
     background_survey_init(&scheduler->background_survey, &worker, options->synchronous);
     scheduler->worker = worker_open(&worker, error);
     if (!scheduler->worker || !store_init(&scheduler->store, scheduler->worker, error) ||
