@@ -59,6 +59,7 @@ struct Explorer {
     ExplorerOptions options;
     GlWindow gl_window;
     Canvas *canvas;
+    int canvases_lost; // to OpenGL's errors, since the last complete picture
     bool measure_sharpness, quitting;
     ExplorerPreferences preferences;
     ExplorerStatus status;
@@ -83,7 +84,7 @@ void explorer_close(Explorer *explorer); // finishes any screenshots first; acce
 
 // Moves the view by this much time, and brings the picture and the status up to date.
 bool explorer_update(Explorer *explorer, double seconds, Error *error);
-bool explorer_draw(const Explorer *explorer, Error *error);
+bool explorer_draw(const Explorer *explorer, Error *error); // a failure spoils only this frame
 
 // Whether the view moves or the panels need frames.
 bool explorer_is_animating(const Explorer *explorer);

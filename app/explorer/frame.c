@@ -1,22 +1,23 @@
 // The explorer's life: opening, its share of each frame, and closing.
 #include "app/explorer/explorer_state.h"
 
+#include "render/base/log.h"
+
 #include <stdlib.h>
 
 #define DEFAULT_FLIGHT_SPEED 2.0
 enum { DEFAULT_SAMPLES = 16 };
 
+// Replaces any canvas that there was, unless it fails.
 static bool open_canvas(Explorer *explorer, Error *error)
 {
-    const ExplorerOptions *options = &explorer->options;
-    SchedulerOptions scheduler = options->scheduler;
-    if (scheduler.synchronous)
-        SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
-    if (!gl_window_open(&explorer->gl_window, options->width, options->height, options->debug, error) ||
-        !canvas_choose_devices(&scheduler, error))
+    SchedulerOptions scheduler = explorer->options.scheduler;
+    Canvas *canvas = canvas_choose_devices(&scheduler, error) ? canvas_open(&scheduler, error) : NULL;
+    if (!canvas)
         return false;
-    explorer->canvas = canvas_open(&scheduler, error);
-    return explorer->canvas != NULL;
+    canvas_close(explorer->canvas);
+    explorer->canvas = canvas;
+    return true;
 }
 
 Explorer *explorer_open(const ExplorerOptions *options, const Location *location, Error *error)
@@ -37,7 +38,10 @@ Explorer *explorer_open(const ExplorerOptions *options, const Location *location
     explorer_jump(explorer, location);
     explorer->navigation.limit_by_hand =
         options->limit_by_hand && location->limit != LOCATION_AUTOMATIC_LIMIT;
-    if (open_canvas(explorer, error))
+    if (options->scheduler.synchronous)
+        SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
+    if (gl_window_open(&explorer->gl_window, options->width, options->height, options->debug, error) &&
+        open_canvas(explorer, error))
         return explorer;
     explorer_close(explorer);
     return NULL;
@@ -57,6 +61,24 @@ void explorer_close(Explorer *explorer)
     free(explorer);
 }
 
+// After OpenGL's failure, which `error` holds, the view is drawn again from nothing. If that fails too, it
+// waits for the user, who may make the window smaller.
+static bool replace_canvas(Explorer *explorer, Error *error)
+{
+    Error cause = *error;
+    if (!open_canvas(explorer, error))
+        return false;
+    explorer->frames_due = SDL_max(explorer->frames_due, 2);
+    explorer->navigation.paused = ++explorer->canvases_lost > 1;
+    if (explorer->navigation.paused) {
+        explorer->screenshots_wanted = 0;
+        explorer_say(explorer, true, "%s; move the view or shrink the window to try again", cause.text);
+    } else {
+        log_notice("%s", cause.text);
+    }
+    return true;
+}
+
 static bool update_picture(Explorer *explorer, Error *error)
 {
     Navigation *navigation = &explorer->navigation;
@@ -68,15 +90,19 @@ static bool update_picture(Explorer *explorer, Error *error)
         .velocity = navigation->velocity,
         .jump = navigation->jump};
     const RenderRequest *last = &canvas->request;
-    if (last->scene.width != request.scene.width || last->scene.height != request.scene.height ||
-        last->features != request.features)
+    if (last->serial != 0 &&
+        (last->scene.width != request.scene.width || last->scene.height != request.scene.height ||
+         last->features != request.features))
         navigation->paused = false;
     request.scene.limit = navigation->limit;
     request.paused = navigation->paused;
     Appearance appearance = {&location->colouring, navigation->keep_fit,
                              explorer_preferences(explorer).samples, explorer->measure_sharpness};
+    unsigned gl_errors = gl_error_count();
     if (!canvas_update(canvas, &request, &appearance, error))
-        return false;
+        return gl_error_count() != gl_errors && replace_canvas(explorer, error);
+    if (canvas->status.complete)
+        explorer->canvases_lost = 0;
     if (canvas->status.is_current) {
         location->limit = navigation->limit != LOCATION_AUTOMATIC_LIMIT
                               ? navigation->limit

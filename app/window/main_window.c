@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "render/base/clock.h"
+#include "render/base/log.h"
 
 #include <stdlib.h>
 
@@ -36,15 +37,18 @@ void main_window_close(MainWindow *window)
     free(window);
 }
 
-static bool draw(MainWindow *window, Error *error)
+// The next frame draws everything again, so no failure here ends the program.
+static void draw(MainWindow *window)
 {
     Explorer *explorer = window->explorer;
-    if (!explorer_draw(explorer, error))
-        return false;
+    Error error;
+    if (!explorer_draw(explorer, &error))
+        log_notice("%s", error.text);
     input_draw(&window->input);
     if (panels_draw(window->panels))
         explorer->frames_due = SDL_max(explorer->frames_due, 1);
-    return gl_check("drawing the panels", error);
+    if (!gl_check("drawing the panels", &error))
+        log_notice("%s", error.text);
 }
 
 bool main_window_frame(MainWindow *window, Error *error)
@@ -62,8 +66,9 @@ bool main_window_frame(MainWindow *window, Error *error)
         input_event(&window->input, &event);
         explorer->frames_due = FRAMES_AFTER_EVENT;
     }
-    if (!explorer_update(explorer, seconds, error) || !draw(window, error))
+    if (!explorer_update(explorer, seconds, error))
         return false;
+    draw(window);
     explorer->frame_cost_ms = clock_ms() - now;
     SDL_GL_SwapWindow(explorer->gl_window.window);
     return true;

@@ -2,6 +2,10 @@
 
 #include "render/base/log.h"
 
+enum { MOST_HELD_ERRORS = 16 };
+
+static unsigned error_count;
+
 static void GLAPIENTRY log_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                                    const GLchar *text, const void *context)
 {
@@ -33,14 +37,46 @@ bool gl_start(Error *error)
     return gl_check("starting", error);
 }
 
-bool gl_check(const char *doing, Error *error)
+// The gravest of the errors that OpenGL holds, which it then forgets. A lost context may report without end.
+static GLenum take_errors(void)
 {
-    GLenum code = glGetError();
-    if (code == GL_NO_ERROR)
-        return true;
+    GLenum gravest = GL_NO_ERROR, code;
+    for (int i = 0; i < MOST_HELD_ERRORS && (code = glGetError()) != GL_NO_ERROR; i++)
+        if (gravest != GL_OUT_OF_MEMORY)
+            gravest = code;
+    error_count += gravest != GL_NO_ERROR;
+    return gravest;
+}
+
+static bool fail(GLenum code, const char *doing, Error *error)
+{
     if (code == GL_OUT_OF_MEMORY)
         return error_set(error, ERROR_RUNNING, "OpenGL ran out of memory while %s", doing);
     return error_set(error, ERROR_RUNNING, "OpenGL failed while %s: error 0x%04x", doing, code);
+}
+
+bool gl_check(const char *doing, Error *error)
+{
+    GLenum code = take_errors();
+    return code == GL_NO_ERROR || fail(code, doing, error);
+}
+
+bool gl_check_memory(const char *doing, Error *error)
+{
+    GLenum code = take_errors();
+    if (code == GL_NO_ERROR)
+        return true;
+    if (code == GL_OUT_OF_MEMORY)
+        return fail(code, doing, error);
+    Error refusal;
+    fail(code, doing, &refusal);
+    log_notice("%s", refusal.text);
+    return true;
+}
+
+unsigned gl_error_count(void)
+{
+    return error_count;
 }
 
 void gl_fill(Viewport area, float grey)

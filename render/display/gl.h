@@ -17,6 +17,12 @@ bool gl_start(Error *error);
 // Fails if any call has since the last check.
 bool gl_check(const char *doing, Error *error);
 
+// For calls that every frame repeats. One that OpenGL refused has changed nothing, so that is only a notice,
+// and this fails only if memory ran out.
+bool gl_check_memory(const char *doing, Error *error);
+
+unsigned gl_error_count(void); // of the checks that have found an error
+
 // Fills a rectangle of the bound framebuffer with a shade of grey from 0 to 1.
 void gl_fill(Viewport area, float grey);
 

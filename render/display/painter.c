@@ -62,7 +62,7 @@ bool painter_set_colouring(Painter *painter, const Colouring *colouring, int wid
     colouring_rule(colouring, width, height, &rule);
     glBindBuffer(GL_UNIFORM_BUFFER, painter->rule);
     glBufferData(GL_UNIFORM_BUFFER, sizeof rule, &rule, GL_STREAM_DRAW);
-    return gl_check("setting the colours", error);
+    return gl_check_memory("setting the colours", error);
 }
 
 // Runs a program over the viewport. `placement` is as in the shader.
@@ -87,6 +87,7 @@ static void run_program(const Painter *painter, const PixelBuffers *pixels, Prog
     glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_RULE, painter->rule);
     glBindVertexArray(painter->vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    glUseProgram(0);
 }
 
 bool painter_add_pass(Painter *painter, const PixelBuffers *pixels, Error *error)
@@ -107,7 +108,7 @@ bool painter_add_pass(Painter *painter, const PixelBuffers *pixels, Error *error
     glDisable(GL_BLEND);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     painter->passes++;
-    return gl_check("antialiasing", error);
+    return gl_check_memory("antialiasing", error);
 }
 
 bool painter_draw(const Painter *painter, const PixelBuffers *pixels, Viewport area, float brightness,
@@ -122,5 +123,5 @@ bool painter_draw(const Painter *painter, const PixelBuffers *pixels, Viewport a
         run_program(painter, pixels, PROGRAM_RESOLVE, placement, brightness / (float)painter->passes);
     else
         run_program(painter, pixels, PROGRAM_SHOW, placement, brightness);
-    return gl_check("drawing the picture", error);
+    return gl_check_memory("drawing the picture", error);
 }

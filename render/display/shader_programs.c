@@ -68,6 +68,7 @@ static bool build_program(GLuint program, ProgramKind kind, const char *const so
     GLuint block = glGetUniformBlockIndex(program, "ColourBlock");
     if (block != GL_INVALID_INDEX)
         glUniformBlockBinding(program, block, BINDING_RULE);
+    glUseProgram(0);
     return gl_check("preparing the shaders", error);
 }
 

@@ -1,4 +1,7 @@
 // The shader programs, built from the embedded sources; or, in a debug build, from the files as they change.
+//
+// Leave none in use. A deleted program lasts until the next glUseProgram, so ImGui, which puts back the one
+// that it found, would then name a program that is gone.
 #pragma once
 
 #include "render/display/gl.h"
