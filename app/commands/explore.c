@@ -31,22 +31,35 @@ static bool starting_location(const Options *options, Location *location, Error 
     return options_location(options, location, error);
 }
 
+// False if a signal came first.
+static bool wait_for_frame(const MainWindow *window)
+{
+    while (!platform_interrupted())
+        if (main_window_wait(window))
+            return true;
+    return false;
+}
+
 bool command_window(const Options *options, Error *error)
 {
-    status_listen_to_log();
     Location location;
     location_init(&location);
-    ExplorerOptions wanted = explorer_options_from(options);
-    MainWindow *window =
-        starting_location(options, &location, error) ? main_window_open(&wanted, &location, error) : NULL;
+    status_listen_to_log();
+    MainWindow *window = NULL;
+    if (starting_location(options, &location, error)) {
+        platform_catch_interrupt(); // before SDL takes signals for a click on the window's close button
+        ExplorerOptions wanted = explorer_options_from(options);
+        window = main_window_open(&wanted, &location, error);
+    }
     location_clear(&location);
     if (!window)
         return false;
     const Explorer *explorer = window->explorer;
     platform_leave_console();
     bool ok;
-    while ((ok = main_window_frame(window, error)) && !explorer->quitting)
-        main_window_wait(window);
+    do
+        ok = main_window_frame(window, error);
+    while (ok && !explorer->quitting && wait_for_frame(window));
     // A screenshot that was asked for just before quitting may still be waiting for its picture.
     double deadline = clock_ms() + LAST_SCREENSHOT_MS;
     while (ok && explorer->screenshots_wanted > 0 && clock_ms() < deadline) {

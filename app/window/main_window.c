@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define LONGEST_STEP_SECONDS 1 // a longer stall, as at a breakpoint, does not fling the view away
-enum { FRAMES_AFTER_EVENT = 3 };
+enum { FRAMES_AFTER_EVENT = 3, LONGEST_WAIT_MS = 250 };
 
 MainWindow *main_window_open(const ExplorerOptions *options, const Location *location, Error *error)
 {
@@ -74,12 +74,13 @@ bool main_window_frame(MainWindow *window, Error *error)
     return true;
 }
 
-void main_window_wait(const MainWindow *window)
+bool main_window_wait(const MainWindow *window)
 {
     const Explorer *explorer = window->explorer;
     double spent = clock_ms() - explorer->frame_started_ms, period = explorer->gl_window.frame_ms;
     if (explorer_is_idle(explorer)) {
-        SDL_WaitEvent(NULL);
+        if (!SDL_WaitEventTimeout(NULL, LONGEST_WAIT_MS))
+            return false;
     } else if (!explorer_is_animating(explorer) && !explorer->options.scheduler.synchronous) {
         // Only progress is to be shown. Where drawing takes the processor, leave most of it to the engine.
         bool draws_on_cpu = explorer->canvas->pixels.route == ROUTE_HOST;
@@ -89,4 +90,5 @@ void main_window_wait(const MainWindow *window)
     double early = period - 1 - (clock_ms() - explorer->frame_started_ms);
     if (early >= 1)
         SDL_Delay((Uint32)early);
+    return true;
 }

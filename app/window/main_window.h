@@ -2,7 +2,8 @@
 //
 //     window = main_window_open(&options, &location, error);
 //     while (main_window_frame(window, error) && !window->explorer->quitting)
-//         main_window_wait(window);
+//         while (!main_window_wait(window))
+//             ;
 #pragma once
 
 #include "app/window/input.h"
@@ -19,5 +20,6 @@ void main_window_close(MainWindow *window); // accepts NULL
 // Takes the events, moves the view and draws.
 bool main_window_frame(MainWindow *window, Error *error);
 
-// Sleeps until the next frame is due; while the explorer is idle, that is the next event.
-void main_window_wait(const MainWindow *window);
+// Sleeps until the next frame is due; while the explorer is idle, that is the next event. False if a
+// quarter of a second passed without one, so that the caller can look for a signal.
+bool main_window_wait(const MainWindow *window);
