@@ -1,5 +1,7 @@
 #include "app/window/input.h"
 
+#include <stdlib.h>
+
 #define WHEEL_DOUBLINGS 0.5
 #define SIDEWAYS_SCROLL 0.05  // picture heights for each notch
 #define DRAG_MEMORY_MS 40.0   // over which a drag's speed is averaged
@@ -156,13 +158,29 @@ static void scroll(Explorer *explorer, const SDL_MouseWheelEvent *wheel)
         explorer->navigation.motion.pan_x.remaining += wheel->preciseX * SIDEWAYS_SCROLL;
 }
 
-static void take_drop(Explorer *explorer, const SDL_DropEvent *drop)
+static void take_drop(Input *input, const SDL_DropEvent *drop)
 {
-    if (drop->type == SDL_DROPFILE)
-        explorer_open_file(explorer, drop->file);
-    else
-        explorer_paste(explorer, drop->file);
+    if (drop->type == SDL_DROPFILE) {
+        explorer_open_file(input->explorer, drop->file);
+    } else {
+        builder_add_span(&input->dropped, span_of(drop->file));
+        builder_add(&input->dropped, "\n");
+    }
     SDL_free(drop->file);
+}
+
+static void end_drop(Input *input)
+{
+    if (input->dropped.size == 0 && !input->dropped.failed)
+        return;
+    Error error;
+    char *text = builder_finish(&input->dropped, &error);
+    input->dropped = (Builder){0};
+    if (text)
+        explorer_paste(input->explorer, text);
+    else
+        explorer_say(input->explorer, true, "%s", error.text);
+    free(text);
 }
 
 // On a keyboard without Latin letters, a letter key acts as the US one in its place.
@@ -206,7 +224,10 @@ void input_event(Input *input, SDL_Event *event)
         break;
     case SDL_DROPFILE:
     case SDL_DROPTEXT:
-        take_drop(explorer, &event->drop);
+        take_drop(input, &event->drop);
+        break;
+    case SDL_DROPCOMPLETE:
+        end_drop(input);
         break;
     case SDL_QUIT:
         explorer->quitting = true;
@@ -214,6 +235,12 @@ void input_event(Input *input, SDL_Event *event)
     default:
         break;
     }
+}
+
+void input_clear(Input *input)
+{
+    free(input->dropped.text);
+    input->dropped = (Builder){0};
 }
 
 void input_draw(const Input *input)

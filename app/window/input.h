@@ -3,6 +3,7 @@
 
 #include "app/explorer/explorer_state.h"
 #include "app/panels/panels.h"
+#include "render/formats/text.h"
 
 // Set the first two, and zero the rest.
 typedef struct Input {
@@ -13,7 +14,9 @@ typedef struct Input {
     Uint32 pressed_at, dragged_at;
     int moves; // in this drag
     SDL_Scancode held_by[HELD_ACTIONS];
+    Builder dropped; // the lines of text so far, as X11 sends each in an event of its own
 } Input;
 
+void input_clear(Input *input);
 void input_event(Input *input, SDL_Event *event);
 void input_draw(const Input *input); // the box that is being dragged

@@ -32,6 +32,7 @@ void main_window_close(MainWindow *window)
 {
     if (!window)
         return;
+    input_clear(&window->input);
     panels_close(window->panels);
     explorer_close(window->explorer);
     free(window);
