@@ -122,7 +122,8 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     Explorer *explorer = dive->window->explorer;
     explorer->measure_sharpness = true;
     explorer->options.samples = 1;
-    explorer->navigation.limit_by_hand = start->limit != LOCATION_AUTOMATIC_LIMIT;
+    explorer->navigation.limit_source =
+        start->limit != LOCATION_AUTOMATIC_LIMIT ? LIMIT_BY_HAND : LIMIT_AUTOMATIC;
     SDL_GL_SetSwapInterval(0);
     if (!settle(dive, error))
         return false;

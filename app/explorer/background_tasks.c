@@ -93,7 +93,7 @@ static void fly_to_minibrot(Explorer *explorer)
     navigation_travel(&explorer->navigation, &minibrot->view, explorer->gl_window.height);
     explorer->navigation.arrival_period = minibrot->period;
     // A flight this fast would outrun the automatic limit.
-    if (!explorer->navigation.limit_by_hand)
+    if (explorer->navigation.limit_source != LIMIT_BY_HAND)
         explorer->navigation.limit = minibrot->limit;
 }
 
@@ -122,6 +122,7 @@ void explorer_open_file(Explorer *explorer, const char *path)
 static void show_loaded(Explorer *explorer)
 {
     const Loader *loader = &explorer->loader;
+    explorer->status.errors_are_past = true;
     if (palette_file_has_extension(loader->path))
         explorer_set_colouring(explorer, &loader->location.colouring);
     else
@@ -168,6 +169,7 @@ void explorer_paste(Explorer *explorer, const char *text)
     location_init(&pasted);
     location_copy(&pasted, &explorer->navigation.location);
     pasted.colouring.fit = (ColourFit){0};
+    explorer->status.errors_are_past = true;
     if (!location_from_text(&pasted, text, &error))
         report_failure(explorer, &error);
     else if (view_equal(&pasted.view, &explorer->navigation.location.view) &&

@@ -63,6 +63,7 @@ void explorer_set_limit(Explorer *explorer, uint64_t limit)
 
 void explorer_jump(Explorer *explorer, const Location *location)
 {
+    explorer->status.errors_are_past = true;
     background_tasks_cancel(explorer);
     navigation_jump(&explorer->navigation, location);
 }

@@ -7,9 +7,15 @@
 
 typedef struct Explorer Explorer;
 
+typedef enum LimitSource {
+    LIMIT_AUTOMATIC,
+    LIMIT_SAVED, // came with the location, and holds until the zoom changes
+    LIMIT_BY_HAND,
+} LimitSource;
+
 typedef struct ExplorerStatus {
     int width, height; // of the picture, in pixels
-    bool automatic_limit;
+    LimitSource limit_source;
     const char *method;  // such as "perturbation, LA, AT"; "" until known
     char arithmetic[48]; // such as "FP32" or "FP32 + 2xFP32"
     char devices[160];   // names of those in use
@@ -27,6 +33,7 @@ typedef struct ExplorerStatus {
     char message[600];
     bool message_is_error;
     unsigned message_serial;
+    bool errors_are_past; // something has gone well since the last error
 } ExplorerStatus;
 
 typedef struct ExplorerPreferences {

@@ -36,8 +36,8 @@ Explorer *explorer_open(const ExplorerOptions *options, const Location *location
     for (int i = 0; i < MOST_SCREENSHOTS; i++)
         location_init(&explorer->screenshots[i].location);
     explorer_jump(explorer, location);
-    explorer->navigation.limit_by_hand =
-        options->limit_by_hand && location->limit != LOCATION_AUTOMATIC_LIMIT;
+    if (options->limit_by_hand && location->limit != LOCATION_AUTOMATIC_LIMIT)
+        explorer->navigation.limit_source = LIMIT_BY_HAND;
     if (options->scheduler.synchronous)
         SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
     if (gl_window_open(&explorer->gl_window, options->width, options->height, options->debug, error) &&
@@ -113,13 +113,24 @@ static bool update_picture(Explorer *explorer, Error *error)
     return true;
 }
 
+static void tell_zoom_stop(Explorer *explorer)
+{
+    if (explorer->navigation.zoom_stop == ZOOM_DEEPEST)
+        explorer_say(explorer, false, "This is the limit of zoom, 1e%d.", VIEW_MAX_ZOOM_LOG10);
+    else if (explorer->navigation.zoom_stop == ZOOM_WIDEST)
+        explorer_say(explorer, false, "This is the limit of zooming out.");
+}
+
 bool explorer_update(Explorer *explorer, double seconds, Error *error)
 {
     background_tasks_poll(explorer);
     NavigationStep step = {explorer->frame_started_ms,         seconds,
                            explorer->gl_window.width,          explorer->gl_window.height,
                            explorer_motion_controls(explorer), explorer->canvas->scheduler_thread};
+    ZoomStop last_stop = explorer->navigation.zoom_stop;
     navigation_step(&explorer->navigation, &step);
+    if (explorer->navigation.zoom_stop != last_stop)
+        tell_zoom_stop(explorer);
     if (!update_picture(explorer, error))
         return false;
     screenshots_tend(explorer);

@@ -6,7 +6,6 @@
 #define EASE_SECONDS 0.07
 #define FLING_SECONDS 0.28
 #define FAST 4.0
-#define WIDEST_ZOOM 0.25 // shows the whole set, with room to spare
 
 typedef struct Drive {
     double direction;
@@ -99,6 +98,12 @@ bool motion_is_held(const Motion *motion)
     return false;
 }
 
+bool motion_asks_to_zoom_out(const Motion *motion)
+{
+    return motion->zoom.remaining < 0 || motion->held[ACTION_ZOOM_OUT - ACTION_PAN_LEFT] ||
+           motion->held[ACTION_FLY_OUT - ACTION_PAN_LEFT];
+}
+
 void view_turn(View *view, double degrees)
 {
     if (degrees != 0)
@@ -153,7 +158,7 @@ static bool apply_held(Motion *motion, const MotionControls *controls, double se
 // emptiness.
 static double pay_zoom(EasedValue *zoom, const View *view, double seconds)
 {
-    double room = fmax(0, magnitude_log2(view->zoom) - log2(WIDEST_ZOOM));
+    double room = fmax(0, magnitude_log2(view->zoom) - log2(MOTION_WIDEST_ZOOM));
     zoom->remaining = fmax(zoom->remaining, -room);
     zoom->rate = fmax(zoom->rate, -room / (4 * EASE_SECONDS));
     return fmax(pay(zoom, seconds, EASE_SECONDS, 0.002), -room);

@@ -8,6 +8,8 @@
 #include "app/explorer/actions.h"
 #include "render/store/render_request.h"
 
+#define MOTION_WIDEST_ZOOM 0.25 // shows the whole set, with room to spare
+
 typedef struct EasedValue {
     double remaining;
     double rate; // at which it grows, a second
@@ -43,6 +45,7 @@ void motion_fling(Motion *motion, double speed_x, double speed_y); // of the vie
 void motion_pan_now(Motion *motion, View *view, int height, double x, double y);
 void motion_stop(Motion *motion);
 bool motion_is_held(const Motion *motion);
+bool motion_asks_to_zoom_out(const Motion *motion);
 
 // Moves the view and describes its velocity. False, and nothing is changed, if there is no motion.
 bool motion_step(Motion *motion, const MotionControls *controls, double seconds, View *view, int height,

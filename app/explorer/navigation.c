@@ -4,6 +4,7 @@
 
 #define PAUSE_THAT_MAKES_A_PLACE_MS 600 // a view that stood this long is worth coming back to
 #define REST_AFTER_MS 60                // a pause this long in a drag starts the exact picture
+#define AT_STOP_DOUBLINGS 0.01
 
 void navigation_init(Navigation *navigation)
 {
@@ -42,7 +43,8 @@ void navigation_jump(Navigation *navigation, const Location *location)
         location_copy(&navigation->location, location);
     view_copy(&navigation->last_view, &location->view);
     navigation->limit = location->limit;
-    navigation->limit_by_hand = navigation->paused = false;
+    navigation->limit_source = location->limit == LOCATION_AUTOMATIC_LIMIT ? LIMIT_AUTOMATIC : LIMIT_SAVED;
+    navigation->paused = false;
     navigation->keep_fit = location->colouring.fit.base != 0;
     navigation->moved_ms = -INFINITY;
     navigation->jump++;
@@ -57,8 +59,8 @@ void navigation_take_control(Navigation *navigation)
 void navigation_set_limit(Navigation *navigation, uint64_t limit)
 {
     navigation->limit = SDL_min(limit, SCENE_MAX_LIMIT);
-    navigation->limit_by_hand = limit != LOCATION_AUTOMATIC_LIMIT;
-    if (navigation->limit_by_hand)
+    navigation->limit_source = limit == LOCATION_AUTOMATIC_LIMIT ? LIMIT_AUTOMATIC : LIMIT_BY_HAND;
+    if (navigation->limit_source == LIMIT_BY_HAND)
         navigation->location.limit = navigation->limit;
     navigation->keep_fit = navigation->paused = false;
 }
@@ -95,12 +97,24 @@ static void note_motion(Navigation *navigation, bool in_transition, double now_m
         remember_last_view(navigation);
     bool zoomed = magnitude_log2(magnitude_divide(view->zoom, navigation->last_view.zoom)) != 0;
     bool to_minibrot = in_transition && navigation->arrival_period != 0;
-    if (zoomed && !navigation->limit_by_hand && !to_minibrot)
-        navigation->limit = LOCATION_AUTOMATIC_LIMIT;
+    if (zoomed && navigation->limit_source != LIMIT_BY_HAND) {
+        navigation->limit_source = LIMIT_AUTOMATIC;
+        if (!to_minibrot) // whose limit the finder chose
+            navigation->limit = LOCATION_AUTOMATIC_LIMIT;
+    }
     navigation->location.period = to_minibrot ? navigation->arrival_period : 0;
     navigation->keep_fit = navigation->paused = false;
     navigation->moved_ms = now_ms;
     view_copy(&navigation->last_view, view);
+}
+
+static ZoomStop find_zoom_stop(const Navigation *navigation, bool in_transition, bool asks_out)
+{
+    double depth = magnitude_log2(navigation->location.view.zoom);
+    if (depth > VIEW_MAX_ZOOM_LOG10 * log2(10) - AT_STOP_DOUBLINGS &&
+        (in_transition || navigation->velocity.zoom_rate > 0))
+        return ZOOM_DEEPEST;
+    return depth < log2(MOTION_WIDEST_ZOOM) + AT_STOP_DOUBLINGS && asks_out ? ZOOM_WIDEST : ZOOM_FREE;
 }
 
 void navigation_step(Navigation *navigation, const NavigationStep *step)
@@ -111,6 +125,7 @@ void navigation_step(Navigation *navigation, const NavigationStep *step)
     *velocity =
         (ViewVelocity){.focus_x = controls->pointer_x, .focus_y = controls->pointer_y, .zoom_left = INFINITY};
     bool in_transition = navigation->transition.active, moving = true;
+    bool asks_out = motion_asks_to_zoom_out(&navigation->motion);
     if (in_transition)
         transition_step(&navigation->transition, step->seconds, view, step->height, velocity);
     else if (navigation->autopilot.active)
@@ -118,6 +133,9 @@ void navigation_step(Navigation *navigation, const NavigationStep *step)
                        &(Scene){.width = step->width, .height = step->height}, velocity);
     else
         moving = motion_step(&navigation->motion, controls, step->seconds, view, step->height, velocity);
+    navigation->zoom_stop = find_zoom_stop(navigation, in_transition, asks_out);
+    if (navigation->zoom_stop == ZOOM_DEEPEST)
+        navigation->autopilot.active = false;
     navigation->in_flight =
         in_transition || navigation->autopilot.active || motion_is_held(&navigation->motion);
     view_keep_within_bounds(view);

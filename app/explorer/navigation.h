@@ -2,18 +2,20 @@
 #pragma once
 
 #include "app/explorer/autopilot.h"
+#include "app/explorer/explorer.h"
 #include "app/explorer/history.h"
 #include "app/explorer/motion.h"
 #include "app/explorer/transition.h"
 
 typedef enum Gesture { GESTURE_NONE, GESTURE_PAN, GESTURE_BOX, GESTURE_TURN } Gesture;
 
+typedef enum ZoomStop { ZOOM_FREE, ZOOM_DEEPEST, ZOOM_WIDEST } ZoomStop;
+
 typedef struct Navigation {
     Location location; // as on the screen
-    // The limit is the user's, or one that came with the location and holds until the zoom changes, or else 0
-    // for automatic. Likewise a location's colour fit holds until the view moves.
-    uint64_t limit;
-    bool limit_by_hand, keep_fit;
+    uint64_t limit;    // 0 leaves it to the survey
+    LimitSource limit_source;
+    bool keep_fit; // a location's colour fit holds until the view moves
     uint32_t jump; // as in RenderRequest
     bool paused;   // by Esc, until the view changes
     History history;
@@ -30,6 +32,7 @@ typedef struct Navigation {
     bool in_flight; // moving by more than the tail of an eased step
     View last_view; // of the previous frame
     double moved_ms;
+    ZoomStop zoom_stop; // what the last step ran into
 } Navigation;
 
 void navigation_init(Navigation *navigation); // on a zeroed one

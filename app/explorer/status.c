@@ -13,6 +13,7 @@ void explorer_say(Explorer *explorer, bool is_error, const char *format, ...)
     SDL_vsnprintf(status->message, sizeof status->message, format, arguments);
     va_end(arguments);
     status->message_is_error = is_error;
+    status->errors_are_past = !is_error;
     status->message_serial++;
     explorer->frames_due = SDL_max(explorer->frames_due, 2);
 }
@@ -44,8 +45,10 @@ static void pass_on_notices(Explorer *explorer)
 {
     SDL_AtomicLock(&mailbox.lock);
     const char *text = mailbox.taken != mailbox.posted ? mailbox.texts[mailbox.taken++ % MOST_NOTICES] : NULL;
-    if (text && SDL_strcmp(text, explorer->status.message) != 0) // an error may be both logged and said
+    if (text && SDL_strcmp(text, explorer->status.message) != 0) { // an error may be both logged and said
         explorer_say(explorer, false, "%s", text);
+        explorer->status.errors_are_past = false; // a notice is no success
+    }
     SDL_AtomicUnlock(&mailbox.lock);
 
     const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
@@ -100,7 +103,7 @@ void status_update(Explorer *explorer)
     const SchedulerStatus *scheduler_thread = &explorer->canvas->status.scheduler_thread;
     status->width = explorer->gl_window.width;
     status->height = explorer->gl_window.height;
-    status->automatic_limit = !explorer->navigation.limit_by_hand;
+    status->limit_source = explorer->navigation.limit_source;
     status->method = scheduler_thread->method ? scheduler_thread->method : "";
     SDL_snprintf(status->arithmetic, sizeof status->arithmetic, "%s%s%s",
                  scheduler_thread->arithmetic ? scheduler_thread->arithmetic : "",

@@ -35,8 +35,8 @@ static void fill_points(GuiText *fields, const View *view)
 
 static uint64_t chosen_limit(const Explorer *explorer)
 {
-    return explorer_status(explorer)->automatic_limit ? LOCATION_AUTOMATIC_LIMIT
-                                                      : explorer_location(explorer)->limit;
+    return explorer_status(explorer)->limit_source == LIMIT_AUTOMATIC ? LOCATION_AUTOMATIC_LIMIT
+                                                                      : explorer_location(explorer)->limit;
 }
 
 static bool is_stale(const GoToPage *page, const Explorer *explorer)
@@ -91,6 +91,8 @@ static void go(Panels *panels)
     // A place in one kind of set means nothing in the other.
     if (page->shown.view.is_julia != was_julia && !edit.re && !edit.im && !edit.zoom && !edit.rotate)
         view_show_whole_set(&page->shown.view);
+    if (!edit.iterations && explorer_status(panels->explorer)->limit_source == LIMIT_SAVED)
+        page->shown.limit = LOCATION_AUTOMATIC_LIMIT; // it was for the place that is being left
     if (count_edited(page) > page->edited[GO_LIMIT]) {
         page->shown.colouring = explorer_location(panels->explorer)->colouring;
         page->shown.colouring.fit = (ColourFit){0};

@@ -9,6 +9,9 @@
 #define NOTE_PADDING 22.0f // left and right together, with a little to spare
 #define DOT "\xc2\xb7"
 
+static const char *const limit_labels[] = {
+    [LIMIT_AUTOMATIC] = "Auto limit", [LIMIT_SAVED] = "Saved limit", [LIMIT_BY_HAND] = "Limit"};
+
 void zoom_describe(Magnitude zoom, char *text, size_t capacity)
 {
     double digits = magnitude_log2(zoom) * log10(2);
@@ -87,7 +90,7 @@ float status_line_draw(Panels *panels)
                      (int)(100 * export_job_status(panels->exports.job).share));
     Item items[] = {
         {location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, .value = zoom},
-        {status->automatic_limit ? "Auto limit" : "Limit", GUI_TEXT, .value = limit},
+        {limit_labels[status->limit_source], GUI_TEXT, .value = limit},
         {"", GUI_DIM, .value = status->arithmetic},
         {"", GUI_DIM, .value = status->devices},
         {"", GUI_DIM, .value = frame},
@@ -126,7 +129,9 @@ void toasts_draw(Panels *panels, float bottom, float width)
         toasts_add(panels, status->message, status->message_is_error);
     panels->toasts.serial = status->message_serial;
     for (int i = 0; i < MAX_TOASTS; i++) {
-        const Toast *toast = &panels->toasts.shown[i];
+        Toast *toast = &panels->toasts.shown[i];
+        if (toast->is_error && status->errors_are_past)
+            toast->ends_ms = 0;
         double left_ms = toast->ends_ms - panels->now_ms;
         if (left_ms <= 0 || (panels->hidden && !toast->is_error))
             continue;

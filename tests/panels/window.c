@@ -105,9 +105,9 @@ static void the_limit_can_be_set_far_past_32_bits(void **state)
     (void)state;
     keys("g 5 Tab Tab Tab 5 e 1 3 Return");
     assert_int_equal(shown->limit, UINT64_C(50000000000000));
-    assert_false(explorer->status.automatic_limit);
+    assert_int_equal(explorer->status.limit_source, LIMIT_BY_HAND);
     keys("g Tab Tab Tab a u t o Return");
-    assert_true(explorer->status.automatic_limit);
+    assert_int_equal(explorer->status.limit_source, LIMIT_AUTOMATIC);
 }
 
 static void a_julia_constant_alone_shows_its_whole_set(void **state)

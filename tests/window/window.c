@@ -297,7 +297,7 @@ static void copy_and_paste_and_the_limit_keys(void **state)
     (void)state;
     open_settled(AT_I("1e50"));
     act("key Prior key ctrl+c key Home");
-    assert_true(explorer->status.automatic_limit);
+    assert_int_equal(explorer->status.limit_source, LIMIT_AUTOMATIC);
     act("key ctrl+v");
     assert_near(depth(), 50 * log2(10), 1e-9);
     assert_int_equal(explorer->navigation.location.limit, 10000);
