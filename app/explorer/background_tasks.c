@@ -115,7 +115,8 @@ void explorer_open_file(Explorer *explorer, const char *path)
     }
     SDL_strlcpy(loader->path, path, sizeof loader->path);
     location_copy(&loader->location, &explorer->navigation.location);
-    loader->location.colouring.fit = (ColourFit){0};
+    if (!palette_file_has_extension(path))
+        colouring_leave_place(&loader->location.colouring);
     task_start(&loader->task, "open", load, loader, explorer->options.scheduler.synchronous);
 }
 
@@ -162,21 +163,31 @@ void explorer_copy(Explorer *explorer)
     free(text);
 }
 
+static bool is_same_place(const Location *a, const Location *b)
+{
+    return view_equal(&a->view, &b->view) && a->limit == b->limit && a->escape_radius == b->escape_radius;
+}
+
 void explorer_paste(Explorer *explorer, const char *text)
 {
+    const Location *here = &explorer->navigation.location;
     Location pasted;
     Error error;
     location_init(&pasted);
-    location_copy(&pasted, &explorer->navigation.location);
-    pasted.colouring.fit = (ColourFit){0};
+    location_copy(&pasted, here);
     explorer->status.errors_are_past = true;
-    if (!location_from_text(&pasted, text, &error))
-        report_failure(explorer, &error);
-    else if (view_equal(&pasted.view, &explorer->navigation.location.view) &&
-             pasted.limit == explorer->navigation.location.limit &&
-             pasted.escape_radius == explorer->navigation.location.escape_radius)
+    bool ok = location_from_text(&pasted, text, &error);
+    if (ok && is_same_place(&pasted, here)) {
         explorer_set_colouring(explorer, &pasted.colouring);
-    else
-        explorer_go_to(explorer, &pasted);
+    } else if (ok) {
+        // It is another place, so read it again over the colours that may go there.
+        pasted.colouring = here->colouring;
+        colouring_leave_place(&pasted.colouring);
+        ok = location_from_text(&pasted, text, &error);
+        if (ok)
+            explorer_go_to(explorer, &pasted);
+    }
+    if (!ok)
+        report_failure(explorer, &error);
     location_clear(&pasted);
 }

@@ -97,7 +97,7 @@ static void go_home(Explorer *explorer)
     location_init(&home);
     home.escape_radius = explorer->navigation.location.escape_radius;
     home.colouring = explorer->navigation.location.colouring;
-    home.colouring.fit = (ColourFit){0};
+    colouring_leave_place(&home.colouring);
     view_copy(&home.view, &explorer->navigation.location.view);
     view_show_whole_set(&home.view);
     explorer_go_to(explorer, &home);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define DEFAULT_FLIGHT_SPEED 2.0
+#define FLAT_DENSITY 0.02 // of the suitable one
+#define FAR_DOUBLINGS 8
 enum { DEFAULT_SAMPLES = 16 };
 
 // Replaces any canvas that there was, unless it fails.
@@ -113,6 +115,20 @@ static bool update_picture(Explorer *explorer, Error *error)
     return true;
 }
 
+// Far out from its place the counts are so much lower that an imported mapping may give them all one colour.
+static void drop_flat_mapping(Explorer *explorer)
+{
+    Navigation *navigation = &explorer->navigation;
+    Colouring *colouring = &navigation->location.colouring;
+    double depth = magnitude_log2(navigation->location.view.zoom);
+    if (!colouring_mapping_is_imported(colouring) || !explorer->canvas->status.complete ||
+        depth > fmin(navigation->jump_depth / 2, navigation->jump_depth - FAR_DOUBLINGS) ||
+        colouring_density(colouring) > FLAT_DENSITY * colouring_suitable_density(colouring))
+        return;
+    colouring_leave_place(colouring);
+    explorer_say(explorer, false, "The file's mapping shows nothing here, so the automatic one is in use.");
+}
+
 static void tell_zoom_stop(Explorer *explorer)
 {
     if (explorer->navigation.zoom_stop == ZOOM_DEEPEST)
@@ -131,6 +147,7 @@ bool explorer_update(Explorer *explorer, double seconds, Error *error)
     navigation_step(&explorer->navigation, &step);
     if (explorer->navigation.zoom_stop != last_stop)
         tell_zoom_stop(explorer);
+    drop_flat_mapping(explorer);
     if (!update_picture(explorer, error))
         return false;
     screenshots_tend(explorer);

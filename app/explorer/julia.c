@@ -40,25 +40,39 @@ static void frame_pointer(const Explorer *explorer, View *view)
     julia_frame(view, view->re, view->im);
 }
 
+// `next` keeps its colours, but takes back the outer place's mapping unless the user has chosen another.
+static void return_to_outer(const Location *outer, Location *next)
+{
+    Colouring colouring = next->colouring, carried = outer->colouring;
+    colouring_leave_place(&carried);
+    if (colouring.mapping == carried.mapping && colouring.density == carried.density) {
+        colouring.mapping = outer->colouring.mapping;
+        colouring.density = outer->colouring.density;
+        colouring.count_shift = outer->colouring.count_shift;
+    }
+    location_copy(next, outer);
+    next->colouring = colouring;
+}
+
 void julia_enter_or_leave(Explorer *explorer)
 {
     const Location *here = &explorer->navigation.location;
     Location next;
     location_init(&next);
     next.escape_radius = here->escape_radius;
+    next.colouring = here->colouring;
+    colouring_leave_place(&next.colouring);
     if (!here->view.is_julia) {
         location_copy(&explorer->navigation.outer, here);
         frame_pointer(explorer, &next.view);
         view_copy(&explorer->navigation.entered, &next.view);
         next.escape_radius = radius_for(&next.view, next.escape_radius);
     } else if (view_same_set(&here->view, &explorer->navigation.entered)) {
-        location_copy(&next, &explorer->navigation.outer);
+        return_to_outer(&explorer->navigation.outer, &next);
     } else { // opened from a file, so show where its constant lies
         copy_exactly(next.view.re, here->view.julia_re);
         copy_exactly(next.view.im, here->view.julia_im);
     }
-    next.colouring = here->colouring;
-    next.colouring.fit = (ColourFit){0};
     explorer_go_to(explorer, &next);
     location_clear(&next);
 }
@@ -126,12 +140,14 @@ void julia_update_inset(Explorer *explorer)
     follow_pointer(explorer);
     Viewport area = inset_area(&explorer->gl_window);
     const Location *location = &explorer->navigation.location;
+    Colouring colouring = location->colouring;
+    colouring_leave_place(&colouring);
     RenderRequest request = {.scene = {&inset->view, area.width, area.height, INSET_LIMIT,
                                        radius_for(&inset->view, location->escape_radius)},
-                             .features = colouring_features(&location->colouring),
+                             .features = colouring_features(&colouring),
                              .velocity = {.at_rest = true, .zoom_left = INFINITY},
                              .jump = inset->jump};
-    Appearance appearance = {.colouring = &location->colouring, .samples = INSET_SAMPLES};
+    Appearance appearance = {.colouring = &colouring, .samples = INSET_SAMPLES};
     Error error;
     if (!canvas_update(inset->canvas, &request, &appearance, &error)) {
         explorer_say(explorer, true, "%s", error.text);

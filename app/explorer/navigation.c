@@ -47,6 +47,7 @@ void navigation_jump(Navigation *navigation, const Location *location)
     navigation->paused = false;
     navigation->keep_fit = location->colouring.fit.base != 0;
     navigation->moved_ms = -INFINITY;
+    navigation->jump_depth = magnitude_log2(location->view.zoom);
     navigation->jump++;
 }
 

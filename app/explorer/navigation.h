@@ -15,9 +15,10 @@ typedef struct Navigation {
     Location location; // as on the screen
     uint64_t limit;    // 0 leaves it to the survey
     LimitSource limit_source;
-    bool keep_fit; // a location's colour fit holds until the view moves
-    uint32_t jump; // as in RenderRequest
-    bool paused;   // by Esc, until the view changes
+    bool keep_fit;     // a location's colour fit holds until the view moves
+    double jump_depth; // in doublings, where the last jump led
+    uint32_t jump;     // as in RenderRequest
+    bool paused;       // by Esc, until the view changes
     History history;
     bool is_a_place; // `last_view` goes into the history once the view leaves it
     Location outer;  // the Mandelbrot location that a Julia set was last entered from

@@ -103,28 +103,33 @@ static int draw_swatches(Panels *panels, Palette *shown)
     return chosen;
 }
 
-// The slider is relative to the density that suits the picture, which differs vastly between mappings.
-static void draw_density(ColourPage *page, Colouring *colouring)
+// The slider is relative to the density that suits the picture, which differs vastly between mappings. A
+// file's own may lie far beyond either end.
+static void draw_density(Colouring *colouring)
 {
-    double density = colouring_density(colouring);
-    double relative = density / page->usual_density;
-    if (page->usual_density == 0 || !(relative > 1.0 / 33 && relative < 33)) {
-        page->usual_density = density;
-        relative = 1;
-    }
-    if (gui_slider("Density", &relative, (GuiRange){1.0 / 32, 32, "%.2f \xc3\x97", true}))
-        colouring->density =
-            SDL_clamp(relative * page->usual_density, COLOURING_MIN_DENSITY, COLOURING_MAX_DENSITY);
+    double suitable = colouring_suitable_density(colouring);
+    double relative = colouring_density(colouring) / suitable;
+    GuiRange range = {1.0 / 32, 32, "%.2f \xc3\x97", true};
+    if (relative < range.low || relative > range.high)
+        range.format = "%.3g \xc3\x97";
+    if (gui_slider("Density", &relative, range))
+        colouring->density = SDL_clamp(relative * suitable, COLOURING_MIN_DENSITY, COLOURING_MAX_DENSITY);
+    if (suitable == 1 && !colouring_mapping_is_imported(colouring))
+        return;
+    char text[128];
+    snprintf(text, sizeof text, "That is %.3g%s; %.3g suits this picture.", colouring_density(colouring),
+             colouring_mapping_is_imported(colouring) ? ", imported" : "", suitable);
+    gui_paragraph(GUI_DIM, text);
 }
 
-static void draw_mapping(ColourPage *page, Colouring *colouring)
+static void draw_mapping(Colouring *colouring)
 {
     int mapping = colouring->mapping;
     if (gui_choice("Mapping", &mapping, mapping_labels, MAPPING_COUNT)) {
+        colouring->count_shift = 0; // the mapping is no longer a file's
         colouring_set_mapping(colouring, mapping);
-        page->usual_density = colouring_density(colouring);
     }
-    draw_density(page, colouring);
+    draw_density(colouring);
     double offset = colouring->offset - floor(colouring->offset);
     if (gui_slider("Offset", &offset, (GuiRange){0, 0.999, "%.3f", false}))
         colouring->offset = offset;
@@ -156,7 +161,7 @@ void colour_page_draw(Panels *panels)
         persistence_load_library(panels, LIBRARY_PALETTES);
     const LibraryItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.palette));
     gui_gap();
-    draw_mapping(&panels->colour, &colouring);
+    draw_mapping(&colouring);
     if (gui_section("Outline and lighting", false))
         draw_shading(&colouring);
     if (gui_section("Edit the gradient", false))
@@ -166,7 +171,6 @@ void colour_page_draw(Panels *panels)
     if (gui_button("Reset the colours", GUI_PLAIN, gui_share_of_width(1))) {
         colouring_init(&colouring);
         colouring.fit = shown->fit;
-        panels->colour.usual_density = colouring.density;
     }
     if (!colouring_equal(&colouring, shown) || strcmp(colouring.palette.name, shown->palette.name) != 0) {
         explorer_set_colouring(panels->explorer, &colouring);

@@ -96,6 +96,8 @@ static void go(Panels *panels)
     if (count_edited(page) > page->edited[GO_LIMIT]) {
         page->shown.colouring = explorer_location(panels->explorer)->colouring;
         page->shown.colouring.fit = (ColourFit){0};
+        if (edit.re || edit.im || edit.zoom || edit.julia)
+            colouring_leave_place(&page->shown.colouring);
         explorer_go_to(panels->explorer, &page->shown);
     }
     if (count_edited(page) > 0)

@@ -57,7 +57,6 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     panels->window = window;
     panels->explorer = explorer;
     panels->now_ms = clock_ms();
-    panels->colour.usual_density = 1;
     location_init(&panels->go_to.shown);
     if (!persistence_open(panels, error)) {
         panels_close(panels);

@@ -58,8 +58,7 @@ typedef struct GoToPage {
 typedef struct ColourPage {
     int stop; // the one being edited
     GuiText title;
-    double paused_speed;  // of cycling, while it is off
-    double usual_density; // at the middle of its slider
+    double paused_speed; // of cycling, while it is off
 } ColourPage;
 
 typedef struct ExportPage {

@@ -101,15 +101,37 @@ double colouring_density(const Colouring *colouring)
     return density_follows_fit(colouring) ? density_for_fit(colouring) : colouring->density;
 }
 
+double colouring_suitable_density(const Colouring *colouring)
+{
+    int mapping = colouring->mapping;
+    if (is_function_of_count(mapping) || mapping == MAPPING_SLOPE_OR_COUNT)
+        return density_for_fit(colouring);
+    return mapping == MAPPING_SLOPE ? 1.0 / 64 : mapping > MAPPING_SLOPE ? 1.0 / 12 : 1;
+}
+
 void colouring_set_mapping(Colouring *colouring, int mapping)
 {
     colouring->mapping = mapping;
-    if (is_function_of_count(mapping) && !colouring->fit.base)
+    colouring->density = is_function_of_count(mapping) && !colouring->fit.base
+                             ? COLOURING_AUTOMATIC_DENSITY
+                             : colouring_suitable_density(colouring);
+}
+
+// Only other programs count from 0. The shift is saved with the colours, so this outlasts a restart.
+bool colouring_mapping_is_imported(const Colouring *colouring)
+{
+    return colouring->count_shift != 0;
+}
+
+void colouring_leave_place(Colouring *colouring)
+{
+    colouring->fit = (ColourFit){0};
+    if (colouring_mapping_is_imported(colouring)) {
+        colouring->count_shift = 0;
+        colouring_set_mapping(colouring, MAPPING_AUTO);
+    } else if (is_function_of_count(colouring->mapping)) {
         colouring->density = COLOURING_AUTOMATIC_DENSITY;
-    else if (is_function_of_count(mapping) || mapping == MAPPING_SLOPE_OR_COUNT)
-        colouring->density = density_for_fit(colouring);
-    else
-        colouring->density = mapping == MAPPING_SLOPE ? 1.0 / 64 : mapping > MAPPING_SLOPE ? 1.0 / 12 : 1;
+    }
 }
 
 static float wrapped(double turns)

@@ -60,5 +60,15 @@ void colouring_set_mapping(Colouring *colouring, int mapping);
 
 double colouring_density(const Colouring *colouring); // with the automatic one worked out
 
+// The density at which the fitted picture looks well with this mapping.
+double colouring_suitable_density(const Colouring *colouring);
+
+// Whether the mapping is one that another program's file gave, which suits that file's counts alone.
+bool colouring_mapping_is_imported(const Colouring *colouring);
+
+// Makes it fit for use at another place. It forgets the fit, an imported mapping becomes the automatic one,
+// and a density that was set for this place's counts follows the picture.
+void colouring_leave_place(Colouring *colouring);
+
 // The rule for a whole picture of this size. Takes microseconds, so it may be made for every frame.
 void colouring_rule(const Colouring *colouring, int width, int height, ColourRule *rule);
