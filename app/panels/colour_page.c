@@ -38,9 +38,11 @@ static int find_palette(const Panels *panels, const Palette *wanted)
 {
     int found = -1;
     for (int i = 0; i < palette_count(panels); i++) {
-        Palette palette;
-        get_palette(panels, i, &palette);
-        if (palette_equal(&palette, wanted) && (found < 0 || strcmp(palette.name, wanted->name) == 0))
+        Palette builtin;
+        const Palette *palette = saved_palette(panels, i) ? saved_palette(panels, i)->palette : &builtin;
+        if (palette == &builtin)
+            palette_builtin(i, &builtin);
+        if (palette_equal(palette, wanted) && (found < 0 || strcmp(palette->name, wanted->name) == 0))
             found = i;
     }
     return found;

@@ -84,10 +84,9 @@ void panels_close(Panels *panels)
         export_job_cancel(panels->exports.job);
     persistence_close(panels);
     export_finish(panels);
-    for (int i = 0; i < GALLERY_MAX_PLACES; i++) {
-        thumbnail_drop_texture(&panels->places.thumbnails[i]);
-        free(panels->places.thumbnails[i].rgba);
-    }
+    for (int i = 0; i < GALLERY_MAX_PLACES; i++)
+        thumbnail_clear(&panels->places.thumbnails[i]);
+    thumbnail_cache_clear(&panels->places.bookmark_thumbnails);
     for (int i = 0; i < GO_FIELDS; i++)
         free(panels->go_to.fields[i].data);
     free(panels->places.title.data);

@@ -7,7 +7,7 @@
 #include "app/panels/io_queue.h"
 #include "app/panels/panels.h"
 #include "app/panels/settings_files.h"
-#include "app/panels/user_library.h"
+#include "app/panels/thumbnails.h"
 #include "render/export/background_export.h"
 
 #include <SDL_timer.h>
@@ -41,6 +41,7 @@ typedef struct Toasts {
 typedef struct PlacesPage {
     bool shows_bookmarks;
     Image thumbnails[GALLERY_MAX_PLACES];
+    ThumbnailCache bookmark_thumbnails;
     char chosen[LIBRARY_NAME_SIZE]; // the file of the bookmark last visited
     GuiText title;
 } PlacesPage;
@@ -146,9 +147,6 @@ void colour_page_draw(Panels *panels);
 void export_page_draw(Panels *panels);
 void settings_page_draw(Panels *panels);
 void help_page_draw(Panels *panels);
-
-// places_page.c
-void thumbnail_drop_texture(Image *image);
 
 // colour_page.c
 void colour_step_palette(Panels *panels, int step);

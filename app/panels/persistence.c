@@ -35,19 +35,12 @@ static bool run_task(IoTask *task, Error *error)
     return ok;
 }
 
-static void drop_library(UserLibrary *library)
-{
-    for (int i = 0; i < library->count; i++)
-        thumbnail_drop_texture(&library->items[i].thumbnail);
-    library_clear(library);
-}
-
 static void finish_task(IoTask *task, void *context)
 {
     FileTask *self = (FileTask *)task;
     Panels *panels = context;
     if (self->reloads_library) {
-        drop_library(&panels->persistence.libraries[self->kind]);
+        library_clear(&panels->persistence.libraries[self->kind]);
         panels->persistence.libraries[self->kind] = self->library;
     }
     if (self->receiver)
@@ -75,7 +68,8 @@ static FileTask *new_task(Panels *panels, bool (*work)(FileTask *task, Error *er
 static void post_for_library(Panels *panels, FileTask *task, LibraryKind kind)
 {
     task->kind = kind;
-    task->reloads_library = true;
+    task->reloads_library =
+        kind != LIBRARY_BOOKMARKS || panels->page == PAGE_PLACES; // which lists them as it opens
     io_queue_post(panels->persistence.io_queue, &task->task);
 }
 
@@ -154,7 +148,7 @@ void persistence_close(Panels *panels)
     io_queue_close(persistence->io_queue, panels);
     location_clear(&persistence->view);
     for (int kind = 0; kind < LIBRARY_KINDS; kind++)
-        drop_library(&persistence->libraries[kind]);
+        library_clear(&persistence->libraries[kind]);
 }
 
 void persistence_tick(Panels *panels)

@@ -1,37 +1,9 @@
 // The gallery and the bookmarks, as grids of thumbnails.
 #include "app/panels/panels_state.h"
 
-#include <GL/glew.h>
 #include <string.h>
 
 #define CAPTION_HEIGHT 22.0f
-
-void thumbnail_drop_texture(Image *image)
-{
-    if (image->texture)
-        glDeleteTextures(1, &image->texture);
-    image->texture = 0;
-}
-
-static unsigned thumbnail_texture(Image *image)
-{
-    if (image->texture || !image->rgba)
-        return image->texture;
-    GLint bound = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
-    glGenTextures(1, &image->texture);
-    glBindTexture(GL_TEXTURE_2D, image->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 image->rgba);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
-    if (glGetError() != GL_NO_ERROR)
-        thumbnail_drop_texture(image);
-    return image->texture;
-}
 
 static GuiArea tile_area(int index)
 {
@@ -44,12 +16,12 @@ static GuiArea tile_area(int index)
     return area;
 }
 
-static void draw_tile(const GuiArea *area, Image *thumbnail, const char *title, bool is_chosen)
+static void draw_tile(const GuiArea *area, unsigned texture, const char *title, bool is_chosen)
 {
     GuiRect picture = area->rect;
     picture.height -= CAPTION_HEIGHT;
-    if (thumbnail_texture(thumbnail))
-        gui_draw_texture(picture, thumbnail->texture);
+    if (texture)
+        gui_draw_texture(picture, texture);
     else
         gui_draw_box(picture, 0xffffff12);
     if (is_chosen || area->hovered)
@@ -83,7 +55,7 @@ static void draw_gallery(Panels *panels)
         Error error;
         if (!thumbnail->rgba) // a failure leaves the tile plain
             image_decode(place.thumbnail_png, place.thumbnail_size, thumbnail, &error);
-        draw_tile(&area, thumbnail, place.title, false);
+        draw_tile(&area, thumbnail_texture(thumbnail), place.title, false);
         gui_tooltip(place.credit);
         if (area.activated)
             visit_gallery(panels, &place);
@@ -120,17 +92,20 @@ static void draw_chosen_bookmark(Panels *panels)
 
 static void draw_bookmarks(Panels *panels)
 {
-    UserLibrary *library = &panels->persistence.libraries[LIBRARY_BOOKMARKS];
+    const UserLibrary *library = &panels->persistence.libraries[LIBRARY_BOOKMARKS];
+    ThumbnailCache *cache = &panels->places.bookmark_thumbnails;
+    cache->frame++;
     action_button(panels, "Bookmark this view", ACTION_BOOKMARK, GUI_PRIMARY, gui_share_of_width(1));
     if (library->count == 0)
         gui_paragraph(GUI_DIM, "The views that you bookmark appear here.");
     bool row_has_chosen = false;
     for (int i = 0; i < library->count; i++) {
-        LibraryItem *item = &library->items[i];
+        const LibraryItem *item = &library->items[i];
         bool is_chosen = strcmp(item->file, panels->places.chosen) == 0;
         GuiArea area = tile_area(i);
         if (area.visible)
-            draw_tile(&area, &item->thumbnail, item->title, is_chosen);
+            draw_tile(&area, thumbnail_cache_texture(cache, panels->persistence.io_queue, item), item->title,
+                      is_chosen);
         if (area.activated)
             visit_bookmark(panels, item);
         row_has_chosen |= is_chosen;
@@ -144,8 +119,9 @@ static void draw_bookmarks(Panels *panels)
 void places_page_draw(Panels *panels)
 {
     PlacesPage *page = &panels->places;
-    if (panels->page_is_new)
+    if (panels->page_is_new || page->bookmark_thumbnails.listing_is_stale)
         persistence_load_library(panels, LIBRARY_BOOKMARKS);
+    page->bookmark_thumbnails.listing_is_stale = false;
     if (gui_button("Gallery", page->shows_bookmarks ? GUI_TAB : GUI_CHOSEN_TAB, gui_share_of_width(2)))
         page->shows_bookmarks = false;
     gui_same_line();

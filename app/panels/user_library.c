@@ -28,17 +28,20 @@ static bool make_library(LibraryKind kind, Error *error)
     return library_path(kind, "", path, error) && folder_make(path, error);
 }
 
-static bool load_thumbnail(const char *path, LibraryItem *item, Error *error)
+bool library_load_thumbnail(const char *file, Image *thumbnail, Error *error)
 {
+    char path[PATH_CAPACITY];
     size_t size = 0;
-    char *bytes = file_read(path, BOOKMARK_MAX_BYTES, &size, error);
+    char *bytes = library_path(LIBRARY_BOOKMARKS, file, path, error)
+                      ? file_read(path, BOOKMARK_MAX_BYTES, &size, error)
+                      : NULL;
     if (!bytes)
         return false;
-    bool ok = image_decode(bytes, size, &item->thumbnail, error);
+    bool ok = image_decode(bytes, size, thumbnail, error);
     free(bytes);
     if (!ok && error->kind == ERROR_BAD_INPUT) {
         char reason[sizeof error->text];
-        SDL_snprintf(reason, sizeof reason, "the bookmark %s is damaged", item->title);
+        SDL_snprintf(reason, sizeof reason, "the bookmark %s is damaged", file);
         settings_set_aside(path, reason);
     }
     return ok;
@@ -95,10 +98,10 @@ static bool list_file(void *context, const char *file)
     listing->failed = !make_room(listing);
     if (listing->failed)
         return false;
-    LibraryItem item = {.modified = facts.modified};
+    LibraryItem item = {.modified = facts.modified, .size = facts.size};
     SDL_strlcpy(item.file, file, sizeof item.file);
     memcpy(item.title, file, (size_t)(path_extension(file) - file));
-    if (is_bookmark ? load_thumbnail(path, &item, &error) : load_palette(path, &item, &error))
+    if (is_bookmark || load_palette(path, &item, &error))
         listing->library->items[listing->library->count++] = item;
     else if (platform_path_facts(path).kind != PATH_MISSING)
         log_notice("%s", error.text);
@@ -130,10 +133,8 @@ bool library_load(LibraryKind kind, UserLibrary *library, Error *error)
 
 void library_clear(UserLibrary *library)
 {
-    for (int i = 0; i < library->count; i++) {
-        free(library->items[i].thumbnail.rgba);
+    for (int i = 0; i < library->count; i++)
         free(library->items[i].palette);
-    }
     free(library->items);
     *library = (UserLibrary){0};
 }

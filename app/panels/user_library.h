@@ -16,7 +16,7 @@ typedef struct LibraryItem {
     char file[LIBRARY_NAME_SIZE]; // its name in the folder
     char title[LIBRARY_NAME_SIZE];
     int64_t modified;
-    Image thumbnail;  // of a bookmark
+    uint64_t size;
     Palette *palette; // of a palette
 } LibraryItem;
 
@@ -25,9 +25,12 @@ typedef struct UserLibrary {
     int count;
 } UserLibrary;
 
-// Lists a library. A damaged bookmark is set aside; a palette that cannot be read is left where it is.
+// Lists a library, and opens no bookmark. A palette that cannot be read is left out, and left where it is.
 bool library_load(LibraryKind kind, UserLibrary *library, Error *error);
 void library_clear(UserLibrary *library);
+
+// A damaged bookmark is set aside.
+bool library_load_thumbnail(const char *file, Image *thumbnail, Error *error);
 
 bool library_path(LibraryKind kind, const char *file, char path[PATH_CAPACITY], Error *error);
 

@@ -150,7 +150,10 @@ static void any_title_names_a_file_on_the_library(void **state)
         assert_ok(library_add_bookmark(&location, thumbnail, titles[i][0], &error), error);
         UserLibrary library = load(LIBRARY_BOOKMARKS, 1);
         assert_string_equal(library.items[0].title, titles[i][1]);
-        assert_memory_equal(library.items[0].thumbnail.rgba, "\1\2\3\xff", 4);
+        Image image;
+        assert_ok(library_load_thumbnail(library.items[0].file, &image, &error), error);
+        assert_memory_equal(image.rgba, "\1\2\3\xff", 4);
+        free(image.rgba);
         assert_ok(library_remove(LIBRARY_BOOKMARKS, library.items[0].file, &error), error);
         library_clear(&library);
     }
@@ -184,6 +187,8 @@ static void a_damaged_bookmark_is_set_aside_and_spares_the_rest(void **state)
     char *bytes = file_read(stored("bookmarks/Whole.png"), 1 << 20, &size, &error);
     assert_ok(bytes && file_write(stored("bookmarks/Cut.png"), bytes, size - 40, &error), error);
     free(bytes);
+    Image image;
+    assert_false(library_load_thumbnail("Cut.png", &image, &error));
     UserLibrary library = load(LIBRARY_BOOKMARKS, 1);
     assert_string_equal(library.items[0].title, "Whole");
     assert_int_equal(platform_path_facts(stored("bookmarks/Cut.png.damaged")).size, size - 40);
