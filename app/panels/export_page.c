@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define POLL_MS 100.0
-
 typedef struct OutputFormat {
     const char *extension;
     int bits;
@@ -23,69 +21,30 @@ static OutputFormat chosen_format(const Panels *panels)
                                                 : picture_formats[values[SETTING_PICTURE_FORMAT]];
 }
 
-static ExportRequest make_request(const Panels *panels)
-{
-    const int *values = panels->settings.values;
-    ExportRequest request = {.location = explorer_location(panels->explorer),
-                             .devices = explorer_devices(panels->explorer),
-                             .fp64 = explorer_fp64(panels->explorer),
-                             .in_background = true};
-    if (panels->exports.kind == EXPORT_VIDEO) {
-        request.width = values[SETTING_VIDEO_WIDTH];
-        request.height = values[SETTING_VIDEO_HEIGHT];
-        request.seconds = values[SETTING_VIDEO_SECONDS];
-        request.fps = values[SETTING_VIDEO_FPS];
-    } else {
-        request.width = values[SETTING_PICTURE_WIDTH];
-        request.height = values[SETTING_PICTURE_HEIGHT];
-        request.samples = values[SETTING_PICTURE_SAMPLES];
-        request.bits = chosen_format(panels).bits;
-    }
-    return request;
-}
-
 void export_start(Panels *panels, const char *path, bool keep_existing)
 {
-    char whole_path[PATH_CAPACITY];
+    const int *values = panels->settings.values;
     bool lacks_extension = !*path_extension(path);
-    SDL_snprintf(whole_path, sizeof whole_path, "%s%s", path,
+    ExportRecord record = {.kind = panels->exports.kind,
+                           .fp64 = explorer_fp64(panels->explorer),
+                           .keep_existing = keep_existing || lacks_extension};
+    SDL_snprintf(record.path, sizeof record.path, "%s%s", path,
                  lacks_extension ? chosen_format(panels).extension : "");
-    ExportRequest request = make_request(panels);
-    request.path = whole_path;
-    request.keep_existing = keep_existing || lacks_extension;
-    Error error;
-    if (panels->exports.job)
-        explorer_say(panels->explorer, true, "another export is under way");
-    else if (!(panels->exports.job = export_job_start(panels->exports.kind, &request, &error)))
-        explorer_say(panels->explorer, true, "%s", error.text);
-    panels_wake_in(panels, 0);
+    if (panels->exports.kind == EXPORT_VIDEO) {
+        record.width = values[SETTING_VIDEO_WIDTH];
+        record.height = values[SETTING_VIDEO_HEIGHT];
+        record.seconds = values[SETTING_VIDEO_SECONDS];
+        record.fps = values[SETTING_VIDEO_FPS];
+    } else {
+        record.width = values[SETTING_PICTURE_WIDTH];
+        record.height = values[SETTING_PICTURE_HEIGHT];
+        record.samples = values[SETTING_PICTURE_SAMPLES];
+        record.bits = chosen_format(panels).bits;
+    }
+    export_begin(panels, &record);
 }
 
-void export_finish(Panels *panels)
-{
-    ExportJob *job = panels->exports.job;
-    if (!job)
-        return;
-    ExportReport report;
-    Error error;
-    panels->exports.job = NULL;
-    if (export_job_finish(job, &report, &error))
-        explorer_say(panels->explorer, false, "Saved %s", report.path);
-    else if (error.kind == ERROR_CANCELLED)
-        explorer_say(panels->explorer, false, "The export was cancelled");
-    else
-        explorer_say(panels->explorer, true, "%s", error.text);
-}
-
-void export_tick(Panels *panels)
-{
-    if (panels->exports.job && !export_job_status(panels->exports.job).is_done)
-        panels_wake_in(panels, POLL_MS);
-    else
-        export_finish(panels);
-}
-
-void export_progress_draw(Panels *panels)
+static void draw_progress_bar(Panels *panels)
 {
     ExportStatus status = export_job_status(panels->exports.job);
     char text[128];
@@ -97,8 +56,63 @@ void export_progress_draw(Panels *panels)
     else if (status.seconds_left >= 0)
         SDL_snprintf(text + length, 64, ", %d:%02d left", left / 60, left % 60);
     gui_progress(status.share, text);
-    if (gui_button("Cancel", GUI_PLAIN, gui_share_of_width(1)))
-        export_job_cancel(panels->exports.job);
+}
+
+void export_progress_draw(Panels *panels)
+{
+    draw_progress_bar(panels);
+    if (gui_button("Stop", GUI_PLAIN, gui_share_of_width(1)))
+        export_stop(panels);
+}
+
+void export_question_draw(Panels *panels)
+{
+    bool quits = panels->page == PAGE_ASK_TO_QUIT;
+    if (!panels->exports.job) {
+        panels_show(panels, PAGE_NONE, false);
+        return;
+    }
+    gui_heading(quits ? "Quit during the export?" : "Stop the export?");
+    draw_progress_bar(panels);
+    gui_paragraph(GUI_DIM, panels->exports.record.name[0]
+                               ? "The finished parts are kept, and the Export panel can resume from them."
+                               : "All of its work will be lost.");
+    bool goes_on = gui_button("Keep exporting", GUI_PRIMARY, gui_share_of_width(2));
+    gui_same_line();
+    bool stops = gui_button(quits ? "Quit" : "Stop", GUI_PLAIN, gui_share_of_width(2));
+    if (stops)
+        export_stop(panels);
+    if (stops && quits)
+        explorer_act(panels->explorer, ACTION_QUIT);
+    if (stops || goes_on)
+        panels_show(panels, PAGE_NONE, false);
+}
+
+static void draw_stopped(Panels *panels)
+{
+    const ExportRecords *records = &panels->exports.records;
+    int shown = 0;
+    for (int i = 0; i < records->count; i++) {
+        const ExportRecord *record = &records->stopped[i];
+        if (panels->exports.job && SDL_strcmp(record->name, panels->exports.record.name) == 0)
+            continue; // the listing is out of date
+        char text[64];
+        SDL_snprintf(text, sizeof text, "%d x %d, stopped at %d%%", record->width, record->height,
+                     record->percent);
+        if (shown++ == 0)
+            gui_heading("Unfinished");
+        gui_paragraph(GUI_TEXT, path_name(record->path));
+        gui_paragraph(GUI_DIM, text);
+        gui_push_id(i);
+        if (gui_button("Resume", GUI_PRIMARY, gui_share_of_width(2)))
+            export_begin(panels, record);
+        gui_same_line();
+        if (gui_button("Discard", GUI_PLAIN, gui_share_of_width(2)))
+            export_discard(panels, record);
+        gui_pop_id();
+    }
+    if (shown > 0)
+        gui_heading("New");
 }
 
 // `width` is followed by the setting for the height.
@@ -157,6 +171,9 @@ static void draw_start(Panels *panels)
 void export_page_draw(Panels *panels)
 {
     ExportKind *kind = &panels->exports.kind;
+    if (panels->page_is_new)
+        export_list_stopped(panels);
+    draw_stopped(panels);
     if (gui_button("Picture", *kind == EXPORT_STILL ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
         *kind = EXPORT_STILL;
     gui_same_line();

@@ -330,7 +330,7 @@ void gui_begin(const GuiWindow *window)
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
     ImGui::Begin(window->id, nullptr, flags);
     ImGui::PopStyleVar();
-    if (window->take_focus && GImGui->NavId == 0)
+    if (window->take_focus && (window->focuses_first || GImGui->NavId == 0))
         ImGui::NavInitWindow(ImGui::GetCurrentWindow(), true);
 }
 

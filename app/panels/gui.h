@@ -65,6 +65,7 @@ typedef struct GuiWindow {
     float max_height;       // 0 is no bound
     float faded;            // 1 is invisible
     bool take_focus;
+    bool focuses_first; // on taking the focus, rather than the widget that had it last
 } GuiWindow;
 
 void gui_begin(const GuiWindow *window);

@@ -69,6 +69,10 @@ void io_queue_close(IoQueue *io_queue, void *context)
         SDL_UnlockMutex(io_queue->lock);
         SDL_WaitThread(io_queue->thread, NULL);
         io_queue_collect(io_queue, context);
+        while (io_queue->waiting) { // posted by those that have just finished
+            run_io_queue(io_queue);
+            io_queue_collect(io_queue, context);
+        }
     }
     SDL_DestroyCond(io_queue->changed);
     SDL_DestroyMutex(io_queue->lock);

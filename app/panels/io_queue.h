@@ -15,7 +15,7 @@ typedef struct IoTask {
 
 IoQueue *io_queue_open(Error *error);
 
-// Runs and finishes those that are left. Accepts NULL.
+// Runs and finishes those that are left, and any that they post. Accepts NULL.
 void io_queue_close(IoQueue *io_queue, void *context);
 
 void io_queue_post(IoQueue *io_queue, IoTask *task);

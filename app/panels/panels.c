@@ -11,6 +11,8 @@
 #define PAGE_WIDTH 372.0f
 #define HELP_WIDTH 520.0f
 
+enum { TAB_COUNT = PAGE_HELP - PAGE_PLACES + 1 };
+
 extern const EmbeddedFiles icon_files;
 
 static const struct {
@@ -24,6 +26,8 @@ static const struct {
     [PAGE_EXPORT] = {"Export", ACTION_EXPORT, export_page_draw},
     [PAGE_SETTINGS] = {"Settings", ACTION_SETTINGS, settings_page_draw},
     [PAGE_HELP] = {"Help", ACTION_HELP, help_page_draw},
+    [PAGE_ASK_TO_STOP] = {"Stop?", ACTION_NONE, export_question_draw},
+    [PAGE_ASK_TO_QUIT] = {"Quit?", ACTION_NONE, export_question_draw},
 };
 
 bool panels_last_location(Location *location)
@@ -66,6 +70,7 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
         panels->font[0] = '\0';
     set_icon(window);
     settings_apply(panels);
+    export_list_stopped(panels);
     if (!panels->settings.values[SETTING_GREETED])
         toasts_add(panels, "Drag to pan, scroll to zoom, or hold Space to fly. F1 lists the controls.",
                    false);
@@ -80,10 +85,12 @@ void panels_close(Panels *panels)
     panels->is_closing = true;
     SDL_RemoveTimer(panels->timer);
     dialog_close(panels->dialog);
-    if (panels->exports.job)
-        export_job_cancel(panels->exports.job);
-    persistence_close(panels);
-    export_finish(panels);
+    export_stop(panels);
+    if (panels->persistence.io_queue) {
+        persistence_save(panels); // first, as the export may be slow to end
+        export_finish(panels);
+        persistence_close(panels);
+    }
     for (int i = 0; i < GALLERY_MAX_PLACES; i++)
         thumbnail_clear(&panels->places.thumbnails[i]);
     thumbnail_cache_clear(&panels->places.bookmark_thumbnails);
@@ -129,6 +136,11 @@ static void toggle_focus(Panels *panels)
     }
 }
 
+static bool export_is_worth_a_question(const Panels *panels)
+{
+    return export_has_worked_long(panels) && !panels->exports.is_cancelled;
+}
+
 // One press stops one thing: what moves or searches, or else a panel, an export or the computing. So closing
 // a panel never costs an export.
 static void cancel(Panels *panels)
@@ -136,17 +148,31 @@ static void cancel(Panels *panels)
     bool shows_page = panels->page != PAGE_NONE && !panels->hidden;
     if (explorer_stop_activity(panels->explorer))
         return;
-    if (panels->exports.job && (!shows_page || panels->page == PAGE_EXPORT))
-        export_job_cancel(panels->exports.job);
-    else if (shows_page)
+    if (shows_page)
         panels_show(panels, PAGE_NONE, false);
+    else if (export_is_worth_a_question(panels))
+        panels_show(panels, PAGE_ASK_TO_STOP, true);
+    else if (export_is_under_way(panels))
+        export_stop(panels);
     else
         explorer_pause(panels->explorer);
 }
 
+// Asking to quit again answers the question.
+static void quit(Panels *panels)
+{
+    if (!export_is_worth_a_question(panels) || (panels->page == PAGE_ASK_TO_QUIT && !panels->hidden)) {
+        explorer_act(panels->explorer, ACTION_QUIT);
+        return;
+    }
+    if (SDL_GetWindowFlags(panels->window) & SDL_WINDOW_MINIMIZED)
+        SDL_RestoreWindow(panels->window);
+    panels_show(panels, PAGE_ASK_TO_QUIT, true);
+}
+
 void panels_act(Panels *panels, Action action)
 {
-    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++)
+    for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
         if (pages[page].action == action) {
             toggle_page(panels, page, true);
             return;
@@ -154,6 +180,9 @@ void panels_act(Panels *panels, Action action)
     switch (action) {
     case ACTION_CANCEL:
         cancel(panels);
+        break;
+    case ACTION_QUIT:
+        quit(panels);
         break;
     case ACTION_TOGGLE_PANELS:
         panels->hidden = !panels->hidden;
@@ -204,13 +233,13 @@ static float draw_toolbar(Panels *panels, float width)
     gui_begin(&(GuiWindow){"toolbar", GUI_BAR, panels->width - PANEL_MARGIN, PANEL_MARGIN, .pivot_x = 1,
                            .width = width});
     float spare = 0;
-    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++)
-        spare += gui_share_of_width(PAGE_COUNT - 1) - gui_text_width(pages[page].title);
-    for (Page page = PAGE_PLACES; page < PAGE_COUNT; page++) {
+    for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
+        spare += gui_share_of_width(TAB_COUNT) - gui_text_width(pages[page].title);
+    for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++) {
         if (page != PAGE_PLACES)
             gui_same_line();
         if (gui_button(pages[page].title, page == panels->page ? GUI_CHOSEN_TAB : GUI_TAB,
-                       gui_text_width(pages[page].title) + spare / (PAGE_COUNT - 1)))
+                       gui_text_width(pages[page].title) + spare / TAB_COUNT))
             toggle_page(panels, page, false);
         show_key(pages[page].action);
     }
@@ -221,10 +250,12 @@ static float draw_toolbar(Panels *panels, float width)
 static void draw_page(Panels *panels, float width, float top, float bottom)
 {
     Page page = panels->page;
+    bool offers_to_resume = page == PAGE_EXPORT && panels->exports.records.count > 0;
     if (page != PAGE_NONE) {
         gui_begin(&(GuiWindow){pages[page].title, GUI_PAGE, panels->width - PANEL_MARGIN, top, .pivot_x = 1,
                                .width = width, .max_height = fmaxf(bottom - top, 40),
-                               .take_focus = panels->takes_focus});
+                               .take_focus = panels->takes_focus,
+                               .focuses_first = page > PAGE_HELP || offers_to_resume});
         panels->takes_focus = false;
         pages[page].draw(panels);
         panels->page_is_new &= panels->page != page;

@@ -13,7 +13,7 @@ bool panels_last_location(Location *location);
 // The window's OpenGL context must be current, here and in the calls below.
 Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error);
 
-// Stores the view and the settings, and cancels any export. Accepts NULL.
+// Stores the view and the settings, and stops any export. Accepts NULL.
 void panels_close(Panels *panels);
 
 // True if the event was meant for the panels alone.

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "app/panels/event_routing.h"
+#include "app/panels/export_records.h"
 #include "app/panels/gallery.h"
 #include "app/panels/gui.h"
 #include "app/panels/io_queue.h"
 #include "app/panels/panels.h"
 #include "app/panels/settings_files.h"
 #include "app/panels/thumbnails.h"
-#include "render/export/background_export.h"
 
 #include <SDL_timer.h>
 
@@ -22,6 +22,8 @@ typedef enum Page {
     PAGE_EXPORT,
     PAGE_SETTINGS,
     PAGE_HELP,
+    PAGE_ASK_TO_STOP, // these two have no tab
+    PAGE_ASK_TO_QUIT,
     PAGE_COUNT,
 } Page;
 
@@ -62,10 +64,19 @@ typedef struct ColourPage {
     double paused_speed; // of cycling, while it is off
 } ColourPage;
 
-typedef struct ExportPage {
-    ExportKind kind;
+typedef struct ExportRun {
+    ExportKind kind; // that the page shows
     ExportJob *job;
-} ExportPage;
+    ExportRecord record; // the job's
+    bool is_starting;    // its record is being written or read, and the job follows
+    bool is_resumed, is_cancelled;
+    double started_ms;
+
+    ExportRecords records;
+    int pending_listings;
+    double listed_ms;
+    bool has_offered; // the user has been told that there is one to resume
+} ExportRun;
 
 typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING } DialogPurpose;
 
@@ -103,7 +114,7 @@ struct Panels {
     PlacesPage places;
     GoToPage go_to;
     ColourPage colour;
-    ExportPage exports;
+    ExportRun exports;
 };
 
 static inline void panels_wake_in(Panels *panels, double ms)
@@ -123,6 +134,7 @@ void zoom_describe(Magnitude zoom, char *text, size_t capacity);
 
 // persistence.c
 bool persistence_open(Panels *panels, Error *error);
+void persistence_save(Panels *panels); // the settings and the view, if they have changed
 void persistence_close(Panels *panels);
 void persistence_tick(Panels *panels); // stores what has changed, now and then
 void persistence_load_library(Panels *panels, LibraryKind kind);
@@ -160,9 +172,18 @@ void edit_srgb(const char *label, Srgb *colour);
 
 // export_page.c
 void export_start(Panels *panels, const char *path, bool keep_existing);
+void export_progress_draw(Panels *panels);
+void export_question_draw(Panels *panels);
+
+// export_run.c
+void export_begin(Panels *panels, const ExportRecord *record); // resumes one that has a name
+bool export_is_under_way(const Panels *panels);
+bool export_has_worked_long(const Panels *panels); // more than a few seconds
+void export_stop(Panels *panels);
 void export_tick(Panels *panels);
 void export_finish(Panels *panels); // waits for the job, if there is one
-void export_progress_draw(Panels *panels);
+void export_list_stopped(Panels *panels);
+void export_discard(Panels *panels, const ExportRecord *record);
 
 // settings_page.c
 void settings_apply(Panels *panels);

@@ -108,7 +108,7 @@ static bool view_changed(const Panels *panels)
              colouring_equal(&now->colouring, &kept->colouring));
 }
 
-static void save_changes(Panels *panels)
+void persistence_save(Panels *panels)
 {
     Persistence *persistence = &panels->persistence;
     FileTask *task = settings_changed(panels) ? new_task(panels, save_settings) : NULL;
@@ -142,9 +142,6 @@ bool persistence_open(Panels *panels, Error *error)
 void persistence_close(Panels *panels)
 {
     Persistence *persistence = &panels->persistence;
-    if (!persistence->io_queue)
-        return;
-    save_changes(panels);
     io_queue_close(persistence->io_queue, panels);
     location_clear(&persistence->view);
     for (int kind = 0; kind < LIBRARY_KINDS; kind++)
@@ -163,7 +160,7 @@ void persistence_tick(Panels *panels)
     if (wait > 0)
         panels_wake_in(panels, wait);
     else
-        save_changes(panels);
+        persistence_save(panels);
 }
 
 void persistence_load_library(Panels *panels, LibraryKind kind)

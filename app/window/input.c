@@ -230,7 +230,7 @@ void input_event(Input *input, SDL_Event *event)
         end_drop(input);
         break;
     case SDL_QUIT:
-        explorer->quitting = true;
+        panels_act(input->panels, ACTION_QUIT);
         break;
     default:
         break;

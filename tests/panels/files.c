@@ -1,6 +1,7 @@
 // What the panels store: settings, the last view, bookmarks and palettes, under damage and races.
 //
 // Run with the argument "writer", it stores things without end, to be raced and killed.
+#include "app/panels/export_records.h"
 #include "app/panels/gallery.h"
 #include "app/panels/settings_files.h"
 #include "app/panels/user_library.h"
@@ -209,6 +210,40 @@ static void a_saved_palette_comes_back_exactly(void **state)
     library_clear(&library);
 }
 
+static void an_export_record_is_its_owners_until_it_stops(void **state)
+{
+    (void)state;
+    static ExportRecords records;
+    static ExportRecord record = {.path = " a\nb: %s.png ", .width = 7, .percent = 34};
+    char work_folder[PATH_CAPACITY];
+    assert_ok(export_record_create(&record, &location, &error) &&
+                  export_record_claim(&record, &location, work_folder, &error),
+              error);
+    export_records_list(&records);
+    assert_true(records.count == 0 && records.some_are_running);
+    assert_false(export_record_claim(&record, &location, work_folder, &error));
+
+    record.is_running = false;
+    assert_ok(export_record_save(&record, &error) && folder_make(stored("exports/newer"), &error), error);
+    store("exports/newer/request.txt", "MandelscopeExport: 2\nPath: a.png");
+    export_records_list(&records);
+    assert_int_equal(records.count, 1);
+    assert_memory_equal(&records.stopped[0], &record, sizeof record);
+    assert_non_null(strstr(last_notice, "newer"));
+}
+
+static void recorded_frames_never_take_the_name_of_earlier_ones(void **state)
+{
+    (void)state;
+    store("zoom-00000.png", "");
+    store("zoom-2-00007.png", "");
+    store("zoom-3-notes.png", "");
+    ExportRecord record = {.kind = EXPORT_VIDEO};
+    SDL_strlcpy(record.path, stored("zoom.png"), sizeof record.path);
+    assert_ok(export_record_create(&record, &location, &error), error);
+    assert_string_equal(record.path, stored("zoom-3.png"));
+}
+
 // Says "." after each round.
 static int write_without_end(void)
 {
@@ -317,6 +352,8 @@ int main(int count, char **arguments)
         cmocka_unit_test_setup(no_bookmark_replaces_another, fresh_folder),
         cmocka_unit_test_setup(a_damaged_bookmark_is_set_aside_and_spares_the_rest, fresh_folder),
         cmocka_unit_test_setup(a_saved_palette_comes_back_exactly, fresh_folder),
+        cmocka_unit_test_setup(an_export_record_is_its_owners_until_it_stops, fresh_folder),
+        cmocka_unit_test_setup(recorded_frames_never_take_the_name_of_earlier_ones, fresh_folder),
         cmocka_unit_test_setup(racing_and_killed_writers_damage_nothing, fresh_folder),
         cmocka_unit_test_setup(the_first_formats_files_still_open, fresh_folder),
         cmocka_unit_test_setup(every_place_in_the_gallery_opens, fresh_folder),
