@@ -7,6 +7,9 @@ if(UNIX AND NOT APPLE)
 
   add_unit_test(panels window.c)
   target_link_libraries(test_panels PRIVATE window_test_support x_server)
+  foreach(watched IN ITEMS gui_begin_frame gui_text gui_paragraph gui_slider image_decode)
+    target_link_options(test_panels PRIVATE LINKER:--wrap=${watched})
+  endforeach()
   # Mesa and D-Bus keep memory until the process ends.
   set_tests_properties(panels PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -1,12 +1,12 @@
 // The panels in the real window, under Xvfb, with input that xdotool sends through the X server.
-#include "app/panels/gallery.h"
-#include "app/panels/settings_files.h"
-#include "app/panels/user_library.h"
+#include "app/panels/panels_state.h"
 #include "render/base/clock.h"
+#include "render/base/log.h"
 #include "render/formats/view_text.h"
 #include "tests/panels/x_server.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
+#include "tests/wrap.h"
 
 #include <SDL_clipboard.h>
 #include <string.h>
@@ -17,6 +17,50 @@ enum { WIDTH = 400, HEIGHT = 300, SKIPPED = 77, PATIENCE_MS = 120000 };
 static Explorer *explorer;
 static Location *shown;
 static Error error;
+
+// What the panels draw and decode is watched by the linker's --wrap.
+static char drawn[8192]; // the last frame's text, and its sliders' labels and values
+static SDL_atomic_t images_decoded;
+
+static void note_drawn(const char *text)
+{
+    SDL_strlcat(drawn, text, sizeof drawn);
+    SDL_strlcat(drawn, "\n", sizeof drawn);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+WRAP(void, gui_begin_frame, (const GuiScreen *screen))
+{
+    drawn[0] = '\0';
+    __real_gui_begin_frame(screen);
+}
+
+WRAP(void, gui_text, (uint32_t colour, const char *text))
+{
+    note_drawn(text);
+    __real_gui_text(colour, text);
+}
+
+WRAP(void, gui_paragraph, (uint32_t colour, const char *text))
+{
+    note_drawn(text);
+    __real_gui_paragraph(colour, text);
+}
+
+WRAP(bool, gui_slider, (const char *label, double *value, GuiRange range))
+{
+    char text[128];
+    snprintf(text, sizeof text, "%s %.2f", label, *value);
+    note_drawn(text);
+    return __real_gui_slider(label, value, range);
+}
+
+WRAP(bool, image_decode, (const void *png, size_t size, Image *image, Error *failure))
+{
+    SDL_AtomicAdd(&images_decoded, 1);
+    return __real_image_decode(png, size, image, failure);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 // Until the panels have used up their input; the picture may still be on its way.
 static void run_frames(void)
@@ -45,6 +89,10 @@ static void wait_for_message(const char *start)
         driver_frame();
     }
 }
+
+#define wait_until(condition)                                                    \
+    for (double began = clock_ms(); !(condition); SDL_Delay(10), driver_frame()) \
+    assert_true(clock_ms() - began < PATIENCE_MS)
 
 static void open_window(void)
 {
@@ -238,9 +286,184 @@ static void an_export_matches_the_window_and_esc_cancels_one(void **state)
     run_frames();
 
     keys("Home Down Down Return 9 0 0 0 0 Tab 9 0 0 0 0 Return End Up Left Return");
+    wait_until(driver_window->panels->exports.job);
+    keys("Escape");
+    assert_non_null(driver_window->panels->exports.job);
+    driver_window->panels->exports.started_ms =
+        INFINITY; // however slow this machine is, it has only just begun
     keys("Escape");
     wait_for_message("The export was cancelled");
+    driver_close();
     assert_int_equal(count_folder_entries(scratch_path("captures")), 2);
+    assert_int_equal(count_folder_entries(scratch_path("settings/exports")), 0);
+}
+
+// Starts one that would take hours, and that has worked for a while.
+static void start_long_export(void)
+{
+    Panels *panels = driver_window->panels;
+    panels->settings.values[SETTING_PICTURE_WIDTH] = 500;
+    panels->settings.values[SETTING_PICTURE_HEIGHT] = 1000000;
+    assert_ok(folder_make(scratch_path("captures"), &error), error);
+    export_start(panels, scratch_path("captures/long.png"), true);
+    wait_until(panels->exports.job);
+    panels->exports.started_ms -= 10000;
+}
+
+static void esc_and_quitting_ask_before_they_end_a_long_export(void **state)
+{
+    (void)state;
+    Panels *panels = driver_window->panels;
+    start_long_export();
+    keys("ctrl+e Escape");
+    assert_int_equal(panels->page, PAGE_NONE);
+    keys("Escape");
+    assert_int_equal(panels->page, PAGE_ASK_TO_STOP);
+    keys("Right Escape");
+    keys("Escape Return"); // the first answer is always to go on
+    keys("ctrl+q");
+    assert_int_equal(panels->page, PAGE_ASK_TO_QUIT);
+    keys("Return");
+    assert_int_equal(SDL_PushEvent(&(SDL_Event){.type = SDL_QUIT}), 1);
+    run_frames();
+    assert_int_equal(panels->page, PAGE_ASK_TO_QUIT);
+    assert_false(explorer->quitting || panels->exports.is_cancelled);
+
+    keys("Escape Escape Right Return");
+    wait_for_message("The export was stopped");
+    wait_until(panels->exports.records.count == 1);
+    assert_int_equal(count_folder_entries(scratch_path("captures")), 0);
+    keys("ctrl+e Right Return"); // Discard
+    wait_until(panels->exports.records.count == 0);
+    assert_int_equal(count_folder_entries(scratch_path("settings/exports")), 0);
+
+    start_long_export();
+    keys("ctrl+q Right Return");
+    assert_true(explorer->quitting);
+}
+
+static void note_resumed(void *was_resumed, const char *text)
+{
+    if (strstr(text, "parts are finished"))
+        SDL_AtomicSet(was_resumed, 1);
+}
+
+static bool count_part(void *count, const char *name)
+{
+    *(int *)count += path_has_extension(name, ".part") && !strstr(name, "mandelscope-part-");
+    return true;
+}
+
+static int count_parts(const ExportRecord *record)
+{
+    char name[128];
+    int count = 0;
+    SDL_snprintf(name, sizeof name, "settings/exports/%s/parts", record->name);
+    platform_list_folder(scratch_path(name), count_part, &count);
+    return count;
+}
+
+static void an_export_resumes_from_its_parts_after_a_restart(void **state)
+{
+    (void)state;
+    static SDL_atomic_t was_resumed;
+    Panels *panels = driver_window->panels;
+    start_long_export();
+    wait_until(count_parts(&panels->exports.record) > 0);
+    driver_close();
+    assert_int_equal(count_folder_entries(scratch_path("captures")), 0);
+
+    open_window();
+    panels = driver_window->panels;
+    wait_until(strstr(drawn, "Ctrl+E to resume"));
+    log_listen(note_resumed, &was_resumed);
+    keys("p ctrl+e Return"); // the window's colours are no longer the export's
+    wait_until(SDL_AtomicGet(&was_resumed));
+    assert_string_equal(path_name(panels->exports.record.path), "long.png");
+}
+
+// A crash leaves a record that says it is running, as another window's does.
+static void a_crashed_export_is_offered_and_finishes(void **state)
+{
+    (void)state;
+    Panels *panels = driver_window->panels;
+    char window[PATH_CAPACITY];
+    SDL_strlcpy(window, driver_screenshot(explorer), sizeof window);
+    ExportRecord record = {.width = WIDTH, .height = HEIGHT, .samples = 1, .is_running = true};
+    SDL_strlcpy(record.path, scratch_path("captures/crashed.png"), sizeof record.path);
+    assert_ok(export_record_create(&record, shown, &error) && export_record_save(&record, &error), error);
+    keys("p ctrl+e");
+    wait_until(panels->exports.records.count == 1);
+    explorer_say(explorer, false, "Ready");
+    keys("Home Left Return");
+    wait_for_message("Saved ");
+    assert_true(agreement_of_files(window, record.path) > 0.99);
+    driver_close();
+    assert_int_equal(count_folder_entries(scratch_path("settings/exports")), 0);
+}
+
+static void the_cost_of_bookmarks_follows_what_is_on_the_screen(void **state)
+{
+    (void)state;
+    enum { MANY = 2000 };
+    Panels *panels = driver_window->panels;
+    keys("ctrl+d");
+    wait_for_message("Bookmarked");
+    size_t size = 0;
+    char *png = file_read(scratch_path("settings/bookmarks/View (8.0).png"), 1 << 20, &size, &error);
+    assert_ok(png, error);
+    for (int i = 0; i < MANY; i++) {
+        char name[64];
+        SDL_snprintf(name, sizeof name, "settings/bookmarks/%d.png", i);
+        FILE *file = platform_open(scratch_path(name), "wb");
+        assert_true(file && fwrite(png, size, 1, file) == 1 && fclose(file) == 0);
+    }
+    free(png);
+    SDL_AtomicSet(&images_decoded, 0);
+    explorer_say(explorer, false, "Ready");
+    keys("ctrl+d");
+    wait_for_message("Bookmarked");
+    assert_int_equal(SDL_AtomicGet(&images_decoded), 0);
+
+    panels->places.shows_bookmarks = true;
+    keys("b ctrl+d");
+    wait_until(panels->persistence.libraries[LIBRARY_BOOKMARKS].count == MANY + 3);
+    keys("End");
+    const ThumbnailCache *cache = &panels->places.bookmark_thumbnails;
+    wait_until(cache->loading == 0 && cache->slots[0].image.texture);
+    assert_in_range(SDL_AtomicGet(&images_decoded), 2, 20);
+}
+
+static void the_panels_tell_a_files_limit_and_density(void **state)
+{
+    (void)state;
+    explorer_paste(explorer,
+                   "Re: 0\nIm: 1\nZoom: 100\nIterations: 1234\nIterDiv: 18\nColors: 9,9,9,0,0,128,\n");
+    driver_settle(explorer);
+    keys("c");
+    assert_non_null(strstr(drawn, "Saved limit\n1,234\n"));
+    assert_non_null(strstr(drawn, "Density 0.00\nThat is 5.43e-05, imported"));
+    keys("g 1 Return");
+    driver_settle(explorer);
+    assert_non_null(strstr(drawn, "Auto limit\n"));
+    keys("c");
+    assert_non_null(strstr(drawn, "Density 1.00\n"));
+    assert_int_equal(shown->colouring.mapping, MAPPING_AUTO);
+}
+
+static void an_error_goes_with_the_next_success_and_not_with_a_notice(void **state)
+{
+    (void)state;
+    for (int success = 0; success < 2; success++) {
+        explorer_say(explorer, true, "It failed");
+        driver_frame();
+        log_notice("notice %d", success);
+        driver_frame();
+        assert_non_null(strstr(drawn, "It failed"));
+        panels_act(driver_window->panels, success ? ACTION_COPY : ACTION_HOME);
+        driver_frame();
+        assert_null(strstr(drawn, "It failed"));
+    }
 }
 
 // A script stands in for zenity, and accepts the path that is suggested to it.
@@ -301,6 +524,12 @@ int main(int count, char **arguments)
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
+        panel_test(esc_and_quitting_ask_before_they_end_a_long_export),
+        panel_test(an_export_resumes_from_its_parts_after_a_restart),
+        panel_test(a_crashed_export_is_offered_and_finishes),
+        panel_test(the_cost_of_bookmarks_follows_what_is_on_the_screen),
+        panel_test(the_panels_tell_a_files_limit_and_density),
+        panel_test(an_error_goes_with_the_next_success_and_not_with_a_notice),
         panel_test(the_save_dialog_starts_in_the_capture_folder),
         panel_test(cycling_turns_the_palette_until_it_is_stopped),
         panel_test(every_panel_draws_in_one_pixel),

@@ -1,9 +1,11 @@
 // The real window on the CPU, under Xvfb, with input that xdotool sends through the X server.
+#include "app/panels/panels_state.h"
 #include "render/base/clock.h"
 #include "render/base/log.h"
 #include "tests/panels/x_server.h"
 #include "tests/scratch.h"
 #include "tests/window/driver.h"
+#include "tests/window/random_input.h"
 #include "tests/wrap.h"
 
 #include <SDL_clipboard.h>
@@ -36,6 +38,18 @@ WRAP(bool, planes_create,
                ? error_no_memory(error, "samples")
                : __real_planes_create(queue, count, features, kind, planes, error);
 }
+
+// OpenGL reports `gl_fault` to as many checks as `gl_faults` says. A check reads until there is no error.
+static GLenum gl_fault;
+static int gl_faults;
+
+WRAP(GLenum, glGetError, (void))
+{
+    static bool has_reported;
+    has_reported = !has_reported && gl_faults > 0;
+    gl_faults -= has_reported;
+    return has_reported ? gl_fault : __real_glGetError();
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 // With no window manager the window stays in the screen's corner, so that their coordinates are the same.
@@ -60,6 +74,7 @@ static void open_settled(LocationEdit edit)
 static int close_window(void **state)
 {
     (void)state;
+    gl_faults = 0;
     driver_close();
     explorer = NULL;
     return 0;
@@ -446,6 +461,196 @@ static void any_run_of_actions_settles_on_renders_picture(void **state)
     }
 }
 
+static bool send_every_key(void *context, const Progress *progress, Error *error)
+{
+    (void)progress;
+    RandomInput *input = context;
+    bool ok = true;
+    while (ok && input->passes == 0) {
+        char *line = random_input_next(input, error);
+        ok = line && xdotool_run(line, NULL, 0, error);
+        free(line);
+    }
+    return ok;
+}
+
+// The input comes from another thread, so that it waits for no frame.
+static void every_key_and_panel_at_real_speed_leaves_the_window_sound(void **state)
+{
+    (void)state;
+    Error error;
+    assert_ok(folder_make(scratch_path("settings"), &error), error);
+    scratch_file("settings/settings.txt", RANDOM_INPUT_SETTINGS);
+    ExplorerOptions large = options;
+    large.width = 480;
+    large.height = 360;
+    open_with(large, AT_I("1e25"));
+    panels_act(driver_window->panels, ACTION_TOGGLE_PANELS);
+    unsigned gl_errors = gl_error_count();
+    RandomInput input = {.seed = 2, .width = large.width, .height = large.height};
+    Task sender = {0};
+    task_start(&sender, "input", send_every_key, &input, false);
+    bool ok = true;
+    while (ok && !task_is_done(&sender)) {
+        ok = main_window_frame(driver_window, &error);
+        main_window_wait(driver_window);
+    }
+    assert_ok(task_finish(&sender, &error) && ok, error);
+    do
+        driver_frame();
+    while (driver_window->panels->input.count > 0);
+    assert_false(explorer->quitting);
+    assert_int_equal(gl_error_count(), gl_errors);
+
+    Location valley;
+    location_make(&valley, VALLEY);
+    explorer_go_to(explorer, &valley);
+    location_clear(&valley);
+    explorer_set_preferences(explorer, (ExplorerPreferences){2, 1});
+    driver_settle(explorer);
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.005);
+    close_window(NULL);
+    assert_true(platform_remove(scratch_path("settings/settings.txt")));
+}
+
+static void closing_a_canvas_under_the_panels_causes_no_gl_error(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    act("key Tab i");
+    unsigned gl_errors = gl_error_count();
+    Error error;
+    assert_ok(explorer_draw(explorer, &error), error);
+    canvas_close(explorer->inset.canvas);
+    explorer->inset.canvas = NULL;
+    explorer->inset.is_wanted = false;
+    panels_draw(driver_window->panels);
+    assert_ok(gl_check("drawing the panels", &error), error);
+    act("key i i i");
+    assert_true(explorer->inset.canvas->status.complete);
+    assert_int_equal(gl_error_count(), gl_errors);
+}
+
+static void no_gl_error_ends_the_window_or_loses_the_view(void **state)
+{
+    (void)state;
+    open_settled(AT_I("1e30"));
+    const GLenum faults[] = {GL_INVALID_VALUE, GL_OUT_OF_MEMORY};
+    for (size_t i = 0; i < SDL_arraysize(faults); i++) {
+        gl_fault = faults[i];
+        gl_faults = 1;
+        act("click 4");
+        assert_int_equal(gl_faults, 0);
+        assert_true(explorer->status.complete);
+    }
+    glEnable(0); // a real one
+    driver_settle(explorer);
+
+    // Memory that stays short makes it wait for the user.
+    for (int lost = explorer->canvases_lost; explorer->canvases_lost < 2; lost = explorer->canvases_lost) {
+        Error error;
+        gl_faults = 0;
+        while (!explorer->canvas->status.is_current)
+            assert_ok(explorer_update(explorer, 0, &error), error);
+        explorer->canvases_lost = lost;
+        gl_faults = 1;
+        assert_ok(explorer_update(explorer, 0, &error), error);
+        assert_int_equal(explorer->canvases_lost, lost + 1);
+    }
+    driver_settle(explorer);
+    assert_true(explorer->status.message_is_error && explorer->navigation.paused);
+    act("click 4");
+    assert_near(depth(), 30 * log2(10) + 1.5, 1e-9);
+    assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
+}
+
+static void waiting_in_an_idle_window_comes_to_an_end(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    while (main_window_wait(driver_window))
+        driver_frame();
+    assert_true(explorer_is_idle(explorer));
+}
+
+static void dropped_text_is_read_as_a_whole(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    const char *lines[] = {"Re: -1.25", "Im: 0.125", "Zoom: 64"};
+    for (size_t i = 0; i < SDL_arraysize(lines); i++) {
+        SDL_Event drop = {.drop = {.type = SDL_DROPTEXT, .file = SDL_strdup(lines[i])}};
+        assert_int_equal(SDL_PushEvent(&drop), 1);
+        driver_frame();
+        assert_false(explorer->status.message_is_error);
+    }
+    assert_int_equal(SDL_PushEvent(&(SDL_Event){.type = SDL_DROPCOMPLETE}), 1);
+    driver_settle(explorer);
+    assert_near(mpfr_get_d(explorer->navigation.location.view.re, MPFR_RNDN), -1.25, 0);
+    assert_near(mpfr_get_d(explorer->navigation.location.view.im, MPFR_RNDN), 0.125, 0);
+    assert_near(depth(), 6, 1e-9);
+}
+
+static void each_limit_of_zoom_is_announced(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){.zoom = "0.5"});
+    act("click 5");
+    assert_null(strstr(explorer->status.message, "limit"));
+    act("click --repeat 3 5");
+    act("key minus");
+    assert_non_null(strstr(explorer->status.message, "limit of zooming out"));
+
+    explorer_paste(explorer, "Re: 1\nIm: 0\nZoom: 1E10000000\n");
+    x_server_send("key plus");
+    do
+        driver_frame();
+    while (!explorer->navigation.velocity.at_rest);
+    assert_string_equal(explorer->status.message, "This is the limit of zoom, 1e10000000.");
+}
+
+// As Kalles Fraktaler writes it for a place with a million iterations.
+#define IMPORTED                                                                \
+    "Re: 0\nIm: 1\nZoom: 1E30\nIterations: 5000\nIterDiv: 18\nColorMethod: 0\n" \
+    "Colors: 255,255,255,0,0,128,0,128,255,0,0,0,\n"
+
+static void go_to_imported(void)
+{
+    explorer_paste(explorer, IMPORTED);
+    driver_settle(explorer);
+    assert_int_equal(explorer->navigation.location.colouring.mapping, MAPPING_LINEAR);
+}
+
+static void an_imported_mapping_stays_at_its_place(void **state)
+{
+    (void)state;
+    open_settled(VALLEY);
+    const Colouring *colouring = &explorer->navigation.location.colouring;
+    const char *const ways[][2] = {{"key Home", "key BackSpace"}, {"key j", "key j"}};
+    go_to_imported();
+    for (size_t i = 0; i < SDL_arraysize(ways); i++) {
+        act(ways[i][0]);
+        assert_int_equal(colouring->mapping, MAPPING_AUTO);
+        assert_int_equal(colouring->palette.stop_count, 4);
+        act(ways[i][1]);
+        assert_near(colouring->density, 1.0 / (18 * 1024), 1e-15);
+    }
+    explorer_open_file(explorer, scratch_file("two.map", "0 0 0\n255 255 255\n"));
+    act("click --repeat 4 --delay 1 5");
+    assert_near(colouring->density, 1.0 / (18 * 1024), 1e-15);
+
+    explorer_open_file(explorer, scratch_file("plain.kfr", "Re: -1\nIm: 0.3\nZoom: 8\n"));
+    driver_settle(explorer);
+    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+    go_to_imported();
+    explorer_paste(explorer, "Re: -1\nIm: 0.3\nZoom: 8\n");
+    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+    go_to_imported();
+    act("click --repeat 190 --delay 0 5");
+    driver_settle(explorer);
+    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+}
+
 // Runs a dive in the program, and returns its sharpness.
 static double dive_sharpness(const char *doublings, const char *speed, const char *seconds)
 {
@@ -495,6 +700,13 @@ int main(int argc, char **argv)
         window_test(letter_keys_work_on_a_cyrillic_keyboard),
         window_test(notices_that_come_together_are_all_shown),
         window_test(any_run_of_actions_settles_on_renders_picture),
+        window_test(every_key_and_panel_at_real_speed_leaves_the_window_sound),
+        window_test(closing_a_canvas_under_the_panels_causes_no_gl_error),
+        window_test(no_gl_error_ends_the_window_or_loses_the_view),
+        window_test(waiting_in_an_idle_window_comes_to_an_end),
+        window_test(dropped_text_is_read_as_a_whole),
+        window_test(each_limit_of_zoom_is_announced),
+        window_test(an_imported_mapping_stays_at_its_place),
         window_test(the_dive_benchmark_tells_sharp_frames_from_blurred),
         window_test(synchronous_running_gives_the_same_picture),
         window_test(a_screenshot_that_cannot_be_saved_says_so),
