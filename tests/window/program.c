@@ -66,7 +66,8 @@ static bool has_window(const void *program)
 bool program_start(Program *program, const char *path, const char *arguments, Error *error)
 {
     scratch_file("zenity", ZENITY);
-    const char *words[] = {"/bin/sh", "-c", LAUNCHER, path, scratch_folder(), arguments, NULL};
+    const char *launcher = LAUNCHER;
+    const char *words[] = {"/bin/sh", "-c", launcher, path, scratch_folder(), arguments, NULL};
     *program = (Program){.child = child_start(words, CHILD_OUTPUT, error)};
     if (!program->child)
         return false;

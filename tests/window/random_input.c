@@ -8,7 +8,7 @@ enum { BOUND_KEYS_A_LINE = 6, PANEL_WIDTH = 372, TOOLBAR_Y = 28 };
 
 static int below(RandomInput *input, int bound)
 {
-    return (int)(random_bits(&input->seed) % (uint64_t)bound);
+    return (int)random_between(&input->seed, 0, bound);
 }
 
 #define one_of(input, choices) (choices)[below(input, (int)SDL_arraysize(choices))]
