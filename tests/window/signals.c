@@ -43,6 +43,8 @@ static void a_signal_closes_a_busy_window_and_keeps_the_view(void **state)
     static const char *const signals[] = {"HUP", "TERM", "INT"};
     for (size_t i = 0; i < SDL_arraysize(signals); i++) {
         assert_ok(program_start(&program, PROGRAM, "--size 200x150 --devices cpu --zoom 8", &error), error);
+        // Keys that wait for the first frame would get the modifiers that are down by then.
+        assert_true(program_wait_until(&program, exists, "settings/last-view.kfr"));
         x_server_send("key y p ctrl+d");
         assert_true(program_wait_until(&program, has_entries, "settings/bookmarks"));
         assert_ends_with_palette(signals[i], 1);
