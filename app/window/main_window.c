@@ -1,11 +1,12 @@
 #include "app/window/main_window.h"
 
 #include "render/base/clock.h"
+#include "render/base/log.h"
 
 #include <stdlib.h>
 
 #define LONGEST_STEP_SECONDS 1 // a longer stall, as at a breakpoint, does not fling the view away
-enum { FRAMES_AFTER_EVENT = 3 };
+enum { FRAMES_AFTER_EVENT = 3, LONGEST_WAIT_MS = 250 };
 
 MainWindow *main_window_open(const ExplorerOptions *options, const Location *location, Error *error)
 {
@@ -31,20 +32,24 @@ void main_window_close(MainWindow *window)
 {
     if (!window)
         return;
+    input_clear(&window->input);
     panels_close(window->panels);
     explorer_close(window->explorer);
     free(window);
 }
 
-static bool draw(MainWindow *window, Error *error)
+// The next frame draws everything again, so no failure here ends the program.
+static void draw(MainWindow *window)
 {
     Explorer *explorer = window->explorer;
-    if (!explorer_draw(explorer, error))
-        return false;
+    Error error;
+    if (!explorer_draw(explorer, &error))
+        log_notice("%s", error.text);
     input_draw(&window->input);
     if (panels_draw(window->panels))
         explorer->frames_due = SDL_max(explorer->frames_due, 1);
-    return gl_check("drawing the panels", error);
+    if (!gl_check("drawing the panels", &error))
+        log_notice("%s", error.text);
 }
 
 bool main_window_frame(MainWindow *window, Error *error)
@@ -62,19 +67,21 @@ bool main_window_frame(MainWindow *window, Error *error)
         input_event(&window->input, &event);
         explorer->frames_due = FRAMES_AFTER_EVENT;
     }
-    if (!explorer_update(explorer, seconds, error) || !draw(window, error))
+    if (!explorer_update(explorer, seconds, error))
         return false;
+    draw(window);
     explorer->frame_cost_ms = clock_ms() - now;
     SDL_GL_SwapWindow(explorer->gl_window.window);
     return true;
 }
 
-void main_window_wait(const MainWindow *window)
+bool main_window_wait(const MainWindow *window)
 {
     const Explorer *explorer = window->explorer;
     double spent = clock_ms() - explorer->frame_started_ms, period = explorer->gl_window.frame_ms;
     if (explorer_is_idle(explorer)) {
-        SDL_WaitEvent(NULL);
+        if (!SDL_WaitEventTimeout(NULL, LONGEST_WAIT_MS))
+            return false;
     } else if (!explorer_is_animating(explorer) && !explorer->options.scheduler.synchronous) {
         // Only progress is to be shown. Where drawing takes the processor, leave most of it to the engine.
         bool draws_on_cpu = explorer->canvas->pixels.route == ROUTE_HOST;
@@ -84,4 +91,5 @@ void main_window_wait(const MainWindow *window)
     double early = period - 1 - (clock_ms() - explorer->frame_started_ms);
     if (early >= 1)
         SDL_Delay((Uint32)early);
+    return true;
 }
