@@ -91,6 +91,16 @@ KERNEL_INLINE Complex point_k(const Method *method, const Point *point)
     return complex_add(complex_from_numbers(method->transform.offset), wide_at(scaled, 0));
 }
 
+KERNEL_INLINE bool first_step_escapes(const Method *method, Wide dc)
+{
+    Complex factor = complex_twice_plus(((const Stored *)method->orbit)[1], wide_at(dc, 0));
+    Complex product = complex_multiply(factor, complex_make(dc.mantissa.re, real_negate(dc.mantissa.im)));
+    Wide growth = wide_normalise(wide_make(complex_make(product.re, real_from_rough(0)), dc.exponent));
+    if (growth.exponent == WIDE_ZERO) // |dc|^2 has underflowed beside the rest
+        growth = wide_multiply(dc, wide_make(complex_make(dc.mantissa.re, real_negate(dc.mantissa.im)), dc.exponent));
+    return real_rough(wide_add(growth, wide_from_number(&method->first_margin)).mantissa.re) > 0;
+}
+
 KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
 {
     walk->iterations = 0;
@@ -112,6 +122,12 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
     } else if (has_k && method->kind != METHOD_PERTURBED) {
         walk_set_value(walk, wide_make(wide_at(walk_value(walk), 0), 0));
         walk->phase = PHASE_DIRECT;
+    }
+    if (method->tests_first_step && first_step_escapes(method, point->dc)) {
+        walk_set_value(walk, wide_make(complex_add(((const Stored *)method->orbit)[1], wide_at(point->dc, 0)), 0));
+        walk_set_derivative(walk, wide_one());
+        walk->iterations = 1;
+        walk->phase = PHASE_ESCAPED;
     }
 }
 

@@ -110,6 +110,17 @@ static void plan_real_axis(Method *method, const View *origin)
     method->real_exponents[1] = applies && !mpfr_zero_p(right) ? (int32_t)mpfr_get_exp(right) - 2 : INT32_MIN;
 }
 
+static void plan_first_step(IterationPlan *plan, const Scene *scene, const View *centre)
+{
+    BigComplex margin;
+    big_init(&margin, 2.0 * (double)SDL_max(mpfr_get_prec(centre->re), mpfr_get_prec(centre->im)));
+    mpfr_fmma(margin.re, centre->re, centre->re, centre->im, centre->im, MPFR_RNDN);
+    mpfr_sub_d(margin.re, margin.re, scene->escape_radius * scene->escape_radius, MPFR_RNDN);
+    plan->method.tests_first_step = true;
+    plan->method.first_margin = round_wide(plan->arithmetic, big_to_wide(&margin));
+    big_clear(&margin);
+}
+
 static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Reference *reference,
                               const DeviceTables *tables)
 {
@@ -128,8 +139,11 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
     limit_errors(plan, scene);
     method->inside_exponent = exponent_within(reference->centre.inside);
     method->trap_exponent = method->is_julia ? exponent_within(reference->critical.trap) : INT32_MIN;
-    if (!method->is_julia)
-        choose_transform(plan, scene, reference);
+    if (method->is_julia)
+        return;
+    choose_transform(plan, scene, reference);
+    if (fabs(sqrt(complex_norm(reference->orbits.points[1])) / scene->escape_radius - 1) < 0x1p-10)
+        plan_first_step(plan, scene, &reference->view);
 }
 
 static void plan_geometry(IterationPlan *plan, const Scene *scene, const Reference *reference)

@@ -33,12 +33,6 @@ static double measure(Nucleus *nucleus, const CriticalOrbit *orbit)
     return log2_modulus(curvature);
 }
 
-static void subtract(BigComplex *to, const BigComplex *a, const BigComplex *b)
-{
-    mpfr_sub(to->re, a->re, b->re, MPFR_RNDN);
-    mpfr_sub(to->im, a->im, b->im, MPFR_RNDN);
-}
-
 // c -= z run / rise, where run and rise are the differences in c and z from the last pass, or if there is
 // none, 1 and the derivative.
 static void take_step(BigComplex *c, const Pass *pass, const Pass *last, Wide by_c, double bits)
@@ -48,8 +42,8 @@ static void take_step(BigComplex *c, const Pass *pass, const Pass *last, Wide by
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
         big_init(numbers[i], bits);
     if (last) {
-        subtract(&run, &pass->c, &last->c);
-        subtract(&rise, &pass->z, &last->z);
+        big_subtract(&run, &pass->c, &last->c);
+        big_subtract(&rise, &pass->z, &last->z);
     } else {
         mpfr_set_ui_2exp(run.re, 1, -by_c.exponent, MPFR_RNDN);
         mpfr_set_d(rise.re, by_c.mantissa.re, MPFR_RNDN);

@@ -32,6 +32,12 @@ void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im)
     mpfr_set(to->im, im, MPFR_RNDN);
 }
 
+void big_subtract(BigComplex *to, const BigComplex *a, const BigComplex *b)
+{
+    mpfr_sub(to->re, a->re, b->re, MPFR_RNDN);
+    mpfr_sub(to->im, a->im, b->im, MPFR_RNDN);
+}
+
 void big_add_product(BigComplex *to, const BigComplex *a, const BigComplex *b, BigComplex *scratch)
 {
     mpfr_fmms(scratch->re, a->re, b->re, a->im, b->im, MPFR_RNDN);
@@ -58,8 +64,7 @@ Wide big_difference(const BigComplex *a, const BigComplex *b)
 {
     BigComplex difference;
     big_init(&difference, 64);
-    mpfr_sub(difference.re, a->re, b->re, MPFR_RNDN);
-    mpfr_sub(difference.im, a->im, b->im, MPFR_RNDN);
+    big_subtract(&difference, a, b);
     Wide result = big_to_wide(&difference);
     big_clear(&difference);
     return result;

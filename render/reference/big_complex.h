@@ -17,6 +17,8 @@ void big_clear(BigComplex *a);
 void big_set_bits(BigComplex *a, mpfr_prec_t bits);           // and sets it to zero
 void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im); // rounds to the precision of `to`
 
+void big_subtract(BigComplex *to, const BigComplex *a, const BigComplex *b);
+
 // to += a b. `scratch` is none of the others.
 void big_add_product(BigComplex *to, const BigComplex *a, const BigComplex *b, BigComplex *scratch);
 

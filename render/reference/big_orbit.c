@@ -5,11 +5,15 @@
 
 // A card is tried once the CPU has been slow for a while, and kept while it is faster.
 #define SLOW_STEP_MS 1.5e-3 // no card's barrier is quicker
-#define CPU_TIMING_MS 1.5
-#define COLD_CPU_TIMING_MS 150.0
+#define CPU_TIMING_MS 0.75
+#define COLD_CPU_TIMING_MS 60.0
 #define CARD_TIMING_MS 15.0 // several launches
 #define WORK_POWER 1.6      // of the bits, in the CPU's time for a step
-enum { WORK_BETWEEN_REVIEWS = 1 << 18 };
+enum {
+    WORK_BETWEEN_REVIEWS = 1 << 18,
+    LEAST_CARD_BITS = 2500, // a CPU that seems slow below this has been interrupted
+    FIRST_RECHECK = 8,      // timings on the card before the CPU is timed again; then four times as many
+};
 
 static void set_ranges(BigOrbit *orbit)
 {
@@ -95,6 +99,7 @@ static bool change_stepper(BigOrbit *orbit, StepperKind kind, Error *error)
 bool big_orbit_load(BigOrbit *orbit, const BigComplex *z, int32_t bits, Error *error)
 {
     bits = SDL_min(bits, orbit->setup.bits);
+    orbit->timing = (StepTiming){0};
     bool fits = orbit->steppers[orbit->kind] && bits <= orbit->most_bits[orbit->kind];
     return load_into(orbit, fits ? orbit->kind : cpu_kind_for(orbit, bits), z, error);
 }
@@ -126,15 +131,19 @@ static bool card_is_wanted(BigOrbit *orbit, int32_t bits)
         return on_card;
     StepTiming done = *timing;
     *timing = (StepTiming){.began_ms = done.began_ms + ms};
-    if (!on_card) {
-        orbit->cpu_ms_a_work = ms / done.work;
-        return bits >= orbit->least_card_bits && ms > SLOW_STEP_MS * (double)done.steps;
+    double ms_a_work = ms / done.work;
+    if (!on_card) { // the better of two timings, since one may have been interrupted
+        orbit->cpu_ms_a_work = fmin(ms_a_work, done.last_ms_a_work);
+        timing->last_ms_a_work = ms_a_work;
+        return bits >= orbit->least_card_bits && orbit->cpu_ms_a_work * done.work > SLOW_STEP_MS * (double)done.steps;
     }
-    if (ms < orbit->cpu_ms_a_work * done.work)
+    if (ms_a_work > orbit->cpu_ms_a_work) {
+        orbit->least_card_bits = (int32_t)(bits * fmin(1.125 * pow(ms_a_work / orbit->cpu_ms_a_work, 1 / WORK_POWER), 2));
+        return false;
+    }
+    if (++orbit->card_timings < orbit->next_recheck)
         return true;
-    orbit->least_card_bits =
-        (int32_t)(bits * pow(ms / (orbit->cpu_ms_a_work * done.work), 1 / WORK_POWER)) + bits / 8;
-    orbit->least_card_bits = SDL_min(orbit->least_card_bits, 2 * bits);
+    orbit->next_recheck *= 4;
     return false;
 }
 
@@ -153,10 +162,9 @@ static bool review(BigOrbit *orbit, int32_t bits, Error *error)
 bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
 {
     bits = SDL_min(bits, orbit->setup.bits);
-    uint64_t limbs = (uint32_t)bits / 64;
     if (orbit->work >= WORK_BETWEEN_REVIEWS && !review(orbit, bits, error))
         return false;
-    orbit->work += 64 + limbs * limbs / 4;
+    orbit->work += step_work(bits);
     orbit->steps++;
     if (bits > orbit->most_bits[orbit->kind] && !change_stepper(orbit, cpu_kind_for(orbit, bits), error))
         return false;
@@ -169,9 +177,9 @@ bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
     }
 }
 
-bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, Error *error)
+bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, ReferenceBackend backend, Error *error)
 {
-    *orbit = (BigOrbit){.setup = {&orbit->c, largest, bits}, .backend = reference_settings()->backend};
+    *orbit = (BigOrbit){.setup = {&orbit->c, largest, bits}, .backend = backend, .least_card_bits = LEAST_CARD_BITS, .next_recheck = FIRST_RECHECK};
     big_init(&orbit->c, bits + 128);
     big_init(&orbit->z, bits + 128);
     big_set(&orbit->c, c->re, c->im);

@@ -16,6 +16,7 @@ typedef enum StepperKind {
 typedef struct StepTiming {
     double began_ms, work;
     uint64_t steps;
+    double last_ms_a_work; // of the run just before, or 0
 } StepTiming;
 
 typedef struct BigOrbit {
@@ -34,10 +35,24 @@ typedef struct BigOrbit {
     StepTiming timing;
     double cpu_ms_a_work;
     int32_t least_card_bits; // the card has lost to the CPU below this
+    uint64_t card_timings, next_recheck;
 } BigOrbit;
 
+// About the nanoseconds of a step on the CPU.
+static inline uint64_t step_work(int32_t bits)
+{
+    uint64_t limbs = (uint32_t)bits / 64;
+    return 64 + limbs * limbs / 4;
+}
+
+// The same, where the orbit's steps are being taken now.
+static inline uint64_t big_orbit_step_work(const BigOrbit *orbit, int32_t bits)
+{
+    return orbit->kind == STEPPER_CARD ? 3000 + (uint32_t)bits / 16 : step_work(bits);
+}
+
 // Starts at z = 0. `largest` and `bits` are a StepperSetup's. Close the orbit even if this fails.
-bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, Error *error);
+bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, ReferenceBackend backend, Error *error);
 void big_orbit_close(BigOrbit *orbit);
 
 // These are the stepper's functions. If a card fails the CPU takes over, so only memory can run out.

@@ -166,7 +166,7 @@ static bool go_to_next_point(OrbitBuilder *builder, Error *error)
         if (repeat.length > 0) {
             Wide spread = spread_after(tapered, &repeat);
             bool ok = orbits_add_repeat(builder->orbits, &repeat, error) &&
-                      repeat_cross(&builder->crossing, tapered, &builder->prefixes, repeat.length, error);
+                      repeat_cross(&builder->crossing, tapered, repeat.length, error);
             tapered->at.spread = spread;
             return ok;
         }
@@ -192,7 +192,7 @@ static bool open_big_orbit(OrbitBuilder *builder, Error *error)
     big_init(&c, most_bits(request) + 128);
     big_set(&c, request->c[0], request->c[1]);
     BigOrbit *big = &builder->tapered.big;
-    bool ok = big_orbit_open(big, &c, 2 * largest, most_bits(request), error) &&
+    bool ok = big_orbit_open(big, &c, 2 * largest, most_bits(request), reference_settings()->backend, error) &&
               big_orbit_load(big, &builder->orbit->checkpoint->z, most_bits(request), error);
     big_clear(&c);
     return ok;
@@ -213,6 +213,7 @@ bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, con
                                         .progress = progress}};
     double began_ms = clock_ms();
     prefixes_init(&builder.prefixes);
+    builder.crossing.prefixes = &builder.prefixes;
     bool ok = open_big_orbit(&builder, error);
     while (ok && orbit->cut == CUT_LIMIT && builder.tapered.at.iterations < request->limit)
         ok = go_to_next_point(&builder, error) && store_point(&builder, error);
@@ -222,6 +223,7 @@ bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, con
         ok = big_orbit_read(&builder.tapered.big, &orbit->checkpoint->z, error);
     else
         orbit_clear(orbit);
+    if (getenv("V")) fprintf(stderr,"main %.3g\n",(double)builder.tapered.work); /*DBG*/
     repeat_crossing_free(&builder.crossing);
     prefixes_free(&builder.prefixes);
     big_orbit_close(&builder.tapered.big);

@@ -7,6 +7,7 @@ enum {
     // order, are the repeat's. And a sample for which they fail, by q or by dc, is so much farther than z^2
     // from the orbit that rebasing costs it no precision: it never needs the points in between.
     LINEAR_BITS = 28,
+    PERIOD_BITS = 4, // a period ends this far below every earlier point
     SCALE_STEP = 2, // between prefixes that are kept
 };
 
@@ -61,10 +62,10 @@ static bool grow(Prefixes *prefixes, const Orbits *orbits, Error *error)
     if (growing->scale >= kept_scale + SCALE_STEP && !keep(prefixes, &before, false, error))
         return false;
     Wide z = orbits_at(orbits, prefixes->end);
-    if (!wide_is_below(z, prefixes->least, 0))
-        return true;
-    prefixes->least = z;
-    return keep(prefixes, growing, true, error);
+    bool is_period = wide_is_below(z, prefixes->least, -PERIOD_BITS);
+    if (wide_is_below(z, prefixes->least, 0))
+        prefixes->least = z;
+    return !is_period || keep(prefixes, growing, true, error);
 }
 
 bool prefixes_find_repeat(Prefixes *prefixes, const Orbits *orbits, uint64_t longest, SkipTerms *repeat,

@@ -14,7 +14,7 @@ typedef struct Prefix {
 // Made on demand from an orbit that starts at index 0. Start it with prefixes_init.
 typedef struct Prefixes {
     Prefix *list;     // by length
-    int32_t *periods; // those of the list that end nearer to 0 than any point before
+    int32_t *periods; // those of the list that end far nearer to 0 than any point before
     int32_t count, period_count, capacity;
 
     Prefix growing;

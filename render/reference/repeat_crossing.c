@@ -1,135 +1,311 @@
 #include "render/reference/repeat_crossing.h"
 
+#include "render/base/platform.h"
+#include "render/base/thread_pool.h"
 #include "render/reference/period_series.h"
 
 #include <stdlib.h>
+static double crit; /*DBG*/
 
 enum {
-    TRUNCATION_BITS = ORBIT_GUARD_BITS - 12, // the terms that are left out lie this far below the spread
-    LEAST_BITS_A_TERM = 8,
+    ERROR_BITS = ORBIT_GUARD_BITS - 12, // a series errs by this many below the spread
+    // A series is made this much better than it must be, for its later uses. Those that make other series ask
+    // the most.
+    MOST_SPARE_BITS = 80,
+    LEAST_SPARE_BITS = 8,
+    SPARE_SPACING_BITS = 3,
+    STEPS_A_TERM = 8,     // that applying a series costs
+    LEAST_GAIN = 4,       // over steps, that is worth a series
+    MOST_SIDE_BY_SIDE = 32,
+    SLICE_WORK = 1 << 22, // of a series' orbits, between reports
+    NOT_ENOUGH = MOST_SERIES_TERMS + 1,
 };
 
-// A series is made once the steps that it would have saved have cost about half as much as making it.
+// A miss is a crossing of the period that a better series would have served. One is made when the misses have
+// taken about as long as making it will.
 struct PeriodUse {
     PeriodSeries series;
-    double missed_steps[MOST_SERIES_TERMS + 1]; // by the terms that would have been needed
-    uint64_t steps_at_last_miss;
+    int misses, attempts;
+    uint64_t made_at; // the orbit's iterations
+    uint64_t work_at_visit;   // the orbit's, when it last could have used the period
 };
 
+// What a crossing from the orbit's z asks of a series, as exponents.
+typedef struct Demand {
+    int32_t square, error;
+} Demand;
+
+static double knob(const char *n,double d){return getenv(n)?atof(getenv(n)):d;} /*DBG*/
 void repeat_crossing_free(RepeatCrossing *crossing)
 {
-    for (int32_t i = 0; i < crossing->count; i++) {
-        if (crossing->uses[i])
-            period_series_clear(&crossing->uses[i]->series);
-        free(crossing->uses[i]);
+    if (getenv("V")) fprintf(stderr,"crit %.3g periods %d\n",crit,crossing->count); /*DBG*/
+    for (int32_t i = 0; i < crossing->count; i++)
+        period_series_clear(&crossing->uses[i].series);
+    free(crossing->uses);
+}
+
+static const SkipTerms *period_at(const RepeatCrossing *crossing, int32_t i)
+{
+    return &crossing->prefixes->list[crossing->prefixes->periods[i]].terms;
+}
+
+static Demand demand_of(const TaperedOrbit *orbit, const SkipTerms *period)
+{
+    return (Demand){2 * orbit->at.z.exponent + 3, spread_after(orbit, period).exponent - ERROR_BITS};
+}
+
+static uint64_t work_to_apply(const TaperedOrbit *orbit, int terms)
+{
+    return (uint64_t)(terms + 2) * STEPS_A_TERM * step_work(bits_for_spread(orbit->at.spread));
+}
+
+// Using a series
+
+static int terms_to_serve(const PeriodSeries *series, const SkipTerms *period, Demand demand)
+{
+    if (series->terms == 0 || demand.error < series->noise_exponent)
+        return NOT_ENOUGH;
+    int terms = period_series_terms_needed(period, series->spacing_exponent, demand.square, demand.error);
+    return terms <= series->terms ? terms : NOT_ENOUGH;
+}
+
+static bool apply(const PeriodSeries *series, int terms, TaperedOrbit *orbit, const SkipTerms *period, Error *error)
+{
+    BigComplex z;
+    big_init(&z, (double)mpfr_get_prec(orbit->big.z.re));
+    bool ok = big_orbit_read(&orbit->big, &z, error);
+    if (ok) {
+        period_series_apply(series, terms, demand_of(orbit, period).error, &z);
+        orbit->work += work_to_apply(orbit, terms);
+        orbit->at = (OrbitPosition){orbit->at.iterations + period->length, point_from_big(&z), spread_after(orbit, period)};
+        ok = big_orbit_load(&orbit->big, &z, bits_for_spread(orbit->at.spread), error) && tapered_report(orbit, error);
     }
-    free((void *)crossing->uses);
+    big_clear(&z);
+    return ok;
 }
 
-static PeriodUse *use_of(RepeatCrossing *crossing, int32_t period)
+// The first period is the most nearly linear.
+static bool is_at_dip(const RepeatCrossing *crossing, const TaperedOrbit *orbit)
 {
-    if (period >= crossing->count) {
-        PeriodUse **uses =
-            (PeriodUse **)realloc((void *)crossing->uses, (size_t)(period + 1) * sizeof(PeriodUse *));
-        if (!uses)
-            return NULL;
-        crossing->uses = uses;
-        while (crossing->count <= period)
-            uses[crossing->count++] = NULL;
+    return crossing->count > 0 && 2 * orbit->at.z.exponent < -period_at(crossing, 0)->errors.q.exponent - 16;
+}
+
+// Goes on by the longest period that has a good enough series, or else by a step.
+static bool advance(const RepeatCrossing *crossing, TaperedOrbit *orbit, uint64_t end, Error *error)
+{
+    for (int32_t i = is_at_dip(crossing, orbit) ? crossing->count - 1 : -1; i >= 0; i--) {
+        const SkipTerms *period = period_at(crossing, i);
+        const PeriodSeries *series = &crossing->uses[i].series;
+        if (series->terms == 0 || period->length > end - orbit->at.iterations)
+            continue;
+        int terms = terms_to_serve(series, period, demand_of(orbit, period));
+        if (terms != NOT_ENOUGH)
+            return apply(series, terms, orbit, period, error);
     }
-    if (!crossing->uses[period])
-        crossing->uses[period] = calloc(1, sizeof(PeriodUse));
-    return crossing->uses[period];
-}
-
-// The error bound: term k + 1 is at most |A z^2| x^k, where x = |z^2| errors.q. More than MOST_SERIES_TERMS
-// if the series will not do.
-static int terms_needed(const TaperedOrbit *orbit, const SkipTerms *period)
-{
-    int32_t square_exponent = 2 * orbit->at.z.exponent + 3;
-    int32_t bits_a_term = -(square_exponent + period->errors.q.exponent + 1);
-    if (bits_a_term < LEAST_BITS_A_TERM)
-        return MOST_SERIES_TERMS + 1;
-    int32_t bits =
-        TRUNCATION_BITS + period->a.exponent + square_exponent + 3 - spread_after(orbit, period).exponent;
-    return SDL_clamp((bits + bits_a_term - 1) / bits_a_term, 1, MOST_SERIES_TERMS + 1);
-}
-
-// A product in MPFR, in steps of the stepper.
-static double product_cost(const TaperedOrbit *orbit)
-{
-    return 4 + orbit->big.setup.bits / 1000.0;
-}
-
-static bool report(void *orbit, Error *error)
-{
-    return tapered_report(orbit, error);
-}
-
-static bool note_miss(const RepeatCrossing *crossing, PeriodUse *use, TaperedOrbit *orbit, uint64_t period,
-                      int terms, Error *error)
-{
-    use->missed_steps[terms] += (double)SDL_min(period, crossing->steps - use->steps_at_last_miss);
-    use->steps_at_last_miss = crossing->steps;
-    double missed = 0;
-    for (int k = use->series.terms + 1; k <= terms; k++)
-        missed += use->missed_steps[k];
-    return missed < (double)period * period_series_products(terms) * product_cost(orbit) / 2 ||
-           period_series_make(&use->series, &orbit->big.c, period, terms, report, orbit, error);
-}
-
-static bool apply(PeriodSeries *series, int terms, TaperedOrbit *orbit, const SkipTerms *period, Error *error)
-{
-    BigComplex *z = &orbit->big.z;
-    if (!big_orbit_read(&orbit->big, z, error))
+    if (!tapered_step(orbit, error))
         return false;
-    period_series_apply(series, terms, z);
-    orbit->at = (OrbitPosition){orbit->at.iterations + period->length, point_from_big(z),
-                                spread_after(orbit, period)};
-    return big_orbit_load(&orbit->big, z, bits_for_spread(orbit->at.spread), error) &&
-           tapered_report(orbit, error);
+    if (orbit->at.iterations == end)
+        orbit->at.z = big_orbit_point(&orbit->big);
+    return true;
 }
 
-// Advances by the longest period that has a good enough series, if any has.
-static bool try_periods(RepeatCrossing *crossing, TaperedOrbit *orbit, const Prefixes *prefixes,
-                        uint64_t most, Error *error)
+// Making a series
+
+typedef struct SeriesOrbit {
+    TaperedOrbit orbit;
+    bool ok;
+    Error error;
+} SeriesOrbit;
+
+typedef struct SeriesJob {
+    const RepeatCrossing *crossing;
+    TaperedOrbit *asker;
+    PeriodSeries series;
+    uint64_t period, most_work; // for each orbit
+    int32_t extra_bits;         // that they have over the asker
+    SeriesOrbit *orbits;
+} SeriesJob;
+
+static bool is_on_card(const TaperedOrbit *orbit)
 {
-    for (int32_t i = prefixes->period_count - 1; i >= 0; i--) {
-        const SkipTerms *period = &prefixes->list[prefixes->periods[i]].terms;
-        int terms = period->length <= most ? terms_needed(orbit, period) : MOST_SERIES_TERMS + 1;
-        if (terms > MOST_SERIES_TERMS ||
-            (double)period->length < SHORTEST_REPEAT + 4 * terms * product_cost(orbit))
-            continue;
-        PeriodUse *use = use_of(crossing, i);
-        if (!use)
-            return error_no_memory(error, "the reference orbit");
-        if (use->series.terms < terms && !note_miss(crossing, use, orbit, period->length, terms, error))
+    return orbit->big.kind == STEPPER_CARD;
+}
+
+static int orbits_side_by_side(const TaperedOrbit *asker)
+{
+    if (getenv("SIDE")) return atoi(getenv("SIDE")); /*DBG*/
+    return is_on_card(asker) ? 1 : SDL_min(platform_cpu_count(), MOST_SIDE_BY_SIDE);
+}
+
+// At z_1 = c + k h, with the spread that the asker will have there.
+static bool start_series_orbit(const SeriesJob *job, int k, TaperedOrbit *orbit, Error *error)
+{
+    const TaperedOrbit *asker = job->asker;
+    const StepperSetup *setup = &asker->big.setup;
+    *orbit = (TaperedOrbit){.at = {1, wide_zero(), spread_after(asker, &(SkipTerms){.a = wide_one(), .b = wide_one()})},
+                            .radius = asker->radius,
+                            .varies_c = true,
+                            .limit = job->period};
+    orbit->at.spread.exponent -= job->extra_bits;
+    orbit->radius.exponent -= job->extra_bits;
+    if (!big_orbit_open(&orbit->big, setup->c, setup->largest, setup->bits + job->extra_bits,
+                        is_on_card(asker) ? REFERENCE_GPU : REFERENCE_CPU, error))
+        return false;
+    BigComplex *z = &job->series.differences[k];
+    mpfr_set_si_2exp(z->re, k, job->series.spacing_exponent, MPFR_RNDN);
+    mpfr_add(z->re, z->re, setup->c->re, MPFR_RNDN);
+    mpfr_set(z->im, setup->c->im, MPFR_RNDN);
+    orbit->at.z = big_to_wide(z);
+    return big_orbit_load(&orbit->big, z, setup->bits + job->extra_bits, error);
+}
+
+static void run_slice(void *context, int task)
+{
+    const SeriesJob *job = context;
+    SeriesOrbit *own = &job->orbits[task];
+    uint64_t stop = own->orbit.work + SLICE_WORK;
+    while (own->ok && own->orbit.at.iterations < job->period && own->orbit.work < stop)
+        own->ok = advance(job->crossing, &own->orbit, job->period, &own->error);
+}
+
+// Gives the series up if an orbit takes too long, as when the series of shorter periods are too rough for it.
+static bool run_series_orbits(SeriesJob *job, int first, int count, Error *error)
+{
+    bool ok = true;
+    int started = 0;
+    for (; ok && started < count; started++)
+        ok = job->orbits[started].ok = start_series_orbit(job, first + started, &job->orbits[started].orbit, error);
+    bool is_too_slow = false;
+    for (bool runs = true; ok && runs && !is_too_slow;) {
+        parallel_for(count, run_slice, job);
+        runs = false;
+        for (int i = 0; i < count; i++) {
+            const SeriesOrbit *own = &job->orbits[i];
+            runs |= own->orbit.at.iterations < job->period;
+            is_too_slow |= own->orbit.at.iterations < job->period && own->orbit.work > job->most_work;
+            if (!own->ok)
+                *error = own->error;
+            ok &= own->ok;
+        }
+        ok = ok && tapered_report(job->asker, error);
+    }
+    for (int i = 0; i < started; i++) {
+        ok = ok && big_orbit_read(&job->orbits[i].orbit.big, &job->series.differences[first + i], error);
+        big_orbit_close(&job->orbits[i].orbit.big);
+    }
+    crit += (double)job->orbits[0].orbit.work; if (!first && getenv("V")) fprintf(stderr,"at %.0f (work %.3g) p=%.0f K=%d work %.3g of %.3g slow=%d bits=%d\n",(double)job->asker->at.iterations,(double)job->asker->work,(double)job->period,job->series.terms,(double)job->orbits[0].orbit.work,(double)job->most_work/4.,is_too_slow,bits_for_spread(job->asker->at.spread)); /*DBG*/
+    if (is_too_slow)
+        period_series_clear(&job->series);
+    return ok;
+}
+
+static bool make_series(SeriesJob *job, int terms, PeriodSeries *series, Error *error)
+{
+    int side_by_side = orbits_side_by_side(job->asker);
+    job->extra_bits += terms + 1;
+    job->orbits = malloc((size_t)side_by_side * sizeof *job->orbits);
+    if (!job->orbits)
+        return error_no_memory(error, "the reference orbit");
+    bool ok = period_series_allocate(&job->series, terms, mpfr_get_prec(job->asker->big.c.re) + job->extra_bits, error);
+    for (int first = 0; ok && job->series.terms > 0 && first <= terms; first += side_by_side)
+        ok = run_series_orbits(job, first, SDL_min(side_by_side, terms + 1 - first), error);
+    free(job->orbits);
+    if (ok && job->series.terms > 0) {
+        period_series_take_differences(&job->series);
+        period_series_clear(series);
+        *series = job->series;
+    } else {
+        period_series_clear(&job->series);
+    }
+    return ok;
+}
+
+// Choosing when to
+
+static int spare_bits_for(const RepeatCrossing *crossing, int32_t period, const TaperedOrbit *orbit)
+{
+    int bits = MOST_SPARE_BITS;
+    for (int32_t i = 0; i < period; i++)
+        if (crossing->uses[i].made_at == orbit->at.iterations)
+            bits = SDL_max(bits - crossing->uses[i].series.terms - LEAST_SPARE_BITS, LEAST_SPARE_BITS);
+    return bits;
+}
+
+// `work` is about what a crossing of the period has lately cost.
+static bool note_miss(RepeatCrossing *crossing, int32_t i, TaperedOrbit *orbit, uint64_t work, Error *error)
+{
+    PeriodUse *use = &crossing->uses[i];
+    const SkipTerms *period = period_at(crossing, i);
+    Demand demand = demand_of(orbit, period);
+    int spare_bits = spare_bits_for(crossing, i, orbit);
+    int32_t noise = demand.error - spare_bits, spacing = demand.square + SPARE_SPACING_BITS;
+    int terms = period_series_terms_needed(period, spacing, spacing, noise);
+    if (terms == NOT_ENOUGH || work < LEAST_GAIN * work_to_apply(orbit, terms))
+        return true;
+    int side_by_side = orbits_side_by_side(orbit);
+    int batches = terms / side_by_side + 1;
+    if (++use->misses < ldexp(batches - knob("BIAS", 0.4), use->attempts) / knob("DIV", 1.5))
+        return true;
+    use->misses = 0;
+    use->attempts++;
+    use->made_at = orbit->at.iterations;
+    // Orbits that fill the last batch cost no time, and their terms let the series serve shallower dips.
+    terms = SDL_min(SDL_max(batches * side_by_side - 1, terms + 1), MOST_SERIES_TERMS);
+    for (int32_t rise = 1 << 20; rise > 0; rise /= 2)
+        if (period_series_terms_needed(period, spacing + rise, spacing + rise, noise) <= terms)
+            spacing += rise;
+    SeriesJob job = {.crossing = crossing,
+                     .asker = orbit,
+                     .series = {.spacing_exponent = spacing, .noise_exponent = noise},
+                     .period = period->length,
+                     .most_work = 4 * work,
+                     .extra_bits = spare_bits};
+    return make_series(&job, terms, &use->series, error);
+}
+
+// From the shortest period on, so that its series can help to make the others.
+static bool review_periods(RepeatCrossing *crossing, TaperedOrbit *orbit, uint64_t most_length, Error *error)
+{
+    int32_t end = 0, first = 0;
+    for (; end < crossing->count && period_at(crossing, end)->length <= most_length; end++) {
+        const SkipTerms *period = period_at(crossing, end);
+        const PeriodSeries *series = &crossing->uses[end].series;
+        if (series->terms > 0 && terms_to_serve(series, period, demand_of(orbit, period)) != NOT_ENOUGH) {
+            crossing->uses[end].work_at_visit = orbit->work;
+            first = end + 1;
+        }
+    }
+    for (int32_t i = first; i < end; i++) {
+        PeriodUse *use = &crossing->uses[i];
+        uint64_t by_steps = period_at(crossing, i)->length * big_orbit_step_work(&orbit->big, bits_for_spread(orbit->at.spread));
+        uint64_t work = SDL_min(orbit->work - use->work_at_visit, by_steps);
+        use->work_at_visit = orbit->work;
+        if (!note_miss(crossing, i, orbit, work, error))
             return false;
-        if (use->series.terms >= terms)
-            return apply(&use->series, terms, orbit, period, error);
     }
     return true;
 }
 
-bool repeat_cross(RepeatCrossing *crossing, TaperedOrbit *orbit, const Prefixes *prefixes, uint64_t length,
-                  Error *error)
+static bool add_new_periods(RepeatCrossing *crossing, Error *error)
 {
-    OrbitPosition *at = &orbit->at;
-    uint64_t end = at->iterations + length;
-    int32_t dip_exponent = prefixes->period_count > 0
-                               ? -prefixes->list[prefixes->periods[0]].terms.errors.q.exponent / 2
-                               : WIDE_ZERO;
-    while (at->iterations < end) {
-        uint64_t before = at->iterations;
-        if (at->z.exponent < dip_exponent && !try_periods(crossing, orbit, prefixes, end - before, error))
-            return false;
-        if (at->iterations > before)
-            continue;
-        if (!tapered_step(orbit, error))
-            return false;
-        crossing->steps++;
-        if (at->iterations == end)
-            at->z = big_orbit_point(&orbit->big);
-    }
+    int32_t count = crossing->prefixes->period_count;
+    if (count == crossing->count)
+        return true;
+    PeriodUse *uses = realloc(crossing->uses, (size_t)count * sizeof *uses);
+    if (!uses)
+        return error_no_memory(error, "the reference orbit");
+    crossing->uses = uses;
+    while (crossing->count < count)
+        uses[crossing->count++] = (PeriodUse){0};
     return true;
+}
+
+bool repeat_cross(RepeatCrossing *crossing, TaperedOrbit *orbit, uint64_t length, Error *error)
+{
+    uint64_t end = orbit->at.iterations + length;
+    bool ok = add_new_periods(crossing, error);
+    while (ok && orbit->at.iterations < end)
+        ok = (!is_at_dip(crossing, orbit) || review_periods(crossing, orbit, end - orbit->at.iterations, error)) &&
+             advance(crossing, orbit, end, error);
+    return ok;
 }

@@ -19,6 +19,7 @@ typedef struct TaperedOrbit {
     BigOrbit big;
     OrbitPosition at;
     Wide radius;
+    uint64_t work; // so far, as step_work counts it
     bool varies_c;  // over the samples; otherwise the start does
     uint64_t limit; // only for reports
     const Progress *progress;
@@ -56,6 +57,7 @@ static inline bool tapered_step(TaperedOrbit *orbit, Error *error)
     else
         at->spread = wide_product(wide_twice(at->z), at->spread);
     at->iterations++;
+    orbit->work += big_orbit_step_work(&orbit->big, bits_for_spread(at->spread));
     return big_orbit_step(&orbit->big, bits_for_spread(at->spread), &at->z, error) &&
            (!orbit->big.reviewed || tapered_report(orbit, error));
 }

@@ -78,6 +78,44 @@ static void the_real_axis_is_decided_at_once(void **state)
     }
 }
 
+static void a_row_on_the_real_axis_stays_inside(void **state)
+{
+    (void)state;
+    Location location;
+    Spot spot = {.edit = {"-1.5436890126920763615708559718", "0", "1e20", "6000"}};
+    for (int height = 5; height < 64; height += 4) {
+        Scene scene = spot_open(&spot, &location, 65, height);
+        Reference *reference = reference_for(&scene);
+        Patch patch = {.x = -3, .y = (1 - height) / 2.0, .step = 1, .width = 7, .height = height};
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            Rig rig = compute((NumberType)type, &scene, reference, patch, 1000000);
+            for (size_t i = 0; i < rig.count; i++)
+                assert_int_equal(rig_sample(&rig, i).count == 0, (int)i / patch.width == height / 2);
+            rig_close(&rig);
+        }
+        reference_release(reference);
+        location_clear(&location);
+    }
+}
+
+static void at_radius_2_points_beside_minus_two_escape_at_once(void **state)
+{
+    (void)state;
+    static const char *const zooms[] = {"1e9", "1e30", "1e400"};
+    for (size_t i = 0; i < SDL_arraysize(zooms); i++) {
+        Location location;
+        Scene scene = spot_open(&(Spot){.edit = {"-2", "0", zooms[i], "2000", "2"}}, &location, WIDTH, HEIGHT);
+        Reference *reference = reference_for(&scene);
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            assert_int_equal(compute_point((NumberType)type, &scene, reference, -1, 0).count, 1);
+            assert_int_equal(compute_point((NumberType)type, &scene, reference, -3, 2).count, 1);
+            assert_true(compute_point((NumberType)type, &scene, reference, 3, 2).count > 10);
+        }
+        reference_release(reference);
+        location_clear(&location);
+    }
+}
+
 // 1/4 + e takes pi / sqrt(e) steps and -3/4 + ei takes pi / e, give or take a few. At the first zoom
 // these gaps are far less than a pixel, and too narrow for FP32.
 static void slow_escapers_are_not_taken_for_inside(void **state)
@@ -229,6 +267,8 @@ int run_extremes_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(minus_two_never_escapes),
         cmocka_unit_test(the_real_axis_is_decided_at_once),
+        cmocka_unit_test(a_row_on_the_real_axis_stays_inside),
+        cmocka_unit_test(at_radius_2_points_beside_minus_two_escape_at_once),
         cmocka_unit_test(slow_escapers_are_not_taken_for_inside),
         cmocka_unit_test(a_view_inside_a_component_is_decided_at_once),
         EDGE_OF("home"),

@@ -228,7 +228,7 @@ static void stops_at_the_report_that_cancels(void **state)
     (void)state;
     View view;
     place_view(&view, "-2", "0", 600);
-    for (int allowed = 1; allowed <= 64; allowed *= 4) { // in either stage
+    for (int allowed = 1; allowed <= 8; allowed *= 2) { // in either stage
         int remaining = allowed;
         assert_refused(&view, &(Progress){allow_reports, &remaining}, ERROR_CANCELLED, "cancelled");
         assert_int_equal(remaining, 0);
