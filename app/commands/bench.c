@@ -7,8 +7,8 @@
 #include "render/base/log.h"
 #include "render/base/terminal.h"
 #include "render/engine/baseline.h"
+#include "render/engine/bench_timing.h"
 #include "render/engine/survey.h"
-#include "render/engine/timing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

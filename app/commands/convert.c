@@ -1,3 +1,4 @@
+// mandelscope convert: saves a location or its palette in the format that the output's extension names.
 #include "app/commands/commands.h"
 
 bool command_convert(const Options *options, Error *error)

@@ -1,3 +1,4 @@
+// mandelscope find: looks for a minibrot in a view.
 #include "app/commands/commands.h"
 
 #include "render/base/file.h"

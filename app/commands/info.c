@@ -1,3 +1,4 @@
+// mandelscope info: describes a location.
 #include "app/commands/commands.h"
 #include "app/commands/json.h"
 

@@ -1,3 +1,4 @@
+// The program's entry: the table of commands, their help, and the exit status.
 #include "app/commands/commands.h"
 
 #include "render/base/log.h"

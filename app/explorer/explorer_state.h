@@ -77,10 +77,15 @@ struct Explorer {
     int screenshots_wanted;
 };
 
-// frame.c
+// open_close.c
 
 Explorer *explorer_open(const ExplorerOptions *options, const Location *location, Error *error);
 void explorer_close(Explorer *explorer); // finishes any screenshots first; accepts NULL
+
+// Replaces any canvas that there was, unless it fails.
+bool explorer_open_canvas(Explorer *explorer, Error *error);
+
+// frame.c
 
 // Moves the view by this much time, and brings the picture and the status up to date.
 bool explorer_update(Explorer *explorer, double seconds, Error *error);

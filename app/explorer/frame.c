@@ -1,74 +1,17 @@
-// The explorer's life: opening, its share of each frame, and closing.
+// The explorer's share of each frame: moving the view, and updating and drawing the picture.
 #include "app/explorer/explorer_state.h"
 
 #include "render/base/log.h"
 
-#include <stdlib.h>
-
-#define DEFAULT_FLIGHT_SPEED 2.0
 #define FLAT_DENSITY 0.02 // of the suitable one
 #define FAR_DOUBLINGS 8
-enum { DEFAULT_SAMPLES = 16 };
-
-// Replaces any canvas that there was, unless it fails.
-static bool open_canvas(Explorer *explorer, Error *error)
-{
-    SchedulerOptions scheduler = explorer->options.scheduler;
-    Canvas *canvas = canvas_choose_devices(&scheduler, error) ? canvas_open(&scheduler, error) : NULL;
-    if (!canvas)
-        return false;
-    canvas_close(explorer->canvas);
-    explorer->canvas = canvas;
-    return true;
-}
-
-Explorer *explorer_open(const ExplorerOptions *options, const Location *location, Error *error)
-{
-    Explorer *explorer = calloc(1, sizeof *explorer);
-    if (!explorer) {
-        error_no_memory(error, "the window");
-        return NULL;
-    }
-    explorer->options = *options;
-    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES};
-    explorer->status.method = "";
-    navigation_init(&explorer->navigation);
-    view_init(&explorer->inset.view);
-    background_tasks_init(explorer);
-    for (int i = 0; i < MOST_SCREENSHOTS; i++)
-        location_init(&explorer->screenshots[i].location);
-    explorer_jump(explorer, location);
-    if (options->limit_by_hand && location->limit != LOCATION_AUTOMATIC_LIMIT)
-        explorer->navigation.limit_source = LIMIT_BY_HAND;
-    if (options->scheduler.synchronous)
-        SDL_setenv("CUDA_LAUNCH_BLOCKING", "1", true);
-    if (gl_window_open(&explorer->gl_window, options->width, options->height, options->debug, error) &&
-        open_canvas(explorer, error))
-        return explorer;
-    explorer_close(explorer);
-    return NULL;
-}
-
-void explorer_close(Explorer *explorer)
-{
-    if (!explorer)
-        return;
-    screenshots_destroy(explorer);
-    background_tasks_destroy(explorer);
-    canvas_close(explorer->inset.canvas);
-    canvas_close(explorer->canvas);
-    gl_window_close(&explorer->gl_window);
-    view_clear(&explorer->inset.view);
-    navigation_clear(&explorer->navigation);
-    free(explorer);
-}
 
 // After OpenGL's failure, which `error` holds, the view is drawn again from nothing. If that fails too, it
 // waits for the user, who may make the window smaller.
 static bool replace_canvas(Explorer *explorer, Error *error)
 {
     Error cause = *error;
-    if (!open_canvas(explorer, error))
+    if (!explorer_open_canvas(explorer, error))
         return false;
     explorer->frames_due = SDL_max(explorer->frames_due, 2);
     explorer->navigation.paused = ++explorer->canvases_lost > 1;

@@ -1,7 +1,7 @@
 // Follows each patch from its queue to its last sample, through up to four sets.
 #include "render/engine/worker.h"
 
-#include "render/base/list.h"
+#include "render/base/fifo.h"
 #include "render/base/nvtx.h"
 #include "render/engine/guard.h"
 #include "render/engine/rounding.h"
@@ -43,8 +43,8 @@ struct Worker {
     PatchSlot slots[MAX_SLOTS];
     uint32_t buckets[MAX_SLOTS]; // by tag: the first slot that holds a patch, plus 1
     uint32_t slots_used, lowest_free, slots_working;
-    List unplaced; // Patch
-    List finished; // tags
+    Fifo unplaced; // Patch
+    Fifo finished; // tags
     WorkerStatus status;
 };
 
@@ -240,7 +240,7 @@ static void place_patches(Worker *worker, uint32_t queued)
         PatchSlot *slot = &worker->slots[index];
         if (slot->state != SLOT_FREE)
             continue;
-        list_take(&worker->unplaced, &slot->patch);
+        fifo_take(&worker->unplaced, &slot->patch);
         slot->role = ROLE_MAIN;
         slot->next_alike = *bucket_of(worker, slot->patch.tag);
         *bucket_of(worker, slot->patch.tag) = index + 1;
@@ -259,7 +259,7 @@ bool worker_add(Worker *worker, const Patch *patches, size_t count, Error *error
             return error_set(error, ERROR_RUNNING, "a patch of %d x %d samples is out of range",
                              patches[i].width, patches[i].height);
     }
-    if (!list_append(&worker->unplaced, patches, count, error))
+    if (!fifo_append(&worker->unplaced, patches, count, error))
         return false;
     worker->status.patches_added += count;
     return true;
@@ -294,12 +294,12 @@ void worker_drop(Worker *worker, uint32_t tag)
             free_slot(worker, link - 1);
     }
     for (size_t i = worker->unplaced.count; i-- > 0;) {
-        if (((const Patch *)list_at(&worker->unplaced, i))->tag == tag)
-            list_remove(&worker->unplaced, i);
+        if (((const Patch *)fifo_at(&worker->unplaced, i))->tag == tag)
+            fifo_remove(&worker->unplaced, i);
     }
     for (size_t i = worker->finished.count; i-- > 0;) {
-        if (*(const uint32_t *)list_at(&worker->finished, i) == tag)
-            list_remove(&worker->finished, i);
+        if (*(const uint32_t *)fifo_at(&worker->finished, i) == tag)
+            fifo_remove(&worker->finished, i);
     }
 }
 
@@ -388,7 +388,7 @@ static bool review_slot(Worker *worker, uint32_t index, Error *error)
         free_slot(worker, index);
     }
     worker->status.patches_finished++;
-    return list_append(&worker->finished, &slot->patch.tag, 1, error);
+    return fifo_append(&worker->finished, &slot->patch.tag, 1, error);
 }
 
 static bool run_sets(Worker *worker, WalkSet *const *sets, int count, Error *error)
@@ -448,7 +448,7 @@ bool worker_step(Worker *worker, Error *error)
 
 bool worker_take_finished(Worker *worker, uint32_t *tag)
 {
-    return list_take(&worker->finished, tag);
+    return fifo_take(&worker->finished, tag);
 }
 
 WorkerStatus worker_status(const Worker *worker)

@@ -1,3 +1,4 @@
+// The tile plan's first half: which lattices the store keeps, and the samples that their tiles share.
 #include "render/store/tile_plan.h"
 
 // Lattices outside these spacings, in pixels, are of no more use.

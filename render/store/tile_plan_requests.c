@@ -1,3 +1,4 @@
+// The tile plan's second half: which tiles of its lattices to compute, the most urgent first.
 #include "render/store/tile_plan.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Times a shallow, a middling and a deep view on each device, as `bench` does.
 #include "app/commands/doctor/sections.h"
 #include "app/commands/doctor/views.h"
-#include "render/engine/timing.h"
+#include "render/engine/bench_timing.h"
 
 static const DoctorView views[] = {{"valley", .is_on_ladder = true},
                                    {"spar-1e27", .is_on_ladder = true},

@@ -1,5 +1,5 @@
 // The common file dialogs, each on a thread of its own.
-#include "render/base/win32/wide.h"
+#include "render/base/win32/utf16.h"
 
 #include "render/base/file.h"
 

@@ -1,6 +1,6 @@
 #include "render/base/lock.h"
 
-#include "render/base/win32/wide.h"
+#include "render/base/win32/utf16.h"
 
 #include <errno.h>
 #include <stdlib.h>

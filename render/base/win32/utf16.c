@@ -1,4 +1,4 @@
-#include "render/base/win32/wide.h"
+#include "render/base/win32/utf16.h"
 
 #include <errno.h>
 

@@ -1,3 +1,4 @@
+// file.h's Output: a file that takes its name only once it is complete.
 #include "render/base/file.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "render/engine/timing.h"
+#include "render/engine/bench_timing.h"
 
 #include "render/base/clock.h"
 #include "render/engine/baseline.h"
