@@ -12,8 +12,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
-# From the bottom of the stack to its top. A file includes only from its own layer and those before it.
-LAYERS = [
+# From the bottom of the stack to its top. A file includes only from its own folder and those before it.
+STACK = [
     "kernels/", "kernels/number/", "kernels/formula/", "kernels/iterate/", "kernels/shade/",
     "kernels/reference/",
     "render/base/", "render/view/", "render/device/", "render/reference/", "render/engine/", "render/colour/",
@@ -35,10 +35,10 @@ def code_files(*folders: str) -> list[Path]:
             if path.suffix in (".c", ".h", ".cpp", ".cu")]
 
 
-def layer_of(name: str) -> int:
+def rank_of(name: str) -> int:
     """A folder that is not listed counts as above all others, so nothing may include from it."""
-    holders = [layer for layer in LAYERS if name.startswith(layer)]
-    return LAYERS.index(max(holders, key=len)) if holders else len(LAYERS)
+    holders = [folder for folder in STACK if name.startswith(folder)]
+    return STACK.index(max(holders, key=len)) if holders else len(STACK)
 
 
 def check_code() -> Faults:
@@ -46,7 +46,7 @@ def check_code() -> Faults:
         name = path.relative_to(ROOT).as_posix()
         code = re.sub(r"//.*", "", path.read_text())
         for header in re.findall(r'#include "([\w.]+/[^"]*)"', code):
-            if not header.startswith("assets/") and layer_of(header) > layer_of(name):
+            if not header.startswith("assets/") and rank_of(header) > rank_of(name):
                 yield f"{name} includes {header}, which is up the stack"
         patterns = [] if name.startswith(PLATFORM_FOLDERS) else [PLATFORM_HEADER, NOT_IN_MSVC]
         if name not in COMPILER_WRAPPERS and not re.search(r"_MSC_VER|__GNUC__", code):

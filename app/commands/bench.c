@@ -1,4 +1,4 @@
-// mandelscope bench: stage times of some views, or of the ladder.
+// mandelscope bench: times the parts of some views, or of the ladder.
 #include "app/commands/bench_dive.h"
 #include "app/commands/commands.h"
 #include "app/commands/json.h"

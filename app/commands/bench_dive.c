@@ -33,7 +33,7 @@ static bool run_frame(Dive *dive, Error *error)
     if (!main_window_frame(dive->window, error))
         return false;
     glFinish();
-    const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
+    const Error *refusal = &explorer->canvas->status.scheduler.refusal;
     if (refusal->kind != ERROR_NONE)
         *error = *refusal;
     else if (explorer->quitting)
@@ -127,7 +127,7 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     SDL_GL_SetSwapInterval(0);
     if (!settle(dive, error))
         return false;
-    dive->before = explorer->canvas->status.scheduler_thread;
+    dive->before = explorer->canvas->status.scheduler;
     if (!fly(dive, bottom, error))
         return false;
     dive->host_bytes_before = platform_peak_memory();
@@ -136,7 +136,7 @@ static bool measure(Dive *dive, const Options *options, const View *bottom, Loca
     start->view.zoom = top;
     if (options->dive_back && !fly(dive, &start->view, error))
         return false;
-    dive->after = explorer->canvas->status.scheduler_thread;
+    dive->after = explorer->canvas->status.scheduler;
     dive->host_bytes_after = platform_peak_memory();
     return true;
 }

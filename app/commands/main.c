@@ -37,7 +37,7 @@ static const Command commands[] = {
      false},
     {"doctor", "[-o OUT.txt]", "checks this machine's cards and display, and writes a report", command_doctor,
      FOR_DOCTOR, 0, 0, false},
-    {"bench", "[FILE...] [OPTIONS] [--json]", "times the stages of each view; with none, of the ladder",
+    {"bench", "[FILE...] [OPTIONS] [--json]", "times the parts of each view; with none, of the ladder",
      command_bench, FOR_BENCH, 0, INT_MAX, false},
 };
 

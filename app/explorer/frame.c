@@ -49,9 +49,8 @@ static bool update_picture(Explorer *explorer, Error *error)
     if (canvas->status.complete)
         explorer->canvases_lost = 0;
     if (canvas->status.is_current) {
-        location->limit = navigation->limit != LOCATION_AUTOMATIC_LIMIT
-                              ? navigation->limit
-                              : canvas->status.scheduler_thread.limit;
+        location->limit = navigation->limit != LOCATION_AUTOMATIC_LIMIT ? navigation->limit
+                                                                        : canvas->status.scheduler.limit;
         location->colouring.fit = canvas->colouring.fit;
     }
     julia_update_inset(explorer);

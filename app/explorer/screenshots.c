@@ -60,7 +60,7 @@ void screenshots_tend(Explorer *explorer)
     // At rest it waits for the whole picture. In flight there will be none, so it takes what is there.
     const CanvasStatus *status = &explorer->canvas->status;
     bool is_worth_saving = status->complete || (status->is_current && explorer->navigation.in_flight &&
-                                                status->scheduler_thread.blur < TILE_SIZE);
+                                                status->scheduler.blur < TILE_SIZE);
     for (int i = 0; i < MOST_SCREENSHOTS; i++) {
         PendingScreenshot *screenshot = &explorer->screenshots[i];
         advance(explorer, screenshot, false);
@@ -71,7 +71,7 @@ void screenshots_tend(Explorer *explorer)
             advance(explorer, screenshot, explorer->options.scheduler.synchronous);
         }
     }
-    if (status->scheduler_thread.refusal.kind != ERROR_NONE)
+    if (status->scheduler.refusal.kind != ERROR_NONE)
         explorer->screenshots_wanted = 0;
 }
 

@@ -51,7 +51,7 @@ static void pass_on_notices(Explorer *explorer)
     }
     SDL_AtomicUnlock(&mailbox.lock);
 
-    const Error *refusal = &explorer->canvas->status.scheduler_thread.refusal;
+    const Error *refusal = &explorer->canvas->status.scheduler.refusal;
     if (refusal->kind != ERROR_NONE && SDL_strcmp(refusal->text, explorer->status.message) != 0)
         explorer_say(explorer, true, "%s", refusal->text);
 }
@@ -100,15 +100,14 @@ static void describe_activity(Explorer *explorer)
 void status_update(Explorer *explorer)
 {
     ExplorerStatus *status = &explorer->status;
-    const SchedulerStatus *scheduler_thread = &explorer->canvas->status.scheduler_thread;
+    const SchedulerStatus *scheduler = &explorer->canvas->status.scheduler;
     status->width = explorer->gl_window.width;
     status->height = explorer->gl_window.height;
     status->limit_source = explorer->navigation.limit_source;
-    status->method = scheduler_thread->method ? scheduler_thread->method : "";
+    status->method = scheduler->method ? scheduler->method : "";
     SDL_snprintf(status->arithmetic, sizeof status->arithmetic, "%s%s%s",
-                 scheduler_thread->arithmetic ? scheduler_thread->arithmetic : "",
-                 scheduler_thread->step_up ? " + " : "",
-                 scheduler_thread->step_up ? scheduler_thread->step_up : "");
+                 scheduler->arithmetic ? scheduler->arithmetic : "", scheduler->step_up ? " + " : "",
+                 scheduler->step_up ? scheduler->step_up : "");
     status->frame_ms += (explorer->frame_cost_ms - status->frame_ms) * 0.1;
     status->complete = explorer->canvas->status.complete;
     status->autopilot = explorer->navigation.autopilot.active;
@@ -116,7 +115,7 @@ void status_update(Explorer *explorer)
     status->full_screen = gl_window_is_full_screen(&explorer->gl_window);
     status->can_go_back = explorer->navigation.history.back.count > 0;
     status->can_go_forward = explorer->navigation.history.forward.count > 0;
-    name_devices(explorer, &scheduler_thread->devices);
+    name_devices(explorer, &scheduler->devices);
     describe_activity(explorer);
     pass_on_notices(explorer);
 }

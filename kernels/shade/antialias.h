@@ -31,7 +31,7 @@ KERNEL_INLINE void shade_clear_sample(const Shading *job, size_t index, bool is_
 }
 
 // Takes in the pass's sample. After the last pass the pixel is written and its sample is pending again.
-KERNEL_INLINE void shade_gather(const Shading *job, const ColourRule *rule, int x, int y)
+KERNEL_INLINE void shade_accumulate(const Shading *job, const ColourRule *rule, int x, int y)
 {
     size_t index = (size_t)y * (size_t)job->width + (size_t)x;
     uint8_t *row = job->pixels + (size_t)y * (size_t)job->width * job->format.bytes;

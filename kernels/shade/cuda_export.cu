@@ -22,12 +22,12 @@ static __device__ bool find_pixel(int width, int height, int *x, int *y)
     return *x < width && *y < height;
 }
 
-static __global__ void shade_gather_kernel(const __grid_constant__ Shading job)
+static __global__ void shade_accumulate_kernel(const __grid_constant__ Shading job)
 {
     const ColourRule *rule = share_rule(&job.rule);
     int x, y;
     if (find_pixel(job.width, job.rows, &x, &y))
-        shade_gather(&job, rule, x, y);
+        shade_accumulate(&job, rule, x, y);
 }
 
 static __global__ void shade_choose_kernel(const __grid_constant__ Shading job)
@@ -55,10 +55,10 @@ static cudaError_t launch(const void *kernel, const void *job, int width, int he
     return cudaLaunchKernel(kernel, grid, block, arguments, 0, (cudaStream_t)stream);
 }
 
-int launch_shade_gather(const void *shading, void *stream)
+int launch_shade_accumulate(const void *shading, void *stream)
 {
     const Shading *job = (const Shading *)shading;
-    return launch((const void *)shade_gather_kernel, job, job->width, job->rows, 64, stream);
+    return launch((const void *)shade_accumulate_kernel, job, job->width, job->rows, 64, stream);
 }
 
 int launch_shade_choose(const void *shading, void *stream)

@@ -6,6 +6,6 @@
 
 C_LINKAGE int launch_gather(const void *gather_job, void *stream);
 C_LINKAGE int launch_seed(const void *seed_job, void *stream);
-C_LINKAGE int launch_shade_gather(const void *shading, void *stream);
+C_LINKAGE int launch_shade_accumulate(const void *shading, void *stream);
 C_LINKAGE int launch_shade_choose(const void *shading, void *stream);
 C_LINKAGE int launch_assemble(const void *assembly, void *stream);

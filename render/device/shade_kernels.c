@@ -30,11 +30,11 @@ static void seed_tile(const void *data, int tile)
         seed_sample(&job->from, &job->to, &job->seeds[tile], index);
 }
 
-static void shade_gather_row(const void *data, int y)
+static void shade_accumulate_row(const void *data, int y)
 {
     const Shading *job = data;
     for (int x = 0; x < job->width; x++)
-        shade_gather(job, &job->rule, x, y);
+        shade_accumulate(job, &job->rule, x, y);
 }
 
 static void shade_choose_row(const void *data, int y)
@@ -53,8 +53,8 @@ static void assemble_row(const void *data, int y)
 
 const Kernel gather_kernel = {"gathering the picture", ON_A_CARD(launch_gather), gather_row, COPIES_A_TASK};
 const Kernel seed_kernel = {"seeding tiles", ON_A_CARD(launch_seed), seed_tile, COPIES_A_TASK};
-const Kernel shade_gather_kernel = {"colouring", ON_A_CARD(launch_shade_gather), shade_gather_row,
-                                    COLOURS_A_TASK};
+const Kernel shade_accumulate_kernel = {"colouring", ON_A_CARD(launch_shade_accumulate), shade_accumulate_row,
+                                        COLOURS_A_TASK};
 const Kernel shade_choose_kernel = {"colouring", ON_A_CARD(launch_shade_choose), shade_choose_row,
                                     COLOURS_A_TASK};
 const Kernel assemble_kernel = {"assembling a frame", ON_A_CARD(launch_assemble), assemble_row,

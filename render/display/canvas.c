@@ -148,7 +148,7 @@ static bool follow_colours(Canvas *canvas, const Appearance *appearance, double 
                            Error *error)
 {
     const ColourFit *target =
-        appearance->keep_fit ? &appearance->colouring->fit : &canvas->status.scheduler_thread.fit;
+        appearance->keep_fit ? &appearance->colouring->fit : &canvas->status.scheduler.fit;
     ColourFit fit = canvas->colouring.fit;
     if (canvas->painted_jump != canvas->request.jump || appearance->keep_fit)
         fit = *target;
@@ -164,7 +164,7 @@ static bool follow_colours(Canvas *canvas, const Appearance *appearance, double 
 
 static bool gather(Canvas *canvas, const Appearance *appearance, bool jittered, Error *error)
 {
-    const SchedulerStatus *status = &canvas->status.scheduler_thread;
+    const SchedulerStatus *status = &canvas->status.scheduler;
     Scene scene = canvas->request.scene;
     scene.limit = scene.limit != 0 ? scene.limit : status->limit;
     uint32_t sharp = 0;
@@ -188,7 +188,7 @@ static bool antialias(Canvas *canvas, const Appearance *appearance, Error *error
     Painter *painter = &canvas->painter;
     RenderRequest *request = &canvas->request;
     bool is_ready =
-        painter->passes == 0 || (request->pass != 0 && canvas->status.scheduler_thread.pass == request->pass);
+        painter->passes == 0 || (request->pass != 0 && canvas->status.scheduler.pass == request->pass);
     if (!is_ready || appearance->samples < 2)
         return true;
     if ((painter->passes > 0 && !gather(canvas, appearance, true, error)) ||
@@ -204,29 +204,29 @@ static bool antialias(Canvas *canvas, const Appearance *appearance, Error *error
 static bool refresh(Canvas *canvas, const Appearance *appearance, double seconds, Error *error)
 {
     CanvasStatus *status = &canvas->status;
-    const SchedulerStatus *scheduler_thread = &status->scheduler_thread;
+    const SchedulerStatus *scheduler = &status->scheduler;
     bool steady = false;
     if (!follow_colours(canvas, appearance, seconds, &steady, error))
         return false;
     canvas->painted_jump = canvas->request.jump;
-    bool is_final = scheduler_thread->complete && scheduler_thread->serial == canvas->request.serial;
+    bool is_final = scheduler->complete && scheduler->serial == canvas->request.serial;
     bool reloaded = programs_reload(&canvas->painter.programs);
     if (!is_final || !steady || reloaded || appearance->samples != canvas->samples) {
         canvas->painter.passes = 0;
         canvas->request.pass = 0;
     }
     canvas->samples = appearance->samples;
-    bool is_stale = canvas->gathered_serial != canvas->request.serial ||
-                    canvas->gathered_changes != scheduler_thread->changes;
+    bool is_stale =
+        canvas->gathered_serial != canvas->request.serial || canvas->gathered_changes != scheduler->changes;
     if (canvas->painter.passes == 0 && is_stale && !gather(canvas, appearance, false, error))
         return false;
 
-    bool is_fitted = appearance->keep_fit || scheduler_thread->fit.base == 0 ||
-                     colour_fit_equal(&canvas->colouring.fit, &scheduler_thread->fit);
+    bool is_fitted = appearance->keep_fit || scheduler->fit.base == 0 ||
+                     colour_fit_equal(&canvas->colouring.fit, &scheduler->fit);
     status->complete = is_final && is_fitted;
     if (status->complete && steady && !antialias(canvas, appearance, error))
         return false;
-    status->idle = scheduler_thread->idle && steady && (canvas->request.pass == 0 || canvas->request.paused);
+    status->idle = scheduler->idle && steady && (canvas->request.pass == 0 || canvas->request.paused);
     if (canvas->request.pass != 0 && !canvas->request.paused) {
         status->activity = "Antialiasing";
         status->progress = (double)canvas->painter.passes / appearance->samples;
@@ -243,17 +243,17 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
     take_request(canvas, request);
 
     CanvasStatus *status = &canvas->status;
-    status->scheduler_thread = scheduler_thread_status(canvas->scheduler_thread);
-    status->is_current = status->scheduler_thread.shown_jump == canvas->request.jump;
+    status->scheduler = scheduler_thread_status(canvas->scheduler_thread);
+    status->is_current = status->scheduler.shown_jump == canvas->request.jump;
     status->complete = false;
-    status->idle = status->scheduler_thread.idle;
-    status->activity = status->scheduler_thread.activity;
-    status->progress = status->scheduler_thread.progress;
-    if (status->scheduler_thread.failure.kind != ERROR_NONE)
-        *error = status->scheduler_thread.failure;
+    status->idle = status->scheduler.idle;
+    status->activity = status->scheduler.activity;
+    status->progress = status->scheduler.progress;
+    if (status->scheduler.failure.kind != ERROR_NONE)
+        *error = status->scheduler.failure;
     else if (!status->is_current || refresh(canvas, appearance, seconds, error))
         return true;
-    canvas->options.devices = status->scheduler_thread.devices;
+    canvas->options.devices = status->scheduler.devices;
     return recover(canvas, error) && open_devices(canvas, error);
 }
 

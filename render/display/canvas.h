@@ -17,7 +17,7 @@ typedef struct Appearance {
 } Appearance;
 
 typedef struct CanvasStatus {
-    SchedulerStatus scheduler_thread;
+    SchedulerStatus scheduler;
     bool is_current; // the picture is of this jump, rather than the last one held over
     bool complete;   // every pixel shows its own sample, in its final colour
     bool idle;       // and nothing more will change unless the request or the appearance does

@@ -1,4 +1,4 @@
-// Times the stages of a picture, for `bench`.
+// Times the parts of a picture, for `bench`.
 #pragma once
 
 #include "render/engine/worker.h"

@@ -15,6 +15,6 @@ Rgb *shading_upload_palette(Queue *queue, const Palette *palette, Error *error)
 bool shading_run(Queue *queue, const Shading *job, Error *error)
 {
     bool chooses = job->pass == 0 && job->passes > 1;
-    return queue_run(queue, &shade_gather_kernel, job, job->width, job->rows, error) &&
+    return queue_run(queue, &shade_accumulate_kernel, job, job->width, job->rows, error) &&
            (!chooses || queue_run(queue, &shade_choose_kernel, job, job->width, job->rows, error));
 }

@@ -9,5 +9,5 @@
 // The colour table of a palette, in the device's memory.
 Rgb *shading_upload_palette(Queue *queue, const Palette *palette, Error *error);
 
-// Gathers a pass, and after the first of several chooses the pixels for the rest.
+// Accumulates a pass, and after the first of several chooses the pixels for the rest.
 bool shading_run(Queue *queue, const Shading *job, Error *error);

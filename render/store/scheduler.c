@@ -244,7 +244,7 @@ static bool take_overview(Scheduler *scheduler, const RenderRequest *request, bo
     return true;
 }
 
-// A round
+// A step
 
 // Turns the worker to the wanted limit, or failing that the one in use. `ready` is false if no reference
 // serves either.
@@ -348,11 +348,11 @@ static void count_work(Scheduler *scheduler)
                               features_count_channels(planes_features(&store->planes));
 }
 
-RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request)
+SchedulerState scheduler_step(Scheduler *scheduler, const RenderRequest *request)
 {
     SchedulerStatus *status = &scheduler->status;
     if (status->failure.kind != ERROR_NONE)
-        return ROUND_IDLE;
+        return SCHEDULER_IDLE;
     follow_request(scheduler, request);
     tend_secondaries(scheduler, false);
     if (task_is_done(&scheduler->background_survey.task))
@@ -361,18 +361,19 @@ RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request)
         reference_prefetch_cancel(&scheduler->prefetch);
         task_cancel(&scheduler->background_survey.task);
         recall_batches(scheduler, 0);
-        return is_waiting(scheduler) ? ROUND_WAITING : ROUND_IDLE;
+        return is_waiting(scheduler) ? SCHEDULER_WAITING : SCHEDULER_IDLE;
     }
     bool worked = false;
     if (scheduler->limit != 0 && !work(scheduler, request, &worked, &status->failure))
-        return ROUND_IDLE;
+        return SCHEDULER_IDLE;
     if (status->refusal.kind != ERROR_NONE)
-        return ROUND_WAITING;
+        return SCHEDULER_WAITING;
     tend_survey(scheduler, request);
     count_work(scheduler);
     if (worked)
-        return ROUND_BUSY;
+        return SCHEDULER_BUSY;
     describe_wait(scheduler);
     // Tiles may be waiting for a gather to release their slots.
-    return is_waiting(scheduler) || scheduler->plan.done < scheduler->plan.tiles ? ROUND_WAITING : ROUND_IDLE;
+    return is_waiting(scheduler) || scheduler->plan.done < scheduler->plan.tiles ? SCHEDULER_WAITING
+                                                                                 : SCHEDULER_IDLE;
 }

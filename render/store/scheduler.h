@@ -1,4 +1,4 @@
-// Fills a store toward a request, a short round at a time. It has no thread of its own; see
+// Fills a store toward a request, a short step at a time. It has no thread of its own; see
 // scheduler_thread.h.
 #pragma once
 
@@ -14,11 +14,11 @@ typedef struct SchedulerOptions {
     bool synchronous; // no threads, and only the first device
 } SchedulerOptions;
 
-typedef enum RoundResult {
-    ROUND_BUSY,    // call again at once
-    ROUND_WAITING, // for a reference, a survey or a secondary device
-    ROUND_IDLE,    // until the request changes
-} RoundResult;
+typedef enum SchedulerState {
+    SCHEDULER_BUSY,    // call again at once
+    SCHEDULER_WAITING, // for a reference, a survey or a secondary device
+    SCHEDULER_IDLE,    // until the request changes
+} SchedulerState;
 
 typedef struct Scheduler {
     Worker *worker;
@@ -50,4 +50,4 @@ Scheduler *scheduler_open(const SchedulerOptions *options, Error *error);
 void scheduler_close(Scheduler *scheduler); // accepts NULL
 
 // Does a few milliseconds of work, and updates the status.
-RoundResult scheduler_round(Scheduler *scheduler, const RenderRequest *request);
+SchedulerState scheduler_step(Scheduler *scheduler, const RenderRequest *request);

@@ -42,18 +42,18 @@ static bool requests_differ(const RenderRequest *a, const RenderRequest *b)
 }
 
 // Called with the lock, which it gives up meanwhile.
-static RoundResult run_round(SchedulerThread *self)
+static SchedulerState run_step(SchedulerThread *self)
 {
     Scheduler *scheduler = self->scheduler;
     hold_request(&self->working, &self->latest.request);
     self->is_fresh = false;
     SDL_UnlockMutex(self->lock);
 
-    RoundResult result = scheduler_round(scheduler, &self->working.request);
+    SchedulerState result = scheduler_step(scheduler, &self->working.request);
 
     SDL_LockMutex(self->lock);
     self->status = scheduler->status;
-    self->status.idle = result == ROUND_IDLE && !self->is_fresh;
+    self->status.idle = result == SCHEDULER_IDLE && !self->is_fresh;
     if (self->overview_count != scheduler->overview_count) {
         self->overview_count = scheduler->overview_count;
         memcpy(self->overview, scheduler->overview, sizeof self->overview);
@@ -82,10 +82,10 @@ static int run(void *context)
     open_scheduler(self);
     SDL_LockMutex(self->lock);
     while (self->scheduler && !self->quitting) {
-        RoundResult result = self->has_request ? run_round(self) : ROUND_IDLE;
-        if (result == ROUND_WAITING && !self->is_fresh && !self->quitting)
+        SchedulerState result = self->has_request ? run_step(self) : SCHEDULER_IDLE;
+        if (result == SCHEDULER_WAITING && !self->is_fresh && !self->quitting)
             SDL_CondWaitTimeout(self->news, self->lock, POLL_MS);
-        while (result == ROUND_IDLE && !self->is_fresh && !self->quitting)
+        while (result == SCHEDULER_IDLE && !self->is_fresh && !self->quitting)
             SDL_CondWait(self->news, self->lock);
     }
     SDL_UnlockMutex(self->lock);
@@ -155,7 +155,7 @@ void scheduler_thread_request(SchedulerThread *self, const RenderRequest *reques
     }
     hold_request(&self->latest, request);
     if (!self->thread && self->scheduler && !self->status.idle)
-        run_round(self);
+        run_step(self);
     SDL_UnlockMutex(self->lock);
 }
 

@@ -16,7 +16,7 @@ typedef struct SchedulerThread SchedulerThread;
 SchedulerThread *scheduler_thread_open(const SchedulerOptions *options, Error *error);
 void scheduler_thread_close(SchedulerThread *self); // accepts NULL
 
-// Copies the request. A synchronous scheduler thread does a round of work here.
+// Copies the request. A synchronous scheduler thread does a step of work here.
 void scheduler_thread_request(SchedulerThread *self, const RenderRequest *request);
 
 SchedulerStatus scheduler_thread_status(SchedulerThread *self);

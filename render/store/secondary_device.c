@@ -19,7 +19,7 @@ struct SecondaryDevice {
     SamplePlanes own, pinned, inbox;
 
     Task task;
-    uint32_t batch; // the round in which the batch was assigned
+    uint32_t batch; // the epoch in which the batch was assigned
     size_t count, next_count;
     View view;
     Scene scene;
@@ -152,7 +152,7 @@ bool secondary_assign(SecondaryDevice *secondary, TileQueue *tile_queue, TilePla
     size_t first = SDL_min(tile_queue->quota, plan->request_count - count);
     TileRequest *tile_requests = &plan->tile_requests[first];
     if (!match_planes(secondary, error) ||
-        !tile_queue_assign_slots(tile_queue, tile_requests, count, plan->round, error))
+        !tile_queue_assign_slots(tile_queue, tile_requests, count, plan->epoch, error))
         return false;
     count = count_with_slots(tile_requests, count);
     tile_queue_describe(tile_queue, tile_requests, count, secondary->patches);
@@ -160,13 +160,13 @@ bool secondary_assign(SecondaryDevice *secondary, TileQueue *tile_queue, TilePla
         secondary->patches[i].first = (uint32_t)i * TILE_SAMPLES;
         store_recall_tile(secondary->store, tile_requests[i].slot);
         secondary->store->tiles[tile_requests[i].slot].state = TILE_ASSIGNED;
-        secondary->store->tiles[tile_requests[i].slot].batch = plan->round;
+        secondary->store->tiles[tile_requests[i].slot].batch = plan->epoch;
     }
     plan->request_count -= count;
     SDL_memmove(tile_requests, tile_requests + count, (plan->request_count - first) * sizeof *tile_requests);
 
     secondary->count = count;
-    secondary->batch = plan->round;
+    secondary->batch = plan->epoch;
     secondary->scene = scene_copy(&tile_queue->scene, &secondary->view);
     reference_release(secondary->reference);
     secondary->reference = reference_retain(tile_queue->reference);

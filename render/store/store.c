@@ -189,7 +189,7 @@ static int compare_descending(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static bool evict_stalest(Store *store, int32_t count, uint32_t round, Error *error)
+static bool evict_stalest(Store *store, int32_t count, uint32_t epoch, Error *error)
 {
     uint64_t *stale = malloc((size_t)store->capacity * sizeof *stale); // the age above the slot
     if (!stale)
@@ -197,8 +197,8 @@ static bool evict_stalest(Store *store, int32_t count, uint32_t round, Error *er
     size_t found = 0;
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         const Tile *tile = &store->tiles[slot];
-        if (tile->key.lattice != NO_LATTICE && tile->wanted_at != round)
-            stale[found++] = (uint64_t)(round - tile->wanted_at) << 32 | (uint32_t)slot;
+        if (tile->key.lattice != NO_LATTICE && tile->wanted_at != epoch)
+            stale[found++] = (uint64_t)(epoch - tile->wanted_at) << 32 | (uint32_t)slot;
     }
     qsort(stale, found, sizeof *stale, compare_descending);
     found = SDL_min(found, (size_t)count);
@@ -212,11 +212,11 @@ static bool evict_stalest(Store *store, int32_t count, uint32_t round, Error *er
     return true;
 }
 
-bool store_make_room(Store *store, int32_t count, uint32_t round, Error *error)
+bool store_make_room(Store *store, int32_t count, uint32_t epoch, Error *error)
 {
     reclaim_slots(store);
     int32_t lacking = count - store->free_count - store->retired_count;
-    if (lacking > 0 && !evict_stalest(store, lacking + store->capacity / 16, round, error))
+    if (lacking > 0 && !evict_stalest(store, lacking + store->capacity / 16, epoch, error))
         return false;
     reclaim_slots(store);
     return true;

@@ -29,7 +29,7 @@ typedef struct Tile {
     int32_t next; // in its hash chain, or in the list of free or retired slots
     TileState state;
     bool resumable;     // the worker holds the state of all its undecided samples
-    uint32_t wanted_at; // the last round that wanted it
+    uint32_t wanted_at; // the last epoch that wanted it
     uint32_t batch;     // names the secondary device's batch
     uint64_t limit;     // that all its undecided samples have reached; 0 before it has any
 } Tile;
@@ -66,7 +66,7 @@ bool store_grow(Store *store, int32_t capacity, Features features, Error *error)
 int32_t store_find(const Store *store, TileKey key); // a slot, or NO_SLOT
 
 // Tries to have `count` free slots, by evicting the tiles that have gone unwanted for longest.
-bool store_make_room(Store *store, int32_t count, uint32_t round, Error *error);
+bool store_make_room(Store *store, int32_t count, uint32_t epoch, Error *error);
 
 // Takes a free slot, or returns NO_SLOT. The caller fills it, then lists it under a key.
 int32_t store_take_slot(Store *store);

@@ -16,7 +16,7 @@ typedef struct TileRequest {
 } TileRequest;
 
 typedef struct TilePlan {
-    uint32_t round;
+    uint32_t epoch;             // counts the calls of tile_plan_requests
     TileRequest *tile_requests; // the wanted tiles that need a worker, the most urgent first
     size_t request_count, request_capacity;
 
@@ -34,7 +34,7 @@ typedef struct TilePlan {
 // Adds and removes lattices. A jittered lattice is added only if `complete`.
 void tile_plan_lattices(TilePlan *plan, Store *store, const RenderRequest *request, bool complete);
 
-// Starts a round: stamps the tiles that are wanted, and lists those that are not final at this limit.
+// Starts an epoch: stamps the tiles that are wanted, and lists those that are not final at this limit.
 bool tile_plan_requests(TilePlan *plan, Store *store, const RenderRequest *request, uint64_t limit,
                         Error *error);
 

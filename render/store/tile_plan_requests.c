@@ -7,7 +7,7 @@
 #define PREVIEW_COARSENESS 4
 #define OFF_SCREEN_DELAY 8 // how much less urgent a tile is when it is only there in case of a pan
 
-// One lattice's part in a round.
+// One lattice's part in an epoch.
 typedef struct TileSweep {
     TilePlan *plan;
     Store *store;
@@ -40,7 +40,7 @@ static bool want_tile(TileSweep *sweep, TileKey key, double x, double y, bool on
     sweep->tiles += on_screen;
     if (slot != NO_SLOT) {
         Tile *tile = &sweep->store->tiles[slot];
-        tile->wanted_at = sweep->plan->round;
+        tile->wanted_at = sweep->plan->epoch;
         bool is_final = tile->state == TILE_DONE && tile->limit >= sweep->limit;
         sweep->done += is_final && on_screen;
         if (is_final || (tile->state != TILE_PARTIAL && tile->state != TILE_DONE))
@@ -116,7 +116,7 @@ static int compare_tile_requests(const void *a, const void *b)
 bool tile_plan_requests(TilePlan *plan, Store *store, const RenderRequest *request, uint64_t limit,
                         Error *error)
 {
-    plan->round++;
+    plan->epoch++;
     plan->request_count = 0;
     plan->tiles = plan->done = 0;
     plan->blur = TILE_SIZE;

@@ -67,11 +67,11 @@ bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *referen
     return worker_begin(queue->store->worker, &queue->scene, reference, &queue->store->planes, error);
 }
 
-bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
+bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t epoch,
                              Error *error)
 {
     Store *store = queue->store;
-    if (!store_make_room(store, (int32_t)count, round, error))
+    if (!store_make_room(store, (int32_t)count, epoch, error))
         return false;
     size_t assigned = 0;
     for (size_t i = 0; i < count; i++) {
@@ -80,7 +80,7 @@ bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_
         Tile *tile = &store->tiles[tile_requests[i].slot];
         tile->state = TILE_PARTIAL;
         tile->resumable = false;
-        tile->wanted_at = round;
+        tile->wanted_at = epoch;
         tile->limit = 0;
         queue->keys[assigned] = tile_requests[i].key;
         queue->seeds[assigned++].slot = tile_requests[i].slot;
@@ -121,11 +121,11 @@ size_t count_with_slots(const TileRequest *tile_requests, size_t count)
     return assigned;
 }
 
-static bool add_tiles(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
+static bool add_tiles(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t epoch,
                       Error *error)
 {
     Store *store = queue->store;
-    if (!tile_queue_assign_slots(queue, tile_requests, count, round, error))
+    if (!tile_queue_assign_slots(queue, tile_requests, count, epoch, error))
         return false;
     count = count_with_slots(tile_requests, count);
     tile_queue_describe(queue, tile_requests, count, queue->patches);
@@ -142,11 +142,11 @@ static bool add_tiles(TileQueue *queue, TileRequest *tile_requests, size_t count
     return count == 0 || worker_add(store->worker, queue->patches, count, error);
 }
 
-static void drop_unwanted(Store *store, uint32_t round)
+static void drop_unwanted(Store *store, uint32_t epoch)
 {
     for (int32_t slot = 0; slot < store->capacity; slot++) {
         const Tile *tile = &store->tiles[slot];
-        if ((tile->state == TILE_QUEUED || tile->state == TILE_RESUMED) && tile->wanted_at != round)
+        if ((tile->state == TILE_QUEUED || tile->state == TILE_RESUMED) && tile->wanted_at != epoch)
             store_recall_tile(store, slot);
     }
 }
@@ -174,10 +174,10 @@ static void collect_finished(const TileQueue *queue)
 bool tile_queue_step(TileQueue *queue, TilePlan *plan, bool *worked, Error *error)
 {
     Worker *worker = queue->store->worker;
-    drop_unwanted(queue->store, plan->round);
+    drop_unwanted(queue->store, plan->epoch);
     size_t backlog = worker_backlog(worker);
     size_t count = SDL_min(plan->request_count, queue->quota - SDL_min(backlog, queue->quota));
-    if (count > 0 && !add_tiles(queue, plan->tile_requests, count, plan->round, error))
+    if (count > 0 && !add_tiles(queue, plan->tile_requests, count, plan->epoch, error))
         return false;
 
     backlog = worker_backlog(worker);

@@ -3,7 +3,7 @@
 
 #include "render/store/tile_plan.h"
 
-enum { TILE_QUEUE_MOST_TILES = 2048 }; // in one round
+enum { TILE_QUEUE_MOST_TILES = 2048 }; // in one step of the scheduler
 
 typedef struct TileQueue {
     Store *store;
@@ -28,7 +28,7 @@ void tile_queue_stop(TileQueue *queue);
 bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *reference, Error *error);
 
 // Gives the tile requests that lack a slot one, seeded from the other levels, as far as there is room.
-bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t round,
+bool tile_queue_assign_slots(TileQueue *queue, TileRequest *tile_requests, size_t count, uint32_t epoch,
                              Error *error);
 
 size_t count_with_slots(const TileRequest *tile_requests,

@@ -2,8 +2,8 @@ find_package(PNG REQUIRED)
 add_library(export_support STATIC support.c)
 target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
 
-add_unit_test(export_conveyor ordered_pipeline.c)
-set_tests_properties(export_conveyor PROPERTIES LABELS threads)
+add_unit_test(export_ordered_pipeline ordered_pipeline.c)
+set_tests_properties(export_ordered_pipeline PROPERTIES LABELS threads)
 
 set(programs stills videos)
 if(NOT MSVC AND NOT APPLE) # it needs the linker's --wrap

@@ -158,11 +158,11 @@ static void further_devices_help_by_peer_copy_or_through_the_host(void **state)
         several.scheduler.devices = (DeviceList){2, {0, route == 2 ? DEVICE_CPU : 0}};
         several.scheduler.via_host = route == 1;
         open_settled(several);
-        uint64_t before = explorer->canvas->status.scheduler_thread.secondary_tiles;
+        uint64_t before = explorer->canvas->status.scheduler.secondary_tiles;
         explore();
-        uint64_t tiles = explorer->canvas->status.scheduler_thread.secondary_tiles - before;
+        uint64_t tiles = explorer->canvas->status.scheduler.secondary_tiles - before;
         assert_true(tiles > 0);
-        assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 2);
+        assert_int_equal(explorer->canvas->status.scheduler.devices.count, 2);
         if (route == 0)
             assert_in_range(SDL_AtomicGet(&largest_kilobytes), 1, 64);
         if (route == 1)

@@ -39,7 +39,7 @@ static int draw(Canvas *canvas, uint32_t jump)
         assert_ok(canvas_update(canvas, &request, &appearance, &error), error);
     } while (!canvas->status.complete);
     location_clear(&location);
-    return canvas->status.scheduler_thread.devices.count;
+    return canvas->status.scheduler.devices.count;
 }
 
 static Canvas *open_refusing(int refusals)

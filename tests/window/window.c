@@ -161,9 +161,9 @@ static void antialiasing_converges_to_render_and_then_all_is_idle(void **state)
     open_with(smooth, VALLEY);
     driver_settle(explorer);
     assert_int_equal(explorer->canvas->painter.passes, 5);
-    uint64_t iterations = explorer->canvas->status.scheduler_thread.iterations;
+    uint64_t iterations = explorer->canvas->status.scheduler.iterations;
     const char *path = driver_screenshot(explorer);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.iterations, iterations);
+    assert_int_equal(explorer->canvas->status.scheduler.iterations, iterations);
     double smoothed = agreement_with_render(path, 5, &options);
     assert_near(smoothed, 1, 0.03); // `render` passes over pixels that look flat
     assert_true(agreement_with_render(path, 1, &options) < smoothed - 0.1);
@@ -202,10 +202,10 @@ static void a_palette_change_shows_without_any_iteration(void **state)
     open_settled(VALLEY);
     char before[PATH_CAPACITY];
     SDL_strlcpy(before, driver_screenshot(explorer), sizeof before);
-    uint64_t iterations = explorer->canvas->status.scheduler_thread.iterations;
+    uint64_t iterations = explorer->canvas->status.scheduler.iterations;
     act("key p");
     const char *after = driver_screenshot(explorer);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.iterations, iterations);
+    assert_int_equal(explorer->canvas->status.scheduler.iterations, iterations);
     assert_true(agreement_of_files(before, after) < 0.5);
     assert_near(agreement_with_render(after, 1, &options), 1, 0.002);
 }
@@ -279,7 +279,7 @@ static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **st
     driver_settle(explorer);
     print_message("idle %.0f ms after Esc\n", clock_ms() - pressed);
     assert_false(explorer->status.complete);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.references_made, 0);
+    assert_int_equal(explorer->canvas->status.scheduler.references_made, 0);
     act("key Home");
     assert_true(explorer->status.complete);
 }
@@ -379,10 +379,10 @@ static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
     driver_settle(explorer);
     SDL_AtomicSet(&steps_until_loss, 2);
     act("click 4 key ctrl+s");
-    assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 2);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 2);
     SDL_AtomicSet(&planes_until_full, 1);
     act("search --name Mandelscope windowsize --sync 500 300");
-    assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 1);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 1);
     assert_non_null(strstr(explorer->status.message, "carrying on"));
     assert_near(depth(), 30 * log2(10) + 0.5, 1e-9);
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);

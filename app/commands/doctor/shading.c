@@ -96,12 +96,12 @@ static bool run_kernels(Queue *queue, Workspace *space, const ColourRule *rule, 
                       .width = SIDE,
                       .height = SIDE};
     return queue_run(queue, &seed_kernel, &seed, SAMPLES, 1, error) && gather_picture(queue, space, error) &&
-           queue_run(queue, &shade_gather_kernel, &first, SIDE, SIDE, error) &&
+           queue_run(queue, &shade_accumulate_kernel, &first, SIDE, SIDE, error) &&
            queue_run(queue, &shade_choose_kernel, &first, SIDE, SIDE, error) &&
            gather_picture(queue, space, error) &&
-           queue_run(queue, &shade_gather_kernel, &second, SIDE, SIDE, error) &&
+           queue_run(queue, &shade_accumulate_kernel, &second, SIDE, SIDE, error) &&
            gather_picture(queue, space, error) &&
-           queue_run(queue, &shade_gather_kernel, &map, SIDE, SIDE, error) &&
+           queue_run(queue, &shade_accumulate_kernel, &map, SIDE, SIDE, error) &&
            queue_run(queue, &assemble_kernel, &frame, SIDE, SIDE, error);
 }
 
