@@ -51,8 +51,7 @@ typedef struct WalkSet {
     Launch launch;
 } WalkSet;
 
-// A zeroed set whose queue is open is ready for walk_set_begin; a used one must be emptied
-// first.
+// A zeroed set whose queue is open is ready for walk_set_begin; a used one must be emptied first.
 bool walk_set_begin(WalkSet *set, const WalkSetSetup *setup, Error *error);
 void walk_set_empty(WalkSet *set);
 void walk_set_close(WalkSet *set);

@@ -1,9 +1,11 @@
 // The engine: a worker fills samples on one device, in short steps.
 //
 //     worker = worker_open(&options, error);
-//     planes_create(worker_queue(worker), sample_count, features_for_limit(scene.limit), MEMORY_DEVICE,
-//     &planes, error); worker_begin(worker, &scene, reference, &planes, error); worker_add(worker, patches,
-//     patch_count, error); while (worker_is_busy(worker))
+//     features = features_for_limit(scene.limit);
+//     planes_create(worker_queue(worker), sample_count, features, MEMORY_DEVICE, &planes, error);
+//     worker_begin(worker, &scene, reference, &planes, error);
+//     worker_add(worker, patches, patch_count, error);
+//     while (worker_is_busy(worker))
 //         worker_step(worker, error);
 //
 // The worker chooses the method and number type, and guards the accuracy of FP32 patch by patch. A sample
@@ -11,8 +13,8 @@
 // the order of patches, the length of steps or the number of threads.
 //
 // One thread at a time may use a worker, and a device may have several workers. Nothing of a worker runs
-// between calls, apart from the work in worker_queue. After a failure, only destroying its planes
-// and closing it are safe.
+// between calls, apart from the work in worker_queue. After a failure, only destroying its planes and closing
+// it are safe.
 #pragma once
 
 #include "render/device/planes.h"
@@ -78,8 +80,7 @@ int worker_device(const Worker *worker);
 Queue *worker_queue(Worker *worker);
 
 // Drops every patch and turns to a scene that `reference` serves. The planes keep what they hold, and must
-// outlive the work; the channels that they have are computed. Cheap when the reference is the last
-// one used.
+// outlive the work; the channels that they have are computed. Cheap when the reference is the last one used.
 bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
                   Error *error);
 

@@ -21,8 +21,8 @@ bool compress_piece(Piece *piece, size_t margin, uint8_t *bytes, size_t size, Fr
     struct isal_zstream *stream = &compressor->stream;
     isal_deflate_stateless_init(stream);
     isal_update_histogram(bytes + size / 8 * 3, (int)(size / 4), &compressor->histogram);
-    if (isal_create_hufftables(&compressor->codes, &compressor->histogram) ==
-        0) // or else the standard ones serve
+    // If no codes can be fitted, the standard ones serve.
+    if (isal_create_hufftables(&compressor->codes, &compressor->histogram) == 0)
         stream->hufftables = &compressor->codes;
     stream->gzip_flag = framing == FRAMING_ZLIB ? IGZIP_ZLIB : IGZIP_DEFLATE;
     stream->flush = framing == FRAMING_ZLIB ? NO_FLUSH : FULL_FLUSH;

@@ -3,7 +3,7 @@
 //     scheduler_thread_request(thread, &request);            // every frame
 //     status = scheduler_thread_status(thread);
 //     if (status.shown_jump == request.jump)
-//         store_gather(scheduler_thread_store(thread), &gatherer, &request, error);
+//         store_gather(scheduler_thread_store(thread), &gatherer, &gather_params, error);
 //
 // These calls are for one thread, and none waits for a reference or an iteration kernel.
 #pragma once
