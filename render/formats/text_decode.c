@@ -103,20 +103,29 @@ static char *plain_copy(Span bytes, Error *error)
     return text;
 }
 
-// By SDL_iconv, which stops at a bad unit where SDL_iconv_string would skip it.
+// Puts a '?' for a lone surrogate, which SDL_iconv_string would skip. Returns the end of the text.
+static char *convert_units(SDL_iconv_t converter, const char *bytes, size_t left, char *out, size_t room)
+{
+    while (SDL_iconv(converter, &bytes, &left, &out, &room), left > 0 && room > 0) {
+        *out++ = '?';
+        room--;
+        bytes += 2;
+        left -= 2;
+    }
+    return out;
+}
+
 static char *decode_utf16(const char *encoding, const char *bytes, size_t size, Error *error)
 {
     size_t room = size / 2 * 3 + 4;
-    char *utf8 = malloc(room), *end = utf8, *text = NULL;
+    char *utf8 = malloc(room), *text = NULL;
     SDL_iconv_t converter = SDL_iconv_open("UTF-8", encoding);
     bool is_open = converter != (SDL_iconv_t)-1;
-    size_t left = size - size % 2;
     if (!utf8 || !is_open)
         error_set(error, ERROR_RUNNING, "cannot start to decode %s", encoding);
-    else if (SDL_iconv(converter, &bytes, &left, &end, &room), left > 0)
-        not_text(error);
     else
-        text = plain_copy(span_between(utf8, end), error);
+        text = plain_copy(span_between(utf8, convert_units(converter, bytes, size - size % 2, utf8, room)),
+                          error);
     if (is_open)
         SDL_iconv_close(converter);
     free(utf8);

@@ -85,6 +85,33 @@ static void encodings_and_line_ends(void **state)
     assert_same_with("\n", "\r", 7);
 }
 
+// With `unit` in place of each '@'.
+static const char *write_utf16(const char *text, unsigned unit)
+{
+    Builder out = {0};
+    for (; *text; text++) {
+        char bytes[] = {(char)(*text == '@' ? (int)(unit & 0xff) : *text),
+                        (char)(*text == '@' ? unit >> 8 : 0)};
+        builder_add_span(&out, (Span){bytes, sizeof bytes});
+    }
+    Error error;
+    assert_ok(file_write(scratch_path("a.kfr"), out.text, out.size, &error), error);
+    free(out.text);
+    return scratch_path("a.kfr");
+}
+
+static void a_lone_surrogate_spoils_only_a_number_that_holds_it(void **state)
+{
+    (void)state;
+    static const unsigned halves[] = {0xd83d, 0xde00};
+    for (size_t i = 0; i < SDL_arraysize(halves); i++) {
+        const char *titled = "Spiral @\r\nRe: -0.25\r\nIm: 1\r\nZoom: 2\r\nTitle: a@";
+        assert_centre(open_file(write_utf16(titled, halves[i]), NULL), "-0.25", "1");
+        assert_file_refused(write_utf16("Re: @0.25\r\nIm: 1\r\nZoom: 2\r\n", halves[i]), NULL,
+                            "not a number");
+    }
+}
+
 static void letter_case_in_keys_and_extensions(void **state)
 {
     (void)state;
@@ -236,6 +263,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(encodings_and_line_ends),
+        cmocka_unit_test(a_lone_surrogate_spoils_only_a_number_that_holds_it),
         cmocka_unit_test(letter_case_in_keys_and_extensions),
         cmocka_unit_test(blanks_and_titles),
         cmocka_unit_test(wrapped_numbers),
