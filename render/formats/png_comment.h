@@ -6,5 +6,5 @@
 #include <stdio.h>
 
 // Finds the first Comment, before or after the pixels, in a tEXt, zTXt or iTXt chunk.
-// The caller frees the bytes.
+// The file must be at its start, and seekable. The caller frees the bytes.
 char *png_comment_read(FILE *file, size_t *size, Error *error);

@@ -242,6 +242,24 @@ static void a_png_holds_any_format_in_any_text_chunk(void **state)
     assert_file_refused(scratch_path("a.png"), NULL, "damaged");
 }
 
+static void a_png_opens_whatever_its_size_pixels_and_other_texts(void **state)
+{
+    (void)state;
+    static const char kfr[] = "Re: 0.25\nIm: 1\nZoom: 2\n";
+    static const uint8_t header[] = {0, 0x20, 0, 0, 0, 0x20, 0, 0, 8, 0, 0, 0, 0}; // 2^21 pixels a side
+    enum { PIXEL_BYTES = 33 << 20 }; // in one chunk, which is longer than any text may be
+    void *pixels = calloc(1, PIXEL_BYTES);
+    FILE *file = platform_open(scratch_path("a.png"), "wb");
+    assert_true(pixels && file && fputs(PNG_SIGNATURE, file) >= 0 &&
+                png_put_chunk(file, "IHDR", "", header, sizeof header));
+    for (int i = 0; i < 1200; i++)
+        assert_true(png_put_chunk(file, "tEXt", "Title", "x", 1));
+    assert_true(png_put_chunk(file, "IDAT", "", pixels, PIXEL_BYTES) &&
+                png_put_chunk(file, "tEXt", "Comment", kfr, strlen(kfr)) && fclose(file) == 0);
+    free(pixels);
+    assert_centre(open_file(scratch_path("a.png"), NULL), "0.25", "1");
+}
+
 static void assert_long_text_refused(const char *start, const char *unit, size_t count, const char *end,
                                      const char *expected)
 {
@@ -289,6 +307,7 @@ int main(void)
         cmocka_unit_test(a_deeper_zoom_keeps_typed_decimals_exact),
         cmocka_unit_test(edits_apply_whole_or_not_at_all),
         cmocka_unit_test(a_png_holds_any_format_in_any_text_chunk),
+        cmocka_unit_test(a_png_opens_whatever_its_size_pixels_and_other_texts),
         cmocka_unit_test(limits_are_named),
     };
     return cmocka_run_group_tests(tests, reading_setup, reading_teardown);
