@@ -40,6 +40,7 @@ typedef struct Loader {
 typedef struct Inset {
     Canvas *canvas; // NULL until it is first shown; then kept, as closing it would wait for its thread
     bool is_wanted;
+    bool was_shown; // in the last frame
     View view;
     uint32_t jump;
     double jumped_ms;

@@ -115,6 +115,7 @@ static Viewport inset_area(const GlWindow *gl_window)
 }
 
 // Takes up a new constant only once the last one has been seen, or a moving pointer would never show any.
+// An inset that comes back takes it up at once, and does not show the old one meanwhile.
 static void follow_pointer(Explorer *explorer)
 {
     Inset *inset = &explorer->inset;
@@ -124,7 +125,9 @@ static void follow_pointer(Explorer *explorer)
     frame_pointer(explorer, &view);
     bool was_seen =
         status->complete || (status->is_current && clock_ms() - inset->jumped_ms > INSET_PATIENCE_MS);
-    if (inset->jump == 0 || (was_seen && !view_same_set(&view, &inset->view))) {
+    if (inset->jump == 0 || ((was_seen || !inset->was_shown) && !view_same_set(&view, &inset->view))) {
+        if (!inset->was_shown)
+            canvas_blank(inset->canvas);
         view_copy(&inset->view, &view);
         inset->jump++;
         inset->jumped_ms = clock_ms();
@@ -135,9 +138,12 @@ static void follow_pointer(Explorer *explorer)
 void julia_update_inset(Explorer *explorer)
 {
     Inset *inset = &explorer->inset;
-    if (!julia_inset_is_shown(explorer))
+    if (!julia_inset_is_shown(explorer)) {
+        inset->was_shown = false;
         return;
+    }
     follow_pointer(explorer);
+    inset->was_shown = true;
     Viewport area = inset_area(&explorer->gl_window);
     const Location *location = &explorer->navigation.location;
     Colouring colouring = location->colouring;

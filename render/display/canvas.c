@@ -264,6 +264,13 @@ void canvas_pause(Canvas *canvas)
         scheduler_thread_request(canvas->scheduler_thread, &canvas->request);
 }
 
+void canvas_blank(Canvas *canvas)
+{
+    canvas->pixels.width = canvas->pixels.height = 0;
+    canvas->painter.passes = 0;
+    canvas->gathered_serial = 0;
+}
+
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error)
 {
     if (canvas->pixels.width == 0) {

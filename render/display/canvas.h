@@ -58,5 +58,8 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
 // Stops its computing until the next canvas_update.
 void canvas_pause(Canvas *canvas);
 
+// Drops the picture, so that it is not held over after the next jump.
+void canvas_blank(Canvas *canvas);
+
 // Draws into the bound framebuffer.
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error);

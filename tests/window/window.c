@@ -353,6 +353,24 @@ static void the_julia_inset_follows_the_pointer_and_can_be_entered(void **state)
     view_clear(&point);
 }
 
+static void an_inset_that_comes_back_never_shows_the_old_constant(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){0});
+    View point;
+    point_at_pixel(&point, 100, 70);
+    act("key i");
+    act("key i mousemove 100 70");
+    explorer_act(explorer, ACTION_JULIA_INSET);
+    const Canvas *canvas = explorer->inset.canvas;
+    do {
+        driver_frame();
+        assert_true(mpfr_equal_p(canvas->view.julia_re, point.re));
+        assert_int_equal(canvas->pixels.width > 0, canvas->status.is_current);
+    } while (!canvas->status.complete);
+    view_clear(&point);
+}
+
 static void the_autopilot_stays_on_detail(void **state)
 {
     (void)state;
@@ -695,6 +713,7 @@ int main(int argc, char **argv)
         window_test(copy_and_paste_and_the_limit_keys),
         window_test(the_find_key_flies_to_the_minibrot),
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
+        window_test(an_inset_that_comes_back_never_shows_the_old_constant),
         window_test(the_autopilot_stays_on_detail),
         window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
         window_test(letter_keys_work_on_a_cyrillic_keyboard),
