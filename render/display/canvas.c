@@ -249,10 +249,15 @@ bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearanc
     status->idle = status->scheduler.idle;
     status->activity = status->scheduler.activity;
     status->progress = status->scheduler.progress;
+    unsigned gl_errors = gl_error_count();
     if (status->scheduler.failure.kind != ERROR_NONE)
         *error = status->scheduler.failure;
     else if (!status->is_current || refresh(canvas, appearance, seconds, error))
         return true;
+    if (gl_error_count() != gl_errors) { // no fault of the device's
+        close_devices(canvas);
+        return false;
+    }
     canvas->options.devices = status->scheduler.devices;
     return recover(canvas, error) && open_devices(canvas, error);
 }

@@ -53,6 +53,8 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error);
 Canvas *canvas_open(const SchedulerOptions *options, Error *error);
 void canvas_close(Canvas *canvas); // accepts NULL
 
+// After a failure the canvas can only be closed. If OpenGL failed, gl_error_count has risen, and a new canvas
+// may use the same devices.
 bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearance *appearance, Error *error);
 
 // Stops its computing until the next canvas_update.

@@ -549,6 +549,23 @@ static void closing_a_canvas_under_the_panels_causes_no_gl_error(void **state)
     assert_int_equal(gl_error_count(), gl_errors);
 }
 
+static void no_device_is_blamed_for_a_gl_error(void **state)
+{
+    (void)state;
+    ExplorerOptions two = options;
+    two.scheduler.devices = (DeviceList){2, {DEVICE_CPU, DEVICE_CPU}};
+    open_with(two, VALLEY);
+    driver_settle(explorer);
+    gl_fault = GL_OUT_OF_MEMORY;
+    gl_faults = 1;
+    Error error;
+    assert_ok(explorer_update(explorer, 0, &error), error);
+    assert_int_equal(explorer->canvases_lost, 1);
+    driver_settle(explorer);
+    assert_true(explorer->status.complete);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 2);
+}
+
 static void no_gl_error_ends_the_window_or_loses_the_view(void **state)
 {
     (void)state;
@@ -721,6 +738,7 @@ int main(int argc, char **argv)
         window_test(any_run_of_actions_settles_on_renders_picture),
         window_test(every_key_and_panel_at_real_speed_leaves_the_window_sound),
         window_test(closing_a_canvas_under_the_panels_causes_no_gl_error),
+        window_test(no_device_is_blamed_for_a_gl_error),
         window_test(no_gl_error_ends_the_window_or_loses_the_view),
         window_test(waiting_in_an_idle_window_comes_to_an_end),
         window_test(dropped_text_is_read_as_a_whole),
