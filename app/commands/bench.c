@@ -1,4 +1,4 @@
-// mandelscope bench: stage times of some views, or of the ladder.
+// mandelscope bench: times the parts of some views, or of the ladder.
 #include "app/commands/bench_dive.h"
 #include "app/commands/commands.h"
 #include "app/commands/json.h"
@@ -7,8 +7,8 @@
 #include "render/base/log.h"
 #include "render/base/terminal.h"
 #include "render/engine/baseline.h"
+#include "render/engine/bench_timing.h"
 #include "render/engine/survey.h"
-#include "render/engine/timing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -17,7 +17,7 @@ typedef struct Appearance {
 } Appearance;
 
 typedef struct CanvasStatus {
-    SchedulerStatus scheduler_thread;
+    SchedulerStatus scheduler;
     bool is_current; // the picture is of this jump, rather than the last one held over
     bool complete;   // every pixel shows its own sample, in its final colour
     bool idle;       // and nothing more will change unless the request or the appearance does
@@ -53,10 +53,15 @@ bool canvas_choose_devices(SchedulerOptions *options, Error *error);
 Canvas *canvas_open(const SchedulerOptions *options, Error *error);
 void canvas_close(Canvas *canvas); // accepts NULL
 
+// After a failure the canvas can only be closed. If OpenGL failed, gl_error_count has risen, and a new canvas
+// may use the same devices.
 bool canvas_update(Canvas *canvas, const RenderRequest *request, const Appearance *appearance, Error *error);
 
 // Stops its computing until the next canvas_update.
 void canvas_pause(Canvas *canvas);
+
+// Drops the picture, so that it is not held over after the next jump.
+void canvas_blank(Canvas *canvas);
 
 // Draws into the bound framebuffer.
 bool canvas_draw(const Canvas *canvas, Viewport area, Error *error);

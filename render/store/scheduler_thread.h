@@ -3,7 +3,7 @@
 //     scheduler_thread_request(thread, &request);            // every frame
 //     status = scheduler_thread_status(thread);
 //     if (status.shown_jump == request.jump)
-//         store_gather(scheduler_thread_store(thread), &gatherer, &request, error);
+//         store_gather(scheduler_thread_store(thread), &gatherer, &gather_params, error);
 //
 // These calls are for one thread, and none waits for a reference or an iteration kernel.
 #pragma once
@@ -16,7 +16,7 @@ typedef struct SchedulerThread SchedulerThread;
 SchedulerThread *scheduler_thread_open(const SchedulerOptions *options, Error *error);
 void scheduler_thread_close(SchedulerThread *self); // accepts NULL
 
-// Copies the request. A synchronous scheduler thread does a round of work here.
+// Copies the request. A synchronous scheduler thread does a step of work here.
 void scheduler_thread_request(SchedulerThread *self, const RenderRequest *request);
 
 SchedulerStatus scheduler_thread_status(SchedulerThread *self);

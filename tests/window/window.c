@@ -161,9 +161,9 @@ static void antialiasing_converges_to_render_and_then_all_is_idle(void **state)
     open_with(smooth, VALLEY);
     driver_settle(explorer);
     assert_int_equal(explorer->canvas->painter.passes, 5);
-    uint64_t iterations = explorer->canvas->status.scheduler_thread.iterations;
+    uint64_t iterations = explorer->canvas->status.scheduler.iterations;
     const char *path = driver_screenshot(explorer);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.iterations, iterations);
+    assert_int_equal(explorer->canvas->status.scheduler.iterations, iterations);
     double smoothed = agreement_with_render(path, 5, &options);
     assert_near(smoothed, 1, 0.03); // `render` passes over pixels that look flat
     assert_true(agreement_with_render(path, 1, &options) < smoothed - 0.1);
@@ -202,10 +202,10 @@ static void a_palette_change_shows_without_any_iteration(void **state)
     open_settled(VALLEY);
     char before[PATH_CAPACITY];
     SDL_strlcpy(before, driver_screenshot(explorer), sizeof before);
-    uint64_t iterations = explorer->canvas->status.scheduler_thread.iterations;
+    uint64_t iterations = explorer->canvas->status.scheduler.iterations;
     act("key p");
     const char *after = driver_screenshot(explorer);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.iterations, iterations);
+    assert_int_equal(explorer->canvas->status.scheduler.iterations, iterations);
     assert_true(agreement_of_files(before, after) < 0.5);
     assert_near(agreement_with_render(after, 1, &options), 1, 0.002);
 }
@@ -279,7 +279,7 @@ static void input_is_answered_during_a_long_reference_and_esc_stops_it(void **st
     driver_settle(explorer);
     print_message("idle %.0f ms after Esc\n", clock_ms() - pressed);
     assert_false(explorer->status.complete);
-    assert_int_equal(explorer->canvas->status.scheduler_thread.references_made, 0);
+    assert_int_equal(explorer->canvas->status.scheduler.references_made, 0);
     act("key Home");
     assert_true(explorer->status.complete);
 }
@@ -353,6 +353,24 @@ static void the_julia_inset_follows_the_pointer_and_can_be_entered(void **state)
     view_clear(&point);
 }
 
+static void an_inset_that_comes_back_never_shows_the_old_constant(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){0});
+    View point;
+    point_at_pixel(&point, 100, 70);
+    act("key i");
+    act("key i mousemove 100 70");
+    explorer_act(explorer, ACTION_JULIA_INSET);
+    const Canvas *canvas = explorer->inset.canvas;
+    do {
+        driver_frame();
+        assert_true(mpfr_equal_p(canvas->view.julia_re, point.re));
+        assert_int_equal(canvas->pixels.width > 0, canvas->status.is_current);
+    } while (!canvas->status.complete);
+    view_clear(&point);
+}
+
 static void the_autopilot_stays_on_detail(void **state)
 {
     (void)state;
@@ -379,10 +397,10 @@ static void a_lost_or_full_device_leaves_the_work_to_the_others(void **state)
     driver_settle(explorer);
     SDL_AtomicSet(&steps_until_loss, 2);
     act("click 4 key ctrl+s");
-    assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 2);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 2);
     SDL_AtomicSet(&planes_until_full, 1);
     act("search --name Mandelscope windowsize --sync 500 300");
-    assert_int_equal(explorer->canvas->status.scheduler_thread.devices.count, 1);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 1);
     assert_non_null(strstr(explorer->status.message, "carrying on"));
     assert_near(depth(), 30 * log2(10) + 0.5, 1e-9);
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.002);
@@ -529,6 +547,23 @@ static void closing_a_canvas_under_the_panels_causes_no_gl_error(void **state)
     act("key i i i");
     assert_true(explorer->inset.canvas->status.complete);
     assert_int_equal(gl_error_count(), gl_errors);
+}
+
+static void no_device_is_blamed_for_a_gl_error(void **state)
+{
+    (void)state;
+    ExplorerOptions two = options;
+    two.scheduler.devices = (DeviceList){2, {DEVICE_CPU, DEVICE_CPU}};
+    open_with(two, VALLEY);
+    driver_settle(explorer);
+    gl_fault = GL_OUT_OF_MEMORY;
+    gl_faults = 1;
+    Error error;
+    assert_ok(explorer_update(explorer, 0, &error), error);
+    assert_int_equal(explorer->canvases_lost, 1);
+    driver_settle(explorer);
+    assert_true(explorer->status.complete);
+    assert_int_equal(explorer->canvas->status.scheduler.devices.count, 2);
 }
 
 static void no_gl_error_ends_the_window_or_loses_the_view(void **state)
@@ -695,6 +730,7 @@ int main(int argc, char **argv)
         window_test(copy_and_paste_and_the_limit_keys),
         window_test(the_find_key_flies_to_the_minibrot),
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
+        window_test(an_inset_that_comes_back_never_shows_the_old_constant),
         window_test(the_autopilot_stays_on_detail),
         window_test(a_lost_or_full_device_leaves_the_work_to_the_others),
         window_test(letter_keys_work_on_a_cyrillic_keyboard),
@@ -702,6 +738,7 @@ int main(int argc, char **argv)
         window_test(any_run_of_actions_settles_on_renders_picture),
         window_test(every_key_and_panel_at_real_speed_leaves_the_window_sound),
         window_test(closing_a_canvas_under_the_panels_causes_no_gl_error),
+        window_test(no_device_is_blamed_for_a_gl_error),
         window_test(no_gl_error_ends_the_window_or_loses_the_view),
         window_test(waiting_in_an_idle_window_comes_to_an_end),
         window_test(dropped_text_is_read_as_a_whole),
