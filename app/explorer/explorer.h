@@ -23,8 +23,9 @@ typedef struct ExplorerStatus {
 
     // What is under way, such as "Reference", "Finding" or "Antialiasing"; NULL when idle.
     const char *activity;
-    double progress; // of the activity, from 0 to 1
-    bool complete;   // every pixel shows its own sample
+    double progress;     // of the activity, from 0 to 1
+    double seconds_left; // of a long reference; otherwise 0
+    bool complete;       // every pixel shows its own sample
 
     bool autopilot, julia_inset, full_screen;
     bool can_go_back, can_go_forward;

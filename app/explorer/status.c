@@ -84,6 +84,7 @@ static void describe_activity(Explorer *explorer)
     ExplorerStatus *status = &explorer->status;
     const Transition *transition = &explorer->navigation.transition;
     status->activity = explorer->canvas->status.activity;
+    status->seconds_left = explorer->canvas->status.scheduler.seconds_left;
     status->progress = explorer->canvas->status.progress;
     if (explorer->finder.task.active) {
         status->activity = "Finding";

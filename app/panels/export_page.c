@@ -48,13 +48,9 @@ static void draw_progress_bar(Panels *panels)
 {
     ExportStatus status = export_job_status(panels->exports.job);
     char text[128];
-    int length =
-        SDL_snprintf(text, sizeof text, "Export: %.40s %d%%", status.activity, (int)(100 * status.share));
-    int left = (int)ceil(fmin(status.seconds_left, 1e8));
-    if (left >= 3600)
-        SDL_snprintf(text + length, 64, ", %d h %d min left", left / 3600, left / 60 % 60);
-    else if (status.seconds_left >= 0)
-        SDL_snprintf(text + length, 64, ", %d:%02d left", left / 60, left % 60);
+    SDL_snprintf(text, sizeof text, "Export: %.40s %d%%", status.activity, (int)(100 * status.share));
+    if (status.seconds_left >= 0)
+        append_time_left(text, sizeof text, status.seconds_left);
     gui_progress(status.share, text);
 }
 

@@ -173,6 +173,7 @@ void edit_srgb(const char *label, Srgb *colour);
 // export_page.c
 void export_start(Panels *panels, const char *path, bool keep_existing);
 void export_progress_draw(Panels *panels);
+void append_time_left(char *text, size_t size, double seconds); // such as ", 1:05 left"
 void export_question_draw(Panels *panels);
 
 // export_run.c

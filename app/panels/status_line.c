@@ -85,6 +85,8 @@ float status_line_draw(Panels *panels)
     SDL_snprintf(frame, sizeof frame, "%.1f ms", status->frame_ms);
     if (status->activity)
         SDL_snprintf(activity, sizeof activity, "%s %d%%", status->activity, (int)(100 * status->progress));
+    if (status->activity && status->seconds_left > 0)
+        append_time_left(activity, sizeof activity, status->seconds_left);
     if (panels->exports.job)
         SDL_snprintf(exported, sizeof exported, "Export %d%%",
                      (int)(100 * export_job_status(panels->exports.job).share));
@@ -143,4 +145,14 @@ void toasts_draw(Panels *panels, float bottom, float width)
         gui_paragraph(toast->is_error ? GUI_ERROR : GUI_TEXT, toast->text);
         bottom = gui_end().y;
     }
+}
+
+void append_time_left(char *text, size_t size, double seconds)
+{
+    size_t length = SDL_strlen(text);
+    int left = (int)ceil(fmin(seconds, 1e8));
+    if (left >= 3600)
+        SDL_snprintf(text + length, size - length, ", %d h %d min left", left / 3600, left / 60 % 60);
+    else
+        SDL_snprintf(text + length, size - length, ", %d:%02d left", left / 60, left % 60);
 }

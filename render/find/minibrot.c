@@ -1,6 +1,6 @@
 // A disc of the plane first covers 0 at the period of the simplest nucleus in it, to first order. That is
 // often the answer. When it is a bulb, lies outside the rectangle or cannot be homed in on, the rectangle is
-// quartered, and the quarter with the lowest period is always tried next. Where orbits are short, a grid of
+// quartered, and the quarter with the lowest period is tried next. Where orbits are short, a grid of
 // cells then looks for a lower period that the first order missed.
 #include "render/find/minibrot.h"
 
@@ -18,7 +18,10 @@
 #define MAX_DEPTH 10
 #define MAX_BLIND_DEPTH 3 // to which a cell with no period is quartered, in case a corner holds one
 #define CENTRE_GUARD_BITS 96
-#define GRID_WORK 2e8 // in iterations times bits
+#define BREADTH_WORK 1e8 // in stored points times bits, as is the next
+#define BREADTH_CELLS 32
+#define MAX_DIVE_DEPTH 30
+#define GRID_WORK 2e8
 #define MAX_GRID_DEPTH 5
 #define FRAME_SIZES 3.0 // half the framed view's height, in the minibrot's size
 #define LIMIT_PERIODS 1000
@@ -41,6 +44,7 @@ typedef struct Search {
     Effort effort;
     uint64_t period_bound;
     double log2_radius; // in the plane, of a disc that covers the rectangle
+    bool is_grid;
     int cells_made, cell_count, reject_count;
     Cell cells[MAX_CELLS];
     Reject rejects[MAX_CELLS];
@@ -55,6 +59,11 @@ static double covering_radius_log2(const FindRequest *request)
     return log2(pixels) + magnitude_log2(view_pixel_size(request->view, request->height));
 }
 
+static double centre_bits(const Search *search)
+{
+    return CENTRE_GUARD_BITS + ceil(fmax(-search->log2_radius, 0));
+}
+
 // Initialises `centre`.
 static void locate_cell(const Search *search, const Cell *cell, BigComplex *centre)
 {
@@ -62,7 +71,7 @@ static void locate_cell(const Search *search, const Cell *cell, BigComplex *cent
     view_init(&view);
     view_copy(&view, search->request->view);
     view_pan(&view, search->request->height, cell->x, cell->y);
-    big_init(centre, CENTRE_GUARD_BITS + ceil(fmax(-search->log2_radius, 0)));
+    big_init(centre, centre_bits(search) + cell->depth);
     big_set(centre, view.re, view.im);
     view_clear(&view);
 }
@@ -98,9 +107,18 @@ static bool add_cell(Search *search, Cell cell)
     return true;
 }
 
+// Beside a minibrot, the first order sees nuclei that are not there until the cells are hundreds of times
+// smaller. So once breadth has cost too much, the smallest cells go first, and a lower period may be missed.
+static bool goes_deep_first(const Search *search)
+{
+    return !search->is_grid && search->cells_made >= BREADTH_CELLS &&
+           (double)search->effort.points * centre_bits(search) > BREADTH_WORK;
+}
+
 static bool add_quarters(Search *search, const Cell *cell)
 {
-    if (cell->depth == MAX_DEPTH || search->cells_made + 4 >= MAX_CELLS)
+    if (cell->depth >= (goes_deep_first(search) ? MAX_DIVE_DEPTH : MAX_DEPTH) ||
+        search->cells_made + 4 >= MAX_CELLS)
         return true;
     search->cells_made += 4;
     double x = ldexp(search->request->half_width, -cell->depth - 1);
@@ -114,12 +132,15 @@ static bool add_quarters(Search *search, const Cell *cell)
     return true;
 }
 
-static Cell take_lowest_cell(Search *search)
+static Cell take_next_cell(Search *search)
 {
     int lowest = 0;
-    for (int i = 1; i < search->cell_count; i++)
-        if (search->cells[i].period < search->cells[lowest].period)
+    bool by_depth = goes_deep_first(search);
+    for (int i = 1; i < search->cell_count; i++) {
+        const Cell *cell = &search->cells[i], *best = &search->cells[lowest];
+        if (by_depth && cell->depth != best->depth ? cell->depth > best->depth : cell->period < best->period)
             lowest = i;
+    }
     Cell cell = search->cells[lowest];
     search->cells[lowest] = search->cells[--search->cell_count];
     return cell;
@@ -143,18 +164,28 @@ static bool holds_a_reject(const Search *search, const Cell *cell)
     return false;
 }
 
+static bool is_wanted(const void *context, const Nucleus *nucleus)
+{
+    const Search *search = context;
+    const FindRequest *request = search->request;
+    double x, y;
+    view_locate(request->view, request->height, nucleus->c.re, nucleus->c.im, &x, &y);
+    return nucleus->is_cardioid && is_near(search, &(Cell){.x = request->x, .y = request->y}, 1, x, y);
+}
+
 // Initialises `nucleus` if, and only if, it finds a minibrot in the rectangle.
-static Outcome try_cell(Search *search, const Cell *cell, const Cell *whole, Nucleus *nucleus)
+static Outcome try_cell(Search *search, const Cell *cell, Nucleus *nucleus)
 {
     if (cell->period == 0 || cell->is_unfinished || holds_a_reject(search, cell))
         return OUTCOME_NOTHING;
     nucleus->period = cell->period;
     locate_cell(search, cell, &nucleus->c);
-    Outcome outcome = nucleus_refine(nucleus, search->log2_radius - cell->depth + 2, &search->effort);
+    Homing homing = {search->log2_radius - cell->depth + 2, is_wanted, search};
+    Outcome outcome = nucleus_refine(nucleus, &homing, &search->effort);
     if (outcome == OUTCOME_FOUND) {
         double x, y;
         view_locate(search->request->view, search->request->height, nucleus->c.re, nucleus->c.im, &x, &y);
-        if (nucleus->is_cardioid && is_near(search, whole, 1, x, y))
+        if (is_wanted(search, nucleus))
             return OUTCOME_FOUND;
         if (search->reject_count < MAX_CELLS)
             search->rejects[search->reject_count++] = (Reject){x, y, cell->period};
@@ -165,11 +196,11 @@ static Outcome try_cell(Search *search, const Cell *cell, const Cell *whole, Nuc
 }
 
 // Goes through the queued cells until one holds a minibrot, or `most_points` have been stored.
-static Outcome search_cells(Search *search, const Cell *whole, double most_points, Nucleus *nucleus)
+static Outcome search_cells(Search *search, double most_points, Nucleus *nucleus)
 {
     while (search->cell_count > 0 && (double)search->effort.points < most_points) {
-        Cell cell = take_lowest_cell(search);
-        Outcome outcome = try_cell(search, &cell, whole, nucleus);
+        Cell cell = take_next_cell(search);
+        Outcome outcome = try_cell(search, &cell, nucleus);
         if (outcome != OUTCOME_NOTHING)
             return outcome;
         if (!(cell.is_unfinished ? add_cell(search, cell) : add_quarters(search, &cell)))
@@ -181,13 +212,14 @@ static Outcome search_cells(Search *search, const Cell *whole, double most_point
 // Looks for a lower period than `period`, within GRID_WORK.
 static Outcome search_grid(Search *search, const Cell *whole, uint64_t period, Nucleus *lower)
 {
-    double points = GRID_WORK / (CENTRE_GUARD_BITS + fmax(-search->log2_radius, 0));
+    double points = GRID_WORK / centre_bits(search);
     int depth = (int)fmin(log2(points / (double)period) / 2 - 1, MAX_GRID_DEPTH);
     if (depth < MAX_BLIND_DEPTH || period == 1)
         return OUTCOME_NOTHING;
     int side = 1 << depth;
     points += (double)search->effort.points;
     search->period_bound = period - 1;
+    search->is_grid = true;
     search->cell_count = 0;
     search->cells_made = side * side;
     for (int i = 0; i < side * side; i++) {
@@ -198,7 +230,7 @@ static Outcome search_grid(Search *search, const Cell *whole, uint64_t period, N
         if (!add_cell(search, cell))
             return OUTCOME_CANCELLED;
     }
-    return search_cells(search, whole, points, lower);
+    return search_cells(search, points, lower);
 }
 
 static Outcome run_search(Search *search, Nucleus *nucleus)
@@ -206,8 +238,7 @@ static Outcome run_search(Search *search, Nucleus *nucleus)
     const Cell whole = {.x = search->request->x, .y = search->request->y};
     if (!add_cell(search, whole))
         return OUTCOME_CANCELLED;
-    Outcome outcome =
-        search_cells(search, &whole, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
+    Outcome outcome = search_cells(search, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
     if (outcome != OUTCOME_FOUND)
         return outcome;
     Nucleus lower;

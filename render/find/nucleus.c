@@ -68,7 +68,7 @@ static void raise_precision(BigComplex *a, double bits)
 }
 
 // Each pass has just the precision for the digits that it is expected to make right.
-static Outcome converge(Nucleus *nucleus, const BigComplex *start, double log2_reach, Pass passes[2],
+static Outcome converge(Nucleus *nucleus, const BigComplex *start, const Homing *homing, Pass passes[2],
                         Effort *effort)
 {
     double bits = (double)mpfr_get_prec(start->re);
@@ -91,7 +91,7 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, double log2_r
         bool by_secant =
             isfinite(last->step) && curvature + last->step < -SLOPE_BITS && pass->step < last->step - 1;
         take_step(&nucleus->c, pass, by_secant ? last : NULL, orbit.by_c, bits);
-        if (log2_modulus(big_difference(&nucleus->c, start)) > log2_reach)
+        if (log2_modulus(big_difference(&nucleus->c, start)) > homing->log2_reach)
             return OUTCOME_NOTHING;
 
         bool is_settled = curvature + pass->step < -SETTLED_BITS;
@@ -107,14 +107,14 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, double log2_r
                                        : fmax(curvature + pass->step, -SLOPE_BITS);
         double remaining = fmax(pass->step + slope_error, rounding);
         double goal = log2_modulus(nucleus->scale) - RESOLVED_BITS;
-        if (is_settled && remaining <= goal)
+        if (is_settled && (remaining <= goal || !homing->is_wanted(homing->context, nucleus)))
             return OUTCOME_FOUND;
         bits = fmax(bits, ceil(GUARD_BITS - fmax(curvature + 2 * remaining, goal)));
     }
     return OUTCOME_NOTHING;
 }
 
-Outcome nucleus_refine(Nucleus *nucleus, double log2_reach, Effort *effort)
+Outcome nucleus_refine(Nucleus *nucleus, const Homing *homing, Effort *effort)
 {
     Pass passes[2] = {{.step = INFINITY}, {.step = INFINITY}};
     BigComplex start;
@@ -122,7 +122,7 @@ Outcome nucleus_refine(Nucleus *nucleus, double log2_reach, Effort *effort)
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
         big_init(numbers[i], (double)mpfr_get_prec(nucleus->c.re));
     big_set(&start, nucleus->c.re, nucleus->c.im);
-    Outcome outcome = converge(nucleus, &start, log2_reach, passes, effort);
+    Outcome outcome = converge(nucleus, &start, homing, passes, effort);
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
         big_clear(numbers[i]);
     return outcome;

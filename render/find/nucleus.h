@@ -12,6 +12,13 @@ typedef struct Nucleus {
 
 typedef enum Outcome { OUTCOME_FOUND, OUTCOME_NOTHING, OUTCOME_CANCELLED } Outcome;
 
+typedef struct Homing {
+    double log2_reach;
+    bool (*is_wanted)(const void *context, const Nucleus *nucleus);
+    const void *context;
+} Homing;
+
 // Moves `c` to a nucleus of `period`, or of a divisor that it puts in `period`, no farther away than
 // 2^log2_reach. The precision of `c` grows with the digits that are right, until they resolve the component.
-Outcome nucleus_refine(Nucleus *nucleus, double log2_reach, Effort *effort);
+// It stops sooner, with OUTCOME_FOUND too, at a nucleus that turns out not to be wanted.
+Outcome nucleus_refine(Nucleus *nucleus, const Homing *homing, Effort *effort);

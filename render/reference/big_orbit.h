@@ -45,14 +45,22 @@ static inline uint64_t step_work(int32_t bits)
     return 64 + limbs * limbs / 4;
 }
 
-// The same, where the orbit's steps are being taken now.
+// Also while the CPU is being timed, if the numbers are so long that a card is all but sure to win.
+static inline bool big_orbit_belongs_on_card(const BigOrbit *orbit, int32_t bits)
+{
+    return orbit->kind == STEPPER_CARD || (bits > SIMD_MOST_BITS && bits >= orbit->least_card_bits &&
+                                           bits <= orbit->most_bits[STEPPER_CARD]);
+}
+
+// As step_work, where the orbit belongs.
 static inline uint64_t big_orbit_step_work(const BigOrbit *orbit, int32_t bits)
 {
-    return orbit->kind == STEPPER_CARD ? 3000 + (uint32_t)bits / 16 : step_work(bits);
+    return big_orbit_belongs_on_card(orbit, bits) ? 3000 + (uint32_t)bits / 16 : step_work(bits);
 }
 
 // Starts at z = 0. `largest` and `bits` are a StepperSetup's. Close the orbit even if this fails.
-bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, ReferenceBackend backend, Error *error);
+bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits,
+                    ReferenceBackend backend, Error *error);
 void big_orbit_close(BigOrbit *orbit);
 
 // These are the stepper's functions. If a card fails the CPU takes over, so only memory can run out.

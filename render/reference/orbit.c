@@ -192,8 +192,9 @@ static bool open_big_orbit(OrbitBuilder *builder, Error *error)
     big_init(&c, most_bits(request) + 128);
     big_set(&c, request->c[0], request->c[1]);
     BigOrbit *big = &builder->tapered.big;
-    bool ok = big_orbit_open(big, &c, 2 * largest, most_bits(request), reference_settings()->backend, error) &&
-              big_orbit_load(big, &builder->orbit->checkpoint->z, most_bits(request), error);
+    bool ok =
+        big_orbit_open(big, &c, 2 * largest, most_bits(request), reference_settings()->backend, error) &&
+        big_orbit_load(big, &builder->orbit->checkpoint->z, most_bits(request), error);
     big_clear(&c);
     return ok;
 }
@@ -223,7 +224,6 @@ bool orbit_extend(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, con
         ok = big_orbit_read(&builder.tapered.big, &orbit->checkpoint->z, error);
     else
         orbit_clear(orbit);
-    if (getenv("V")) fprintf(stderr,"main %.3g\n",(double)builder.tapered.work); /*DBG*/
     repeat_crossing_free(&builder.crossing);
     prefixes_free(&builder.prefixes);
     big_orbit_close(&builder.tapered.big);

@@ -47,8 +47,9 @@ bool orbit_cache_find(const OrbitRequest *request, OrbitFile *file)
 typedef struct Census {
     const char *folder;
     uint64_t bytes;
-    char oldest[PATH_CAPACITY];
-    int64_t oldest_modified;
+    int64_t now;
+    char worst[PATH_CAPACITY];
+    double worst_cost;
 } Census;
 
 static bool count_file(void *context, const char *name)
@@ -62,9 +63,10 @@ static bool count_file(void *context, const char *name)
     if (facts.kind != PATH_FILE)
         return true;
     census->bytes += facts.size;
-    if (facts.modified < census->oldest_modified) {
-        census->oldest_modified = facts.modified;
-        SDL_strlcpy(census->oldest, path, sizeof census->oldest);
+    double cost = (double)facts.size * (fmax((double)(census->now - facts.modified), 0) + 1);
+    if (cost >= census->worst_cost) {
+        census->worst_cost = cost;
+        SDL_strlcpy(census->worst, path, sizeof census->worst);
     }
     return true;
 }
@@ -72,13 +74,13 @@ static bool count_file(void *context, const char *name)
 static bool shrink_to(const char *folder, uint64_t bytes, Error *error)
 {
     for (;;) {
-        Census census = {.folder = folder, .oldest_modified = INT64_MAX};
+        Census census = {.folder = folder, .now = time(NULL)};
         if (!platform_list_folder(folder, count_file, &census))
             return file_write_failed(folder, error);
         if (census.bytes <= bytes)
             return true;
-        if (!platform_remove(census.oldest) && platform_path_facts(census.oldest).kind != PATH_MISSING)
-            return file_write_failed(census.oldest, error);
+        if (!platform_remove(census.worst) && platform_path_facts(census.worst).kind != PATH_MISSING)
+            return file_write_failed(census.worst, error);
     }
 }
 

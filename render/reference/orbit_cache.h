@@ -10,5 +10,5 @@
 // False if there is none for the request. Otherwise call orbit_file_close later.
 bool orbit_cache_find(const OrbitRequest *request, OrbitFile *file);
 
-// Makes room within `budget` bytes by deleting the oldest.
+// Makes room within `budget` bytes by deleting the files whose size times age is greatest.
 void orbit_cache_keep(const OrbitRequest *request, const Orbits *orbits, const Orbit *orbit, uint64_t budget);

@@ -13,6 +13,7 @@ enum {
     // The engine can do without a reference where pairs of floats resolve the scene, so there it is not
     // worth following an orbit that never settles for longer than this.
     SHALLOW_LENGTH = 1 << 22,
+    LEAST_CACHED_WORK = 1 << 25, // a shorter orbit is made sooner than a long file is read
 };
 
 static Magnitude scene_radius(const Scene *scene)
@@ -29,7 +30,9 @@ static uint64_t orbit_limit(const Scene *scene)
 static bool add_orbit(Orbits *orbits, const OrbitRequest *request, Orbit *orbit, const Orbits *from,
                       const Orbit *earlier, const Progress *progress, Error *error)
 {
-    bool uses_cache = reference_settings()->uses_cache;
+    double most_work =
+        (double)request->limit * (double)step_work(bits_for_spread(wide_from_magnitude(request->radius)));
+    bool uses_cache = reference_settings()->uses_cache && most_work > LEAST_CACHED_WORK;
     OrbitFile file = {0};
     if (uses_cache && orbit_cache_find(request, &file) &&
         (!earlier || file.orbit.at.iterations > earlier->at.iterations)) {
@@ -154,7 +157,7 @@ Reference *reference_create_from(const Reference *earlier, const Scene *scene, c
     view_init(&reference->view);
     view_copy(&reference->view, earlier ? &earlier->view : scene->view);
     reference->radius = earlier ? earlier->radius : scene_radius(scene);
-    // A power of two, so that pictures of any size share an orbit.
+    // A power of two, so that pictures of a like shape share an orbit.
     reference->extent =
         earlier ? earlier->extent : magnitude_from_log2(ceil(magnitude_log2(scene_extent(scene)) + 2.5));
     reference->limit = SCENE_MAX_LIMIT;

@@ -37,9 +37,11 @@ bool reference_settings_open_card(Device *card, Error *error)
         if (list.devices[i] != DEVICE_CPU && (chosen == DEVICE_CPU || chosen == SDL_AtomicGet(&display_card)))
             chosen = list.devices[i];
     }
-    if (chosen == DEVICE_CPU)
+    if (chosen == DEVICE_CPU) {
+        bool is_excluded = current.devices.count > 0 || devices_count_cards(&why_none) > 0;
         return error_set(error, ERROR_RUNNING, "no card can make the reference orbit: %s",
-                         why_none.kind == ERROR_NONE ? "--devices names none" : why_none.text);
+                         is_excluded ? "--devices names none" : why_none.text);
+    }
     SDL_AtomicSet(&has_opened_card, 1);
     return device_open(card, &(DeviceOptions){.ordinal = chosen}, error);
 }

@@ -5,7 +5,6 @@
 #include "render/reference/period_series.h"
 
 #include <stdlib.h>
-static double crit; /*DBG*/
 
 enum {
     ERROR_BITS = ORBIT_GUARD_BITS - 12, // a series errs by this many below the spread
@@ -14,20 +13,22 @@ enum {
     MOST_SPARE_BITS = 80,
     LEAST_SPARE_BITS = 8,
     SPARE_SPACING_BITS = 3,
-    STEPS_A_TERM = 8,     // that applying a series costs
-    LEAST_GAIN = 4,       // over steps, that is worth a series
+    STEPS_A_TERM = 8,            // that applying a series costs
+    LEAST_GAIN = 4,              // over steps, that is worth a series
+    LEAST_MISSED_WORK = 1 << 19, // to be worth waking other threads
     MOST_SIDE_BY_SIDE = 32,
     SLICE_WORK = 1 << 22, // of a series' orbits, between reports
     NOT_ENOUGH = MOST_SERIES_TERMS + 1,
 };
 
 // A miss is a crossing of the period that a better series would have served. One is made when the misses have
-// taken about as long as making it will.
+// taken about twice as long as making it will.
 struct PeriodUse {
     PeriodSeries series;
     int misses, attempts;
-    uint64_t made_at; // the orbit's iterations
-    uint64_t work_at_visit;   // the orbit's, when it last could have used the period
+    uint64_t missed_work;
+    uint64_t made_at;       // the orbit's iterations
+    uint64_t work_at_visit; // the orbit's, when it last could have used the period
 };
 
 // What a crossing from the orbit's z asks of a series, as exponents.
@@ -35,10 +36,8 @@ typedef struct Demand {
     int32_t square, error;
 } Demand;
 
-static double knob(const char *n,double d){return getenv(n)?atof(getenv(n)):d;} /*DBG*/
 void repeat_crossing_free(RepeatCrossing *crossing)
 {
-    if (getenv("V")) fprintf(stderr,"crit %.3g periods %d\n",crit,crossing->count); /*DBG*/
     for (int32_t i = 0; i < crossing->count; i++)
         period_series_clear(&crossing->uses[i].series);
     free(crossing->uses);
@@ -69,7 +68,8 @@ static int terms_to_serve(const PeriodSeries *series, const SkipTerms *period, D
     return terms <= series->terms ? terms : NOT_ENOUGH;
 }
 
-static bool apply(const PeriodSeries *series, int terms, TaperedOrbit *orbit, const SkipTerms *period, Error *error)
+static bool apply(const PeriodSeries *series, int terms, TaperedOrbit *orbit, const SkipTerms *period,
+                  Error *error)
 {
     BigComplex z;
     big_init(&z, (double)mpfr_get_prec(orbit->big.z.re));
@@ -77,8 +77,10 @@ static bool apply(const PeriodSeries *series, int terms, TaperedOrbit *orbit, co
     if (ok) {
         period_series_apply(series, terms, demand_of(orbit, period).error, &z);
         orbit->work += work_to_apply(orbit, terms);
-        orbit->at = (OrbitPosition){orbit->at.iterations + period->length, point_from_big(&z), spread_after(orbit, period)};
-        ok = big_orbit_load(&orbit->big, &z, bits_for_spread(orbit->at.spread), error) && tapered_report(orbit, error);
+        orbit->at = (OrbitPosition){orbit->at.iterations + period->length, point_from_big(&z),
+                                    spread_after(orbit, period)};
+        ok = big_orbit_load(&orbit->big, &z, bits_for_spread(orbit->at.spread), error) &&
+             tapered_report(orbit, error);
     }
     big_clear(&z);
     return ok;
@@ -126,15 +128,14 @@ typedef struct SeriesJob {
     SeriesOrbit *orbits;
 } SeriesJob;
 
-static bool is_on_card(const TaperedOrbit *orbit)
+static bool belongs_on_card(const TaperedOrbit *orbit)
 {
-    return orbit->big.kind == STEPPER_CARD;
+    return big_orbit_belongs_on_card(&orbit->big, bits_for_spread(orbit->at.spread));
 }
 
 static int orbits_side_by_side(const TaperedOrbit *asker)
 {
-    if (getenv("SIDE")) return atoi(getenv("SIDE")); /*DBG*/
-    return is_on_card(asker) ? 1 : SDL_min(platform_cpu_count(), MOST_SIDE_BY_SIDE);
+    return belongs_on_card(asker) ? 1 : SDL_min(platform_cpu_count(), MOST_SIDE_BY_SIDE);
 }
 
 // At z_1 = c + k h, with the spread that the asker will have there.
@@ -142,14 +143,15 @@ static bool start_series_orbit(const SeriesJob *job, int k, TaperedOrbit *orbit,
 {
     const TaperedOrbit *asker = job->asker;
     const StepperSetup *setup = &asker->big.setup;
-    *orbit = (TaperedOrbit){.at = {1, wide_zero(), spread_after(asker, &(SkipTerms){.a = wide_one(), .b = wide_one()})},
-                            .radius = asker->radius,
-                            .varies_c = true,
-                            .limit = job->period};
+    *orbit = (TaperedOrbit){
+        .at = {1, wide_zero(), spread_after(asker, &(SkipTerms){.a = wide_one(), .b = wide_one()})},
+        .radius = asker->radius,
+        .varies_c = true,
+        .limit = job->period};
     orbit->at.spread.exponent -= job->extra_bits;
     orbit->radius.exponent -= job->extra_bits;
     if (!big_orbit_open(&orbit->big, setup->c, setup->largest, setup->bits + job->extra_bits,
-                        is_on_card(asker) ? REFERENCE_GPU : REFERENCE_CPU, error))
+                        belongs_on_card(asker) ? REFERENCE_GPU : REFERENCE_CPU, error))
         return false;
     BigComplex *z = &job->series.differences[k];
     mpfr_set_si_2exp(z->re, k, job->series.spacing_exponent, MPFR_RNDN);
@@ -174,7 +176,8 @@ static bool run_series_orbits(SeriesJob *job, int first, int count, Error *error
     bool ok = true;
     int started = 0;
     for (; ok && started < count; started++)
-        ok = job->orbits[started].ok = start_series_orbit(job, first + started, &job->orbits[started].orbit, error);
+        ok = job->orbits[started].ok =
+            start_series_orbit(job, first + started, &job->orbits[started].orbit, error);
     bool is_too_slow = false;
     for (bool runs = true; ok && runs && !is_too_slow;) {
         parallel_for(count, run_slice, job);
@@ -193,7 +196,6 @@ static bool run_series_orbits(SeriesJob *job, int first, int count, Error *error
         ok = ok && big_orbit_read(&job->orbits[i].orbit.big, &job->series.differences[first + i], error);
         big_orbit_close(&job->orbits[i].orbit.big);
     }
-    crit += (double)job->orbits[0].orbit.work; if (!first && getenv("V")) fprintf(stderr,"at %.0f (work %.3g) p=%.0f K=%d work %.3g of %.3g slow=%d bits=%d\n",(double)job->asker->at.iterations,(double)job->asker->work,(double)job->period,job->series.terms,(double)job->orbits[0].orbit.work,(double)job->most_work/4.,is_too_slow,bits_for_spread(job->asker->at.spread)); /*DBG*/
     if (is_too_slow)
         period_series_clear(&job->series);
     return ok;
@@ -206,7 +208,8 @@ static bool make_series(SeriesJob *job, int terms, PeriodSeries *series, Error *
     job->orbits = malloc((size_t)side_by_side * sizeof *job->orbits);
     if (!job->orbits)
         return error_no_memory(error, "the reference orbit");
-    bool ok = period_series_allocate(&job->series, terms, mpfr_get_prec(job->asker->big.c.re) + job->extra_bits, error);
+    bool ok = period_series_allocate(&job->series, terms,
+                                     mpfr_get_prec(job->asker->big.c.re) + job->extra_bits, error);
     for (int first = 0; ok && job->series.terms > 0 && first <= terms; first += side_by_side)
         ok = run_series_orbits(job, first, SDL_min(side_by_side, terms + 1 - first), error);
     free(job->orbits);
@@ -244,9 +247,13 @@ static bool note_miss(RepeatCrossing *crossing, int32_t i, TaperedOrbit *orbit, 
         return true;
     int side_by_side = orbits_side_by_side(orbit);
     int batches = terms / side_by_side + 1;
-    if (++use->misses < ldexp(batches - knob("BIAS", 0.4), use->attempts) / knob("DIV", 1.5))
+    use->misses++;
+    use->missed_work += work;
+    if (use->misses < ldexp(2 * batches, use->attempts) ||
+        use->missed_work < (uint64_t)batches * LEAST_MISSED_WORK)
         return true;
     use->misses = 0;
+    use->missed_work = 0;
     use->attempts++;
     use->made_at = orbit->at.iterations;
     // Orbits that fill the last batch cost no time, and their terms let the series serve shallower dips.
@@ -277,7 +284,8 @@ static bool review_periods(RepeatCrossing *crossing, TaperedOrbit *orbit, uint64
     }
     for (int32_t i = first; i < end; i++) {
         PeriodUse *use = &crossing->uses[i];
-        uint64_t by_steps = period_at(crossing, i)->length * big_orbit_step_work(&orbit->big, bits_for_spread(orbit->at.spread));
+        uint64_t by_steps = period_at(crossing, i)->length *
+                            big_orbit_step_work(&orbit->big, bits_for_spread(orbit->at.spread));
         uint64_t work = SDL_min(orbit->work - use->work_at_visit, by_steps);
         use->work_at_visit = orbit->work;
         if (!note_miss(crossing, i, orbit, work, error))
@@ -305,7 +313,8 @@ bool repeat_cross(RepeatCrossing *crossing, TaperedOrbit *orbit, uint64_t length
     uint64_t end = orbit->at.iterations + length;
     bool ok = add_new_periods(crossing, error);
     while (ok && orbit->at.iterations < end)
-        ok = (!is_at_dip(crossing, orbit) || review_periods(crossing, orbit, end - orbit->at.iterations, error)) &&
+        ok = (!is_at_dip(crossing, orbit) ||
+              review_periods(crossing, orbit, end - orbit->at.iterations, error)) &&
              advance(crossing, orbit, end, error);
     return ok;
 }

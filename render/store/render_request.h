@@ -42,7 +42,8 @@ typedef struct SchedulerStatus {
     bool idle;            // nothing more will happen until the request changes
     const char *activity; // NULL when idle
     double progress;
-    double blur; // the spacing, in pixels, of the finest level that is mostly finished
+    double seconds_left; // of a long reference; otherwise 0
+    double blur;         // the spacing, in pixels, of the finest level that is mostly finished
 
     const char *method, *arithmetic, *step_up; // as in WorkerStatus, or NULL
     DeviceList devices;                        // those still working

@@ -324,9 +324,13 @@ static bool work(Scheduler *scheduler, const RenderRequest *request, bool *worke
 static void describe_wait(Scheduler *scheduler)
 {
     SchedulerStatus *status = &scheduler->status;
+    status->seconds_left = 0;
     if (scheduler->prefetch.task.active) {
         task_progress(&scheduler->prefetch.task, &status->progress);
         status->activity = "Reference";
+        double seconds = (clock_ms() - scheduler->prefetch.task.started_ms) / 1e3;
+        if (seconds > 1 && status->progress > 0.01)
+            status->seconds_left = seconds * (1 / status->progress - 1);
     } else if (scheduler->background_survey.task.active) {
         task_progress(&scheduler->background_survey.task, &status->progress);
         status->activity =

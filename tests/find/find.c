@@ -193,6 +193,20 @@ static void finds_no_higher_period_than_one_known_to_be_there(void **state)
     }
 }
 
+static void finds_a_period_that_the_first_order_misses(void **state)
+{
+    (void)state;
+    View view;
+    place_view(&view, "-0.75", "0.01", 3);
+    FindRequest request = {.view = &view, .height = 1080, .half_width = 960, .half_height = 540};
+    Minibrot found;
+    Error error;
+    assert_ok(minibrot_find(&request, &found, NULL, &error), error);
+    assert_in_range(found.period, 1, 263);
+    minibrot_clear(&found);
+    view_clear(&view);
+}
+
 static void assert_refused(const View *view, const Progress *progress, ErrorKind kind, const char *words)
 {
     FindRequest request = whole(view);
@@ -245,6 +259,7 @@ int main(void)
         cmocka_unit_test(passes_over_bulbs),
         cmocka_unit_test(finds_one_at_any_depth_around_a_boundary_point),
         cmocka_unit_test(finds_no_higher_period_than_one_known_to_be_there),
+        cmocka_unit_test(finds_a_period_that_the_first_order_misses),
         cmocka_unit_test(says_when_there_is_none),
         cmocka_unit_test(stops_at_the_report_that_cancels),
     };
