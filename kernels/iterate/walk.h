@@ -97,7 +97,8 @@ KERNEL_INLINE bool first_step_escapes(const Method *method, Wide dc)
     Complex product = complex_multiply(factor, complex_make(dc.mantissa.re, real_negate(dc.mantissa.im)));
     Wide growth = wide_normalise(wide_make(complex_make(product.re, real_from_rough(0)), dc.exponent));
     if (growth.exponent == WIDE_ZERO) // |dc|^2 has underflowed beside the rest
-        growth = wide_multiply(dc, wide_make(complex_make(dc.mantissa.re, real_negate(dc.mantissa.im)), dc.exponent));
+        growth = wide_multiply(
+            dc, wide_make(complex_make(dc.mantissa.re, real_negate(dc.mantissa.im)), dc.exponent));
     return real_rough(wide_add(growth, wide_from_number(&method->first_margin)).mantissa.re) > 0;
 }
 
@@ -124,7 +125,8 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
         walk->phase = PHASE_DIRECT;
     }
     if (method->tests_first_step && first_step_escapes(method, point->dc)) {
-        walk_set_value(walk, wide_make(complex_add(((const Stored *)method->orbit)[1], wide_at(point->dc, 0)), 0));
+        walk_set_value(walk,
+                       wide_make(complex_add(((const Stored *)method->orbit)[1], wide_at(point->dc, 0)), 0));
         walk_set_derivative(walk, wide_one());
         walk->iterations = 1;
         walk->phase = PHASE_ESCAPED;
@@ -292,11 +294,13 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
 {
     const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
+    bool forced = false;
     uint32_t steps = 0;
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
         int32_t at = walk->at;
-        FirstStep first_step = walk_open_step(walk, skip_z(&skips[at]), skips[at].links.length == 0);
+        FirstStep first_step =
+            walk_open_step(walk, skip_z(&skips[at]), forced || skips[at].links.length == 0);
         if (first_step.rebased) {
             at = walk->at = skips[at].links.restart;
             walk_test_cycle(walk);
@@ -305,13 +309,9 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         }
         while (at >= 0 && !skip_is_usable(method, &skips[at], first_step.q, point->dc))
             at = skips[at].links.child;
-        if (at == CHILD_REBASE) {
-            walk_set_value(walk, first_step.z);
-            walk_join_skips(walk, method->top_skip);
-            if (walk->phase == PHASE_INSIDE)
-                return steps;
+        forced = at == CHILD_REBASE;
+        if (forced)
             continue;
-        }
         if (at < 0) {
             walk_join_orbit(walk, point, ~at);
             return steps;

@@ -1,5 +1,6 @@
 #include "render/reference/repeat_crossing.h"
 
+#include "render/base/log.h"
 #include "render/base/platform.h"
 #include "render/base/thread_pool.h"
 #include "render/reference/period_series.h"
@@ -10,8 +11,8 @@ enum {
     ERROR_BITS = ORBIT_GUARD_BITS - 12, // a series errs by this many below the spread
     // A series is made this much better than it must be, for its later uses. Those that make other series ask
     // the most.
-    MOST_SPARE_BITS = 80,
-    LEAST_SPARE_BITS = 8,
+    MOST_SPARE_BITS = 96,
+    LEAST_SPARE_BITS = 16,
     SPARE_SPACING_BITS = 3,
     STEPS_A_TERM = 8,            // that applying a series costs
     LEAST_GAIN = 4,              // over steps, that is worth a series
@@ -26,8 +27,7 @@ enum {
 struct PeriodUse {
     PeriodSeries series;
     int misses, attempts;
-    uint64_t missed_work;
-    uint64_t made_at;       // the orbit's iterations
+    uint64_t missed_work;   // in all
     uint64_t work_at_visit; // the orbit's, when it last could have used the period
 };
 
@@ -213,6 +213,8 @@ static bool make_series(SeriesJob *job, int terms, PeriodSeries *series, Error *
     for (int first = 0; ok && job->series.terms > 0 && first <= terms; first += side_by_side)
         ok = run_series_orbits(job, first, SDL_min(side_by_side, terms + 1 - first), error);
     free(job->orbits);
+    log_debug("a series of %d terms for period %.0f, at iteration %.0f%s", terms, (double)job->period,
+              (double)job->asker->at.iterations, job->series.terms > 0 ? "" : ", was given up");
     if (ok && job->series.terms > 0) {
         period_series_take_differences(&job->series);
         period_series_clear(series);
@@ -225,13 +227,9 @@ static bool make_series(SeriesJob *job, int terms, PeriodSeries *series, Error *
 
 // Choosing when to
 
-static int spare_bits_for(const RepeatCrossing *crossing, int32_t period, const TaperedOrbit *orbit)
+static uint64_t work_by_steps(const TaperedOrbit *orbit, const SkipTerms *period)
 {
-    int bits = MOST_SPARE_BITS;
-    for (int32_t i = 0; i < period; i++)
-        if (crossing->uses[i].made_at == orbit->at.iterations)
-            bits = SDL_max(bits - crossing->uses[i].series.terms - LEAST_SPARE_BITS, LEAST_SPARE_BITS);
-    return bits;
+    return period->length * big_orbit_step_work(&orbit->big, bits_for_spread(orbit->at.spread));
 }
 
 // `work` is about what a crossing of the period has lately cost.
@@ -240,7 +238,8 @@ static bool note_miss(RepeatCrossing *crossing, int32_t i, TaperedOrbit *orbit, 
     PeriodUse *use = &crossing->uses[i];
     const SkipTerms *period = period_at(crossing, i);
     Demand demand = demand_of(orbit, period);
-    int spare_bits = spare_bits_for(crossing, i, orbit);
+    bool needs_other_series = work < work_by_steps(orbit, period) / 2;
+    int spare_bits = needs_other_series ? LEAST_SPARE_BITS : MOST_SPARE_BITS;
     int32_t noise = demand.error - spare_bits, spacing = demand.square + SPARE_SPACING_BITS;
     int terms = period_series_terms_needed(period, spacing, spacing, noise);
     if (terms == NOT_ENOUGH || work < LEAST_GAIN * work_to_apply(orbit, terms))
@@ -253,9 +252,7 @@ static bool note_miss(RepeatCrossing *crossing, int32_t i, TaperedOrbit *orbit, 
         use->missed_work < (uint64_t)batches * LEAST_MISSED_WORK)
         return true;
     use->misses = 0;
-    use->missed_work = 0;
     use->attempts++;
-    use->made_at = orbit->at.iterations;
     // Orbits that fill the last batch cost no time, and their terms let the series serve shallower dips.
     terms = SDL_min(SDL_max(batches * side_by_side - 1, terms + 1), MOST_SERIES_TERMS);
     for (int32_t rise = 1 << 20; rise > 0; rise /= 2)
@@ -265,7 +262,7 @@ static bool note_miss(RepeatCrossing *crossing, int32_t i, TaperedOrbit *orbit, 
                      .asker = orbit,
                      .series = {.spacing_exponent = spacing, .noise_exponent = noise},
                      .period = period->length,
-                     .most_work = 4 * work,
+                     .most_work = SDL_max(4 * work, use->missed_work),
                      .extra_bits = spare_bits};
     return make_series(&job, terms, &use->series, error);
 }
@@ -284,9 +281,8 @@ static bool review_periods(RepeatCrossing *crossing, TaperedOrbit *orbit, uint64
     }
     for (int32_t i = first; i < end; i++) {
         PeriodUse *use = &crossing->uses[i];
-        uint64_t by_steps = period_at(crossing, i)->length *
-                            big_orbit_step_work(&orbit->big, bits_for_spread(orbit->at.spread));
-        uint64_t work = SDL_min(orbit->work - use->work_at_visit, by_steps);
+        uint64_t work =
+            SDL_min(orbit->work - use->work_at_visit, work_by_steps(orbit, period_at(crossing, i)));
         use->work_at_visit = orbit->work;
         if (!note_miss(crossing, i, orbit, work, error))
             return false;

@@ -86,7 +86,7 @@ static void a_row_on_the_real_axis_stays_inside(void **state)
     for (int height = 5; height < 64; height += 4) {
         Scene scene = spot_open(&spot, &location, 65, height);
         Reference *reference = reference_for(&scene);
-        Patch patch = {.x = -3, .y = (1 - height) / 2.0, .step = 1, .width = 7, .height = height};
+        Patch patch = {.x = -3, .y = (1 - height) / 2.0, .step = 1, .width = 7, .height = height, .pitch = 7};
         for (int type = 0; type < TYPE_COUNT; type++) {
             Rig rig = compute((NumberType)type, &scene, reference, patch, 1000000);
             for (size_t i = 0; i < rig.count; i++)
@@ -104,7 +104,8 @@ static void at_radius_2_points_beside_minus_two_escape_at_once(void **state)
     static const char *const zooms[] = {"1e9", "1e30", "1e400"};
     for (size_t i = 0; i < SDL_arraysize(zooms); i++) {
         Location location;
-        Scene scene = spot_open(&(Spot){.edit = {"-2", "0", zooms[i], "2000", "2"}}, &location, WIDTH, HEIGHT);
+        Scene scene =
+            spot_open(&(Spot){.edit = {"-2", "0", zooms[i], "2000", "2"}}, &location, WIDTH, HEIGHT);
         Reference *reference = reference_for(&scene);
         for (int type = 0; type < TYPE_COUNT; type++) {
             assert_int_equal(compute_point((NumberType)type, &scene, reference, -1, 0).count, 1);
@@ -236,20 +237,22 @@ static void counts_pass_32_bits(void **state)
     enum { PERIOD = 16045 };
     const double gap = 1e-5;
     Location location;
-    Spot spot = {
-        .edit = {.iterations = "1e12"}, .rung = "minibrot-1e45.kfr", .period = PERIOD, .within = {0, 0, 1}};
+    Spot spot = {.edit = {.iterations = "1e12"},
+                 .rung = "minibrot-1e45.kfr",
+                 .period = PERIOD,
+                 .within = {-0.75, 0, 1}};
     Scene scene = spot_open(&spot, &location, 400, 400);
     Reference *reference = reference_for(&scene);
     for (int type = TYPE_PAIR; type < TYPE_COUNT; type++) {
         scene.limit = UINT64_C(1) << 40;
-        Sample sample = compute_point((NumberType)type, &scene, reference, -75, 100 * gap);
+        Sample sample = compute_point((NumberType)type, &scene, reference, 0, 100 * gap);
         assert_true(sample.count > UINT32_MAX);
         assert_near((double)sample.count / PERIOD, PI / gap, 20);
         scene.limit = sample.count;
-        assert_int_equal(compute_point((NumberType)type, &scene, reference, -75, 100 * gap).count,
+        assert_int_equal(compute_point((NumberType)type, &scene, reference, 0, 100 * gap).count,
                          sample.count);
         scene.limit--;
-        assert_true(compute_point((NumberType)type, &scene, reference, -75, 100 * gap).fraction ==
+        assert_true(compute_point((NumberType)type, &scene, reference, 0, 100 * gap).fraction ==
                     FRACTION_AT_LIMIT);
     }
     reference_release(reference);

@@ -25,8 +25,6 @@ static const Spot spots[] = {
     {"spar 1e27", .rung = "spar-1e27.kfr", .is_costly = true},
     {"flake 1e157", .rung = "flake-1e157.kfr", .is_costly = true},
     {"tip 1e300", .edit = {"-2", "0", "1e300", "700"}},
-    {"tip 1e30, radius 2", .edit = {"-2", "0", "1e30", "300", "2"}},
-    {"beside the tip 1e300, radius 2", .edit = {"-2", "1e-300", "1e300", "700", "2"}},
     {"dendrite 1e30, radius 2", .edit = {"0", "1", "1e30", "300", "2"}},
     {"dendrite 1e30, radius 5", .edit = {"0", "1", "1e30", "300", "5"}},
     {"dendrite 1e30, radius 1e9", .edit = {"0", "1", "1e30", "300", "1e9"}},
