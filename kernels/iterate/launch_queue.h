@@ -112,7 +112,8 @@ LAUNCH_INLINE Wide patch_sample_offset(PatchSample where)
         parts[part] = real_add(real_from_number(patch->origin[part]), within);
     }
     // What cancels to within its rounding lies on the real axis, where the least offset would escape.
-    if (fabs(real_rough(parts[1])) <= fabs(real_rough(real_from_number(patch->origin[1]))) * rough_power_of_two(2 - REAL_BITS))
+    if (fabs(real_rough(parts[1])) <=
+        fabs(real_rough(real_from_number(patch->origin[1]))) * rough_power_of_two(2 - REAL_BITS))
         parts[1] = real_from_rough(0);
     return wide_normalise(wide_make(complex_make(parts[0], parts[1]), patch->exponent));
 }

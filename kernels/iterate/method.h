@@ -70,8 +70,8 @@ typedef struct Method {
     int32_t trap_exponent;     // nor does one whose d has at most this exponent at ends[0]
     int32_t real_exponents[2]; // nor does one on the real axis, to the left and to the right
 
-    // Beside c = -2 at radius 2, Z + d is too coarse to show whether |c| is past the radius. So this is tested
-    // as |C|^2 - R^2 + Re((2C + dc) conj(dc)) > 0.
+    // Beside c = -2 at radius 2, Z + d is too coarse to show whether |c| is past the radius. So this is
+    // tested as |C|^2 - R^2 + Re((2C + dc) conj(dc)) > 0.
     bool tests_first_step;
     WideNumber first_margin; // |C|^2 - R^2
 

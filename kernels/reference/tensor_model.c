@@ -22,8 +22,8 @@ static void read_digits(const LimbSums *z, int32_t limbs, bool of_im, bool is_se
 static void add_unit(const LimbSums *z, LimbSums *out, int32_t limbs, int32_t first_column, int32_t unit,
                      bool of_im)
 {
-    int8_t a[3 * UNIT_DIGITS]; // from the digit 64 (unit - 1) on
-    int8_t b[TILE_DIGITS];     // from the digit first_column - 64 unit on
+    int8_t a[3 * UNIT_DIGITS] = {0}; // from the digit 64 (unit - 1) on
+    int8_t b[TILE_DIGITS] = {0};     // from the digit first_column - 64 unit on
     read_digits(z, limbs, of_im, false, (unit - 1) * UNIT_LIMBS, 3 * UNIT_LIMBS, a);
     read_digits(z, limbs, of_im, true, first_column / 4 - unit * UNIT_LIMBS, TILE_LIMBS, b);
     for (int32_t limb = first_column < 0 ? -first_column / 4 : 0; limb < TILE_LIMBS; limb++) {

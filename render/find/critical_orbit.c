@@ -69,8 +69,8 @@ bool critical_orbit_follow(CriticalOrbit *result, const CriticalRequest *request
         *result = (CriticalOrbit){orbit.cut,   1, wide_one(), wide_one(), wide_zero(),
                                   wide_zero(), 0, INFINITY,   0,          INFINITY};
         measure(result, orbits, request->limit);
-        log_debug("%s: %.0f iterations in %d points and %.1f ms; a nucleus lies 2^%.1f away", request->activity,
-                  (double)result->n, orbits->count, orbit.ms, result->distance);
+        log_debug("%s: %.0f iterations in %d points and %.1f ms; a nucleus lies 2^%.1f away",
+                  request->activity, (double)result->n, orbits->count, orbit.ms, result->distance);
         effort->points += (uint64_t)orbits->count;
     }
     if (ok && z) {

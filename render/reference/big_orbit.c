@@ -135,10 +135,12 @@ static bool card_is_wanted(BigOrbit *orbit, int32_t bits)
     if (!on_card) { // the better of two timings, since one may have been interrupted
         orbit->cpu_ms_a_work = fmin(ms_a_work, done.last_ms_a_work);
         timing->last_ms_a_work = ms_a_work;
-        return bits >= orbit->least_card_bits && orbit->cpu_ms_a_work * done.work > SLOW_STEP_MS * (double)done.steps;
+        return bits >= orbit->least_card_bits &&
+               orbit->cpu_ms_a_work * done.work > SLOW_STEP_MS * (double)done.steps;
     }
     if (ms_a_work > orbit->cpu_ms_a_work) {
-        orbit->least_card_bits = (int32_t)(bits * fmin(1.125 * pow(ms_a_work / orbit->cpu_ms_a_work, 1 / WORK_POWER), 2));
+        orbit->least_card_bits =
+            (int32_t)(bits * fmin(1.125 * pow(ms_a_work / orbit->cpu_ms_a_work, 1 / WORK_POWER), 2));
         return false;
     }
     if (++orbit->card_timings < orbit->next_recheck)
@@ -177,9 +179,13 @@ bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
     }
 }
 
-bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits, ReferenceBackend backend, Error *error)
+bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits,
+                    ReferenceBackend backend, Error *error)
 {
-    *orbit = (BigOrbit){.setup = {&orbit->c, largest, bits}, .backend = backend, .least_card_bits = LEAST_CARD_BITS, .next_recheck = FIRST_RECHECK};
+    *orbit = (BigOrbit){.setup = {&orbit->c, largest, bits},
+                        .backend = backend,
+                        .least_card_bits = LEAST_CARD_BITS,
+                        .next_recheck = FIRST_RECHECK};
     big_init(&orbit->c, bits + 128);
     big_init(&orbit->z, bits + 128);
     big_set(&orbit->c, c->re, c->im);

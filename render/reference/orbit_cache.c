@@ -3,7 +3,7 @@
 #include "render/base/log.h"
 
 #include <inttypes.h>
-#include <isa-l/crc64.h>
+#include <zlib.h>
 
 #define EXTENSION ".orbit"
 
@@ -22,8 +22,8 @@ static char *make_key(const OrbitRequest *request)
 static bool path_for_key(const char *folder, const char *key, char path[PATH_CAPACITY], Error *error)
 {
     char name[32];
-    SDL_snprintf(name, sizeof name, "%016" PRIx64 EXTENSION,
-                 crc64_ecma_refl(0, (const uint8_t *)key, strlen(key)));
+    SDL_snprintf(name, sizeof name, "%08" PRIx32 EXTENSION,
+                 (uint32_t)crc32_z(0, (const uint8_t *)key, strlen(key)));
     return path_join(path, folder, name, error);
 }
 

@@ -1,7 +1,7 @@
 #include "render/reference/orbit_file.h"
 
-#include <isa-l/crc64.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 // Raise it when the structures, or the points that a request gives, change.
 #define FILE_MARK UINT64_C(0x01544942524f534d)
@@ -27,7 +27,7 @@ typedef struct Header {
 
 typedef struct Writer {
     Output output;
-    uint64_t checksum;
+    uint32_t checksum;
 } Writer;
 
 static uint64_t padded(uint64_t bytes)
@@ -39,7 +39,7 @@ static bool write_bytes(Writer *writer, const void *bytes, uint64_t size, Error 
 {
     if (size == 0)
         return true;
-    writer->checksum = crc64_ecma_refl(writer->checksum, bytes, size);
+    writer->checksum = (uint32_t)crc32_z(writer->checksum, bytes, (size_t)size);
     return output_write(&writer->output, bytes, (size_t)size, error);
 }
 
@@ -61,7 +61,7 @@ static Header make_header(const char *key, const Orbits *orbits, const Orbit *or
 
 static uint64_t file_bytes(const Header *header)
 {
-    uint64_t bytes = sizeof *header + sizeof(uint64_t);
+    uint64_t bytes = sizeof *header + sizeof(uint32_t);
     for (int section = 0; section < SECTIONS; section++)
         bytes += padded(header->bytes[section]);
     return bytes;
@@ -101,14 +101,14 @@ bool orbit_file_write(const char *path, const char *key, const Orbits *orbits, c
 
 static bool is_whole(const char *bytes, size_t size)
 {
-    uint64_t checksum = 0;
+    uint32_t checksum = 0;
     const Header *header = (const Header *)bytes;
     if (size < sizeof *header + sizeof checksum)
         return false;
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
     return header->mark == FILE_MARK && header->header_bytes == sizeof *header &&
            file_bytes(header) == size &&
-           checksum == crc64_ecma_refl(0, (const uint8_t *)bytes, size - sizeof checksum);
+           checksum == (uint32_t)crc32_z(0, (const uint8_t *)bytes, size - sizeof checksum);
 }
 
 static bool read_checkpoint(Orbit *orbit, const Header *header, char *numbers, Error *error)

@@ -49,8 +49,8 @@ void period_series_take_differences(PeriodSeries *series)
             big_subtract(&values[k], &values[k], &values[k - 1]);
 }
 
-// With t = z^2 / h, the sum from term k on is difference k plus (t - k) / (k + 1) times the sum after it. Each
-// has just the bits that reach above the error.
+// With t = z^2 / h, the sum from term k on is difference k plus (t - k) / (k + 1) times the sum after it.
+// Each has just the bits that reach above the error.
 void period_series_apply(const PeriodSeries *series, int terms, int32_t error_exponent, BigComplex *z)
 {
     BigComplex t, factor, sum, scratch;

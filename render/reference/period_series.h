@@ -1,8 +1,8 @@
 // A whole period of z <- z^2 + c as a polynomial in z^2, in big numbers. This is the minibrot's own map: its
 // first two terms are a quadratic map again, and the others make it as exact as the orbit needs.
 //
-// It interpolates the results of plain orbits from z^2 = 0, h, 2h and so on, in Newton's form. So n terms cost
-// n + 1 orbits, which can run side by side.
+// It interpolates the results of plain orbits from z^2 = 0, h, 2h and so on, in Newton's form. So n terms
+// cost n + 1 orbits, which can run side by side.
 #pragma once
 
 #include "render/base/error.h"
@@ -24,7 +24,8 @@ typedef struct PeriodSeries {
 int period_series_terms_needed(const SkipTerms *period, int32_t spacing_exponent, int32_t square_exponent,
                                int32_t error_exponent);
 
-// Makes room for the orbits' results in `differences`. Their errors must lie `terms` + 1 bits below the noise.
+// Makes room for the orbits' results in `differences`. Their errors must lie `terms` + 1 bits below the
+// noise.
 bool period_series_allocate(PeriodSeries *series, int terms, mpfr_prec_t bits, Error *error);
 void period_series_take_differences(PeriodSeries *series);
 void period_series_clear(PeriodSeries *series);

@@ -8,7 +8,7 @@ enum {
     // from the orbit that rebasing costs it no precision: it never needs the points in between.
     LINEAR_BITS = 28,
     PERIOD_BITS = 4, // a period ends this far below every earlier point
-    SCALE_STEP = 2, // between prefixes that are kept
+    SCALE_STEP = 2,  // between prefixes that are kept
 };
 
 void prefixes_init(Prefixes *prefixes)

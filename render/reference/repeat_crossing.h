@@ -1,4 +1,5 @@
-// Takes an orbit in big numbers across a repeat: by whole periods where a series pays, and otherwise by steps.
+// Takes an orbit in big numbers across a repeat: by whole periods where a series pays, and otherwise by
+// steps.
 #pragma once
 
 #include "render/reference/prefixes.h"

@@ -19,7 +19,7 @@ typedef struct TaperedOrbit {
     BigOrbit big;
     OrbitPosition at;
     Wide radius;
-    uint64_t work; // so far, as step_work counts it
+    uint64_t work;  // so far, as step_work counts it
     bool varies_c;  // over the samples; otherwise the start does
     uint64_t limit; // only for reports
     const Progress *progress;
