@@ -4,7 +4,7 @@
 
 #include "render/reference/orbit_file.h"
 
-#define ORBIT_CACHE_LEAST_MS 1000.0
+#define ORBIT_CACHE_LEAST_MS 500.0
 #define ORBIT_CACHE_BYTES (UINT64_C(2) << 30)
 
 // False if there is none for the request. Otherwise call orbit_file_close later.
