@@ -5,6 +5,7 @@
 #include "render/formats/field.h"
 
 #include <SDL_atomic.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -171,8 +172,8 @@ bool export_record_create(ExportRecord *record, const Location *location, Error 
         !name_frames(record, error))
         return false;
     // The names sort by age.
-    SDL_snprintf(record->name, sizeof record->name, "%012" SDL_PRIs64 "-%u-%04d", (Sint64)time(NULL),
-                 (unsigned)platform_process_id(), SDL_AtomicAdd(&serial, 1));
+    snprintf(record->name, sizeof record->name, "%012" PRId64 "-%u-%04d", (int64_t)time(NULL),
+             (unsigned)platform_process_id(), SDL_AtomicAdd(&serial, 1));
     return record_path(record->name, "", folder, error) && folder_make(folder, error) &&
            store_text(record, LOCATION_NAME, location_to_text(location, error), error);
 }
