@@ -68,7 +68,8 @@ static void a_point_takes_under_64_bytes_with_its_table(void **state)
     for (size_t i = 0; i < SDL_arraysize(views); i++) {
         ReferenceFacts facts = facts_of(&views[i], 50000);
         assert_true(facts.length > 2000);
-        assert_in_range(facts.bytes / facts.length, 1, 63);
+        assert_true(facts.bytes / facts.stored >= 16);
+        assert_true(facts.bytes / facts.length < 64);
     }
 }
 
