@@ -1,1 +1,1 @@
-target_sources(render PRIVATE decimal.c magnitude.c scene.c view.c)
+target_sources(render PRIVATE decimal.c formula.c magnitude.c scene.c view.c)

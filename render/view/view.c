@@ -37,6 +37,8 @@ void view_init(View *view)
     view->zoom = magnitude_make(1.6, 0);
     view->matrix = (Matrix){1, 0, 0, 1};
     view->is_julia = false;
+    view->formula = formula_quadratic();
+    view->seed_re = view->seed_im = 0;
 }
 
 void view_clear(View *view)
@@ -61,12 +63,17 @@ void view_copy(View *to, const View *from)
     to->zoom = from->zoom;
     to->matrix = from->matrix;
     to->is_julia = from->is_julia;
+    to->formula = from->formula;
+    to->seed_re = from->seed_re;
+    to->seed_im = from->seed_im;
 }
 
 bool view_same_set(const View *a, const View *b)
 {
-    if (!a->is_julia || !b->is_julia)
-        return a->is_julia == b->is_julia;
+    if (a->is_julia != b->is_julia || !formula_equal(&a->formula, &b->formula))
+        return false;
+    if (!a->is_julia)
+        return a->seed_re == b->seed_re && a->seed_im == b->seed_im;
     return mpfr_equal_p(a->julia_re, b->julia_re) && mpfr_equal_p(a->julia_im, b->julia_im);
 }
 
@@ -75,6 +82,16 @@ bool view_equal(const View *a, const View *b)
     return a->zoom.mantissa == b->zoom.mantissa && a->zoom.exponent == b->zoom.exponent &&
            matrix_equal(a->matrix, b->matrix) && view_same_set(a, b) && mpfr_equal_p(a->re, b->re) &&
            mpfr_equal_p(a->im, b->im);
+}
+
+bool view_has_seed(const View *view)
+{
+    return !view->is_julia && (view->seed_re != 0 || view->seed_im != 0);
+}
+
+bool view_is_quadratic(const View *view)
+{
+    return formula_is_quadratic(&view->formula) && !view_has_seed(view);
 }
 
 Magnitude view_pixel_size(const View *view, int height)

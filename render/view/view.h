@@ -4,6 +4,7 @@
 // high, the offset (x, y) shows the point centre + matrix * (x, -y) * 4 / (zoom * H).
 #pragma once
 
+#include "render/view/formula.h"
 #include "render/view/magnitude.h"
 
 #include <stdio.h>
@@ -25,6 +26,8 @@ typedef struct View {
     Matrix matrix;  // invertible
     bool is_julia;
     mpfr_t julia_re, julia_im; // the constant c, when is_julia
+    Formula formula;
+    double seed_re, seed_im; // z_0, unless is_julia
 } View;
 
 bool matrix_equal(Matrix a, Matrix b);
@@ -35,8 +38,11 @@ Matrix matrix_rotation(double degrees); // as a view's matrix, turns the picture
 void view_init(View *view); // the home view
 void view_clear(View *view);
 void view_copy(View *to, const View *from);       // both initialised
-bool view_same_set(const View *a, const View *b); // both Mandelbrot, or the same Julia set
+bool view_same_set(const View *a, const View *b); // the same formula, and the same seed or Julia constant
 bool view_equal(const View *a, const View *b);
+
+bool view_has_seed(const View *view);     // other than 0, and in use
+bool view_is_quadratic(const View *view); // the Mandelbrot set itself, or one of its Julia sets
 
 Magnitude view_pixel_size(const View *view, int height);
 
