@@ -4,8 +4,20 @@
 
 #include "render/formats/matrix_parts.h"
 #include "render/formats/view_text.h"
+#include "render/view/formula_text.h"
 
 #include <inttypes.h>
+
+static void print_formula(const View *view)
+{
+    printf("  \"formula\": [");
+    for (int i = 0; i < view->formula.line_count; i++)
+        printf("%s\"%s\"", i ? ", " : "", line_text(&view->formula.lines[i]).text);
+    printf("],\n");
+    if (view_has_seed(view))
+        printf("  \"seed\": {\"re\": \"%s\", \"im\": \"%s\"},\n", decimal_of_double(view->seed_re).text,
+               decimal_of_double(view->seed_im).text);
+}
 
 static void print_members(const Location *location, const ViewText *text)
 {
@@ -17,6 +29,7 @@ static void print_members(const Location *location, const ViewText *text)
         printf("  \"period\": %" PRIu64 ",\n", location->period);
     if (view->is_julia)
         printf("  \"julia\": {\"re\": \"%s\", \"im\": \"%s\"},\n", text->julia_re, text->julia_im);
+    print_formula(view);
     printf("  \"escape_radius\": %s,\n", decimal_of_double(location->escape_radius).text);
 
     Matrix m = view->matrix;

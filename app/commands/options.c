@@ -46,6 +46,10 @@ static const Option table[] = {
     {"escape-radius", "R", "2 to 1e9", FOR_PICTURES, OPTION_TEXT, AT(edit.escape_radius)},
     {"rotate", "DEGREES", "turns the picture counter-clockwise", FOR_PICTURES, OPTION_TEXT, AT(edit.rotate)},
     {"julia", "X,Y|off", "shows the Julia set of this constant", FOR_PICTURES, OPTION_TEXT, AT(edit.julia)},
+    {"formula", "NAME|OPCODES", "a named formula, or lines such as \"sqr add; absx absy sqr add\"",
+     FOR_PICTURES, OPTION_TEXT, AT(edit.formula)},
+    {"power", "N", "the formula's power, from 2 to 32", FOR_PICTURES, OPTION_TEXT, AT(edit.power)},
+    {"seed", "X,Y", "where each orbit starts, in place of 0", FOR_PICTURES, OPTION_TEXT, AT(edit.seed)},
     {"entry", "NAME", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
     {"size", "WxH", "the picture's size in pixels", FOR_PICTURES, OPTION_SIZE, AT(size)},
     {"samples", "N", "samples for a pixel, in all", FOR_PICTURES, OPTION_INT, AT(samples), 1,
@@ -336,7 +340,8 @@ bool options_location(const Options *options, Location *location, Error *error)
 bool options_name_a_view(const Options *options)
 {
     const LocationEdit *edit = &options->edit;
-    return options->file_count || edit->re || edit->im || edit->zoom || edit->julia;
+    return options->file_count || edit->re || edit->im || edit->zoom || edit->julia || edit->formula ||
+           edit->power || edit->seed;
 }
 
 PictureSize options_size_or(const Options *options, int width, int height)

@@ -3,15 +3,12 @@
 #include "render/formats/text_writers.h"
 #include "render/formats/toml_text.h"
 #include "render/formats/view_text.h"
+#include "render/view/formula_text.h"
+#include "render/view/named_formulas.h"
 
 #include <inttypes.h>
 
-enum { DEFAULT_LIMIT = 1024, DEFAULT_RADIUS = 625, MAX_BLOCKS = 16, STRETCH_UNITS = 100 };
-
-typedef struct Block {
-    char name[100]; // "" when it is z^2 + c
-    int line;
-} Block;
+enum { DEFAULT_LIMIT = 1024, DEFAULT_RADIUS = 625, STRETCH_UNITS = 100 };
 
 static Field block_field(const TomlDocument *toml, const char *block, const char *key)
 {
@@ -22,53 +19,42 @@ static Field block_field(const TomlDocument *toml, const char *block, const char
     return field;
 }
 
-// Does nothing to a block that already has a name.
-static bool name_block(const TomlDocument *toml, const char *path, Block *block, Error *error)
+// Opcodes, where there are any, replace the other keys.
+static bool read_block(const TomlDocument *toml, const char *path, FormulaLine *line, Error *error)
 {
-    static const char *const switches[] = {"abs_x", "abs_y", "neg_x", "neg_y"};
-    bool on[4] = {false};
-    int power = 2;
-    for (int i = 0; i < 4; i++)
-        if (!field_switch(block_field(toml, path, switches[i]), &on[i], error))
+    Field opcodes = block_field(toml, path, "opcodes");
+    if (field_present(opcodes) && span_trim(opcodes.value).size)
+        return line_parse(opcodes.value.at, opcodes.value.size, line, error) ||
+               error_prefix(error, opcodes.name) || error_at_line(error, opcodes.line);
+    static const char *const folds[] = {"abs_x", "abs_y", "neg_x", "neg_y"}; // in the order of the bits
+    FoldedPower parts = {.power = 2};
+    for (size_t i = 0; i < SDL_arraysize(folds); i++) {
+        bool on = false;
+        if (!field_switch(block_field(toml, path, folds[i]), &on, error))
             return false;
-    if (!field_int(block_field(toml, path, "power"), 0, INT32_MAX, &power, error))
+        parts.before |= on << i;
+    }
+    if (!field_int(block_field(toml, path, "power"), FORMULA_MIN_POWER, FORMULA_MAX_POWER, &parts.power,
+                   error))
         return false;
-    if (*block->name)
-        return true;
-    block->line = toml_find(toml, path).line;
-    Span opcodes = span_trim(block_field(toml, path, "opcodes").value);
-    Span rest = opcodes;
-    if (opcodes.size && !(span_is(span_word(&rest), "sqr") && span_is(span_trim(rest), "add")))
-        snprintf(block->name, sizeof block->name, "'%s'", span_excerpt(opcodes).text);
-    else if (!opcodes.size && (on[0] || on[1] || on[2] || on[3] || power != 2))
-        snprintf(block->name, sizeof block->name, "%s of power %d",
-                 on[0] && on[1]   ? "Burning Ship"
-                 : on[0] || on[1] ? "a Burning Ship variant"
-                 : on[2] || on[3] ? "Mandelbar"
-                                  : "Mandelbrot",
-                 power);
+    *line = line_of_folded_power(parts);
     return true;
 }
 
-static bool check_formula(const TomlDocument *toml, Error *error)
+static bool read_formula(const TomlDocument *toml, Formula *formula, Error *error)
 {
-    Block block = {"", 0};
-    if (!name_block(toml, "formula", &block, error))
-        return false;
-    int count = 0;
-    for (; count <= MAX_BLOCKS; count++) {
+    for (int count = 0;; count++) {
         char path[32];
         snprintf(path, sizeof path, "formula.%d", count);
-        if (!field_present(toml_find(toml, path)))
-            break;
-        if (!name_block(toml, path, &block, error))
+        Field block = toml_find(toml, path);
+        if (!field_present(block))
+            return count > 0 || read_block(toml, "formula", &formula->lines[0], error);
+        if (count == FORMULA_MAX_LINES)
+            return refuse_formula(error, block.line, "a hybrid of more than %d blocks", FORMULA_MAX_LINES);
+        if (!read_block(toml, path, &formula->lines[count], error))
             return false;
+        formula->line_count = count + 1;
     }
-    if (count > MAX_BLOCKS)
-        return refuse_formula(error, block.line, "a hybrid of more than %d blocks", MAX_BLOCKS);
-    if (*block.name && count > 1)
-        return refuse_formula(error, block.line, "a hybrid of %d blocks, with %s", count, block.name);
-    return !*block.name || refuse_formula(error, block.line, "%s", block.name);
 }
 
 // Fraktaler 3 stretches before it turns, and turns the other way.
@@ -105,7 +91,7 @@ static bool read_document(const TomlDocument *toml, Reading *reading, Error *err
     view->zoom = magnitude_make(1, 0);
     location->limit = DEFAULT_LIMIT;
     location->escape_radius = DEFAULT_RADIUS;
-    return check_formula(toml, error) && read_limit(limit, &location->limit, error) &&
+    return read_formula(toml, &view->formula, error) && read_limit(limit, &location->limit, error) &&
            read_nearest_radius(toml_find(toml, "bailout.escape_radius"), reading, error) &&
            (!period_is_centres ||
             field_count(toml_find(toml, "reference.period"), 0, SCENE_MAX_LIMIT, &location->period, error)) &&

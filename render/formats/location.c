@@ -2,6 +2,7 @@
 
 #include "render/formats/text_readers.h"
 #include "render/formats/view_text.h"
+#include "render/view/named_formulas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,21 +58,47 @@ static bool edit_rotation(View *view, Field field, Error *error)
 }
 
 // Where the comma is the decimal mark, a semicolon separates the parts.
+static bool split_point(Field field, PointFields *point, Error *error)
+{
+    Field parts[2];
+    if (!field_split(field, span_holds(field.value, ';') ? ';' : ',', 2, 2, parts, error))
+        return false;
+    *point = (PointFields){parts[0], parts[1]};
+    return !span_is(span_trim(parts[0].value), "-0") ||
+           field_fail(field, error, "is one number with a decimal comma: give two, as X,Y or X;Y");
+}
+
 static bool split_julia(View *view, Field field, PointFields *julia, Error *error)
 {
     if (span_is(span_trim(field.value), "off")) {
         view->is_julia = false;
         field.value = (Span){0};
     }
-    Field parts[2];
-    if (!field_split(field, span_holds(field.value, ';') ? ';' : ',', 2, 2, parts, error))
-        return false;
-    *julia = (PointFields){parts[0], parts[1]};
-    return !span_is(span_trim(parts[0].value), "-0") ||
-           field_fail(field, error, "is one number with a decimal comma: give two, as X,Y or X;Y");
+    return split_point(field, julia, error);
 }
 
-enum { RE, IM, ZOOM, ITERATIONS, ESCAPE_RADIUS, ROTATE, JULIA, EDIT_FIELDS };
+static bool edit_power(Formula *formula, Field field, Error *error)
+{
+    for (int i = 0; field_present(field) && i < formula->line_count; i++) {
+        FoldedPower parts;
+        if (!line_as_folded_power(&formula->lines[i], &parts))
+            return field_fail(field, error, "needs a formula whose lines are each one power and its folds");
+        if (!field_int(field, FORMULA_MIN_POWER, FORMULA_MAX_POWER, &parts.power, error))
+            return false;
+        formula->lines[i] = line_of_folded_power(parts);
+    }
+    return true;
+}
+
+static bool edit_seed(View *view, Field field, Error *error)
+{
+    PointFields seed;
+    return split_point(field, &seed, error) && view_read_seed(view, seed, error) &&
+           (!field_present(field) || !view->is_julia || (view->seed_re == 0 && view->seed_im == 0) ||
+            field_fail(field, error, "does not apply to a Julia set, where each pixel is the seed"));
+}
+
+enum { RE, IM, ZOOM, ITERATIONS, ESCAPE_RADIUS, ROTATE, JULIA, FORMULA, POWER, SEED, EDIT_FIELDS };
 
 static bool edit_fields(Location *location, const Field fields[EDIT_FIELDS], Error *error)
 {
@@ -83,13 +110,15 @@ static bool edit_fields(Location *location, const Field fields[EDIT_FIELDS], Err
                       &location->escape_radius, error) &&
            edit_rotation(view, fields[ROTATE], error) && split_julia(view, fields[JULIA], &julia, error) &&
            view_read_points(view, (PointFields){fields[RE], fields[IM]}, julia, error) &&
+           view_read_formula(view, fields[FORMULA], error) &&
+           edit_power(&view->formula, fields[POWER], error) && edit_seed(view, fields[SEED], error) &&
            location_check(location, error);
 }
 
 // The period belongs to the centre, and the colour fit to the picture's counts.
 static void forget_what_changed(Location *after, const Location *before, const LocationEdit *edit)
 {
-    bool moved = edit->re || edit->im || edit->julia;
+    bool moved = edit->re || edit->im || edit->julia || !view_same_set(&after->view, &before->view);
     if (moved)
         after->period = 0;
     if (moved || edit->zoom || after->limit != before->limit || after->escape_radius != before->escape_radius)
@@ -98,10 +127,11 @@ static void forget_what_changed(Location *after, const Location *before, const L
 
 bool location_edit(Location *location, const LocationEdit *edit, Error *error)
 {
-    static const char *const names[EDIT_FIELDS] = {"re",     "im",   "zoom", "iterations", "escape-radius",
-                                                   "rotate", "julia"};
+    static const char *const names[EDIT_FIELDS] = {
+        "re", "im", "zoom", "iterations", "escape-radius", "rotate", "julia", "formula", "power", "seed"};
     const char *typed[EDIT_FIELDS] = {
-        edit->re, edit->im, edit->zoom, edit->iterations, edit->escape_radius, edit->rotate, edit->julia};
+        edit->re,     edit->im,    edit->zoom,    edit->iterations, edit->escape_radius,
+        edit->rotate, edit->julia, edit->formula, edit->power,      edit->seed};
     char *texts[EDIT_FIELDS] = {0};
     Field fields[EDIT_FIELDS];
     bool done = true;

@@ -45,8 +45,11 @@ typedef struct LocationEdit {
     const char *re, *im, *zoom;
     const char *iterations; // a number or "auto"
     const char *escape_radius;
-    const char *rotate; // degrees; replaces the rotation, and keeps mirror and stretch
-    const char *julia;  // "X,Y", or "off"
+    const char *rotate;  // degrees; replaces the rotation, and keeps mirror and stretch
+    const char *julia;   // "X,Y", or "off"
+    const char *formula; // as formula_parse reads it
+    const char *power;   // replaces that of every line, and keeps its folds
+    const char *seed;    // "X,Y"
 } LocationEdit;
 
 // Applies every field, or on failure none.

@@ -1,6 +1,7 @@
 #include "render/formats/view_text.h"
 
 #include "render/formats/matrix_parts.h"
+#include "render/view/formula_text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,6 +88,19 @@ bool view_read_points(View *view, PointFields centre, PointFields julia, Error *
     return set_point(view->re, view->im, centre, values, view_centre_bits(view), error) &&
            (!view->is_julia || set_point(view->julia_re, view->julia_im, julia, values + 2,
                                          julia_depth_bits(view) + READ_GUARD_BITS, error));
+}
+
+bool view_read_formula(View *view, Field formula, Error *error)
+{
+    return !field_present(formula) ||
+           formula_parse(formula.value.at, formula.value.size, &view->formula, error) ||
+           error_prefix(error, formula.name) || error_at_line(error, formula.line);
+}
+
+bool view_read_seed(View *view, PointFields seed, Error *error)
+{
+    return field_real(seed.re, -VIEW_MAX_MODULUS, VIEW_MAX_MODULUS, &view->seed_re, error) &&
+           field_real(seed.im, -VIEW_MAX_MODULUS, VIEW_MAX_MODULUS, &view->seed_im, error);
 }
 
 bool view_text_make(ViewText *text, const View *view, Error *error)

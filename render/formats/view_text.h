@@ -20,6 +20,9 @@ bool view_set_matrix(View *view, Matrix matrix, Field source, Error *error);
 // the view a Julia set's. A number whose field is absent keeps its decimal value at the new zoom.
 bool view_read_points(View *view, PointFields centre, PointFields julia, Error *error);
 
+bool view_read_formula(View *view, Field formula, Error *error);
+bool view_read_seed(View *view, PointFields seed, Error *error);
+
 // Fails on a point beyond VIEW_MAX_MODULUS.
 bool view_check_point(mpfr_srcptr re, mpfr_srcptr im, Field source, Error *error);
 
