@@ -5,6 +5,7 @@
 #include "app/window/main_window.h"
 #include "render/base/clock.h"
 #include "render/base/file.h"
+#include "render/view/home.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -102,13 +103,12 @@ static bool fly(Dive *dive, const View *destination, Error *error)
 // The location's centre so many doublings further out, or the home view if that is nearer.
 static void find_start(const Location *location, double doublings, Location *start)
 {
-    Magnitude home = start->view.zoom;
+    view_copy(&start->view, &location->view);
+    view_go_home(&start->view);
     Magnitude zoom = magnitude_multiply(location->view.zoom, magnitude_from_log2(-doublings));
-    if (magnitude_less(home, zoom)) {
+    if (magnitude_less(start->view.zoom, zoom)) {
         view_copy(&start->view, &location->view);
         start->view.zoom = zoom;
-    } else if (location->view.is_julia) {
-        julia_frame(&start->view, location->view.julia_re, location->view.julia_im);
     }
     start->view.matrix = location->view.matrix;
     start->limit = location->limit;

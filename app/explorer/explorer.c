@@ -1,6 +1,8 @@
 // What the user and the panels can ask of the explorer.
 #include "app/explorer/explorer_state.h"
 
+#include "render/view/home.h"
+
 #include <SDL_clipboard.h>
 
 const ExplorerStatus *explorer_status(const Explorer *explorer)
@@ -81,16 +83,6 @@ MotionControls explorer_motion_controls(const Explorer *explorer)
                             pointer->y};
 }
 
-void view_show_whole_set(View *view)
-{
-    View whole;
-    view_init(&whole);
-    if (view->is_julia)
-        julia_frame(&whole, view->julia_re, view->julia_im);
-    view_copy(view, &whole);
-    view_clear(&whole);
-}
-
 static void go_home(Explorer *explorer)
 {
     Location home;
@@ -99,7 +91,7 @@ static void go_home(Explorer *explorer)
     home.colouring = explorer->navigation.location.colouring;
     colouring_leave_place(&home.colouring);
     view_copy(&home.view, &explorer->navigation.location.view);
-    view_show_whole_set(&home.view);
+    view_go_home(&home.view);
     explorer_go_to(explorer, &home);
     location_clear(&home);
 }
@@ -181,7 +173,8 @@ void explorer_act(Explorer *explorer, Action action)
         break;
     case ACTION_UPRIGHT:
         navigation_take_control(&explorer->navigation);
-        explorer->navigation.location.view.matrix = (Matrix){1, 0, 0, 1};
+        explorer->navigation.location.view.matrix =
+            formula_upright_matrix(&explorer->navigation.location.view.formula);
         break;
     case ACTION_BACK:
     case ACTION_FORWARD:

@@ -56,9 +56,6 @@ const char *explorer_capture_folder(const Explorer *explorer); // --capture-dir,
 // Jumps there, colouring included; Back returns.
 void explorer_go_to(Explorer *explorer, const Location *location);
 
-// Turns the view to the whole of its set, Mandelbrot or Julia.
-void view_show_whole_set(View *view);
-
 // Loads a location or a palette in the background, and reports a failure as a message.
 void explorer_open_file(Explorer *explorer, const char *path);
 

@@ -120,7 +120,6 @@ void explorer_paste(Explorer *explorer, const char *text);
 
 // julia.c
 
-void julia_frame(View *view, mpfr_srcptr re, mpfr_srcptr im); // the whole Julia set of a constant
 void julia_toggle_inset(Explorer *explorer);
 void julia_enter_or_leave(Explorer *explorer);
 bool julia_inset_is_shown(const Explorer *explorer);

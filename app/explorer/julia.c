@@ -2,8 +2,8 @@
 #include "app/explorer/explorer_state.h"
 
 #include "render/base/clock.h"
+#include "render/view/home.h"
 
-#define WHOLE_SET_ZOOM 1.45
 #define INSET_SHARE 0.3      // of the picture's height
 #define INSET_PATIENCE_MS 50 // how long it refines a constant that the pointer has left
 enum { INSET_LIMIT = 2000, INSET_SAMPLES = 4 };
@@ -12,17 +12,6 @@ static void copy_exactly(mpfr_ptr to, mpfr_srcptr from)
 {
     mpfr_set_prec(to, mpfr_get_prec(from));
     mpfr_set(to, from, MPFR_RNDN);
-}
-
-void julia_frame(View *view, mpfr_srcptr re, mpfr_srcptr im)
-{
-    copy_exactly(view->julia_re, re);
-    copy_exactly(view->julia_im, im);
-    mpfr_set_zero(view->re, 1);
-    mpfr_set_zero(view->im, 1);
-    view->zoom = magnitude_make(WHOLE_SET_ZOOM, 0);
-    view->matrix = (Matrix){1, 0, 0, 1};
-    view->is_julia = true;
 }
 
 // The escape radius must be beyond the constant, or an orbit could come back.
@@ -37,7 +26,10 @@ static void frame_pointer(const Explorer *explorer, View *view)
     view_copy(view, &explorer->navigation.location.view);
     view_pan(view, explorer->gl_window.height, explorer->pointer.x, explorer->pointer.y);
     view_keep_within_bounds(view);
-    julia_frame(view, view->re, view->im);
+    copy_exactly(view->julia_re, view->re);
+    copy_exactly(view->julia_im, view->im);
+    view->is_julia = true;
+    view_go_home(view);
 }
 
 // `next` keeps its colours, but takes back the outer place's mapping unless the user has chosen another.
@@ -70,6 +62,8 @@ void julia_enter_or_leave(Explorer *explorer)
     } else if (view_same_set(&here->view, &explorer->navigation.entered)) {
         return_to_outer(&explorer->navigation.outer, &next);
     } else { // opened from a file, so show where its constant lies
+        next.view.formula = here->view.formula;
+        view_go_home(&next.view);
         copy_exactly(next.view.re, here->view.julia_re);
         copy_exactly(next.view.im, here->view.julia_im);
     }

@@ -3,6 +3,7 @@
 
 #include "render/formats/matrix_parts.h"
 #include "render/formats/view_text.h"
+#include "render/view/home.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -90,7 +91,7 @@ static void go(Panels *panels)
         return;
     // A place in one kind of set means nothing in the other.
     if (page->shown.view.is_julia != was_julia && !edit.re && !edit.im && !edit.zoom && !edit.rotate)
-        view_show_whole_set(&page->shown.view);
+        view_go_home(&page->shown.view);
     if (!edit.iterations && explorer_status(panels->explorer)->limit_source == LIMIT_SAVED)
         page->shown.limit = LOCATION_AUTOMATIC_LIMIT; // it was for the place that is being left
     if (count_edited(page) > page->edited[GO_LIMIT]) {

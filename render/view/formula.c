@@ -1,5 +1,7 @@
 #include "render/view/formula.h"
 
+#include <math.h>
+
 Formula formula_quadratic(void)
 {
     return (Formula){1, {{1, {{OPCODE_SQR, 0}}}}};
@@ -59,4 +61,57 @@ int line_degree(const FormulaLine *line)
         degree += opcode == OPCODE_SQR ? degree : opcode == OPCODE_MUL ? stored : 0;
     }
     return degree <= LINE_MAX_DEGREE ? degree : LINE_MAX_DEGREE + 1;
+}
+
+bool formula_has_opcode(const Formula *formula, Opcode opcode)
+{
+    for (int i = 0; i < formula->line_count; i++)
+        for (int k = 0; k < formula->lines[i].count; k++)
+            if (formula->lines[i].operations[k].opcode == opcode)
+                return true;
+    return false;
+}
+
+static PlanePoint product(PlanePoint a, PlanePoint b)
+{
+    return (PlanePoint){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+PlanePoint operation_rotation(Operation operation)
+{
+    float radians = operation.degrees * 3.14159265358979323846F / 180;
+    return (PlanePoint){(float)cos((double)radians), (float)sin((double)radians)};
+}
+
+PlanePoint line_step(const FormulaLine *line, PlanePoint z, PlanePoint c)
+{
+    PlanePoint stored = z;
+    for (int i = 0; i < line->count; i++)
+        switch (line->operations[i].opcode) {
+        case OPCODE_STORE:
+            stored = z;
+            break;
+        case OPCODE_SQR:
+            z = product(z, z);
+            break;
+        case OPCODE_MUL:
+            z = product(z, stored);
+            break;
+        case OPCODE_ABSX:
+            z.re = fabs(z.re);
+            break;
+        case OPCODE_ABSY:
+            z.im = fabs(z.im);
+            break;
+        case OPCODE_NEGX:
+            z.re = -z.re;
+            break;
+        case OPCODE_NEGY:
+            z.im = -z.im;
+            break;
+        case OPCODE_ROT:
+            z = product(z, operation_rotation(line->operations[i]));
+            break;
+        }
+    return (PlanePoint){z.re + c.re, z.im + c.im};
 }

@@ -31,3 +31,16 @@ bool formula_is_analytic(const Formula *formula);
 
 // Anything above LINE_MAX_DEGREE is given as LINE_MAX_DEGREE + 1.
 int line_degree(const FormulaLine *line);
+
+bool formula_has_opcode(const Formula *formula, Opcode opcode);
+
+typedef struct PlanePoint {
+    double re, im;
+} PlanePoint;
+
+// What OPCODE_ROT multiplies by. Its parts are floats, as in Fraktaler 3, whose deep locations depend on
+// that.
+PlanePoint operation_rotation(Operation operation);
+
+// One plain step in doubles, c included.
+PlanePoint line_step(const FormulaLine *line, PlanePoint z, PlanePoint c);

@@ -1,4 +1,5 @@
 // Seeded properties of magnitudes, matrices and views.
+#include "render/view/home.h"
 #include "render/view/scene.h"
 #include "tests/check.h"
 
@@ -156,6 +157,71 @@ static void views_show_the_same_set_only_with_the_same_constant(void **state)
     view_clear(&b);
 }
 
+static void the_usual_home_is_the_first_view(void **state)
+{
+    (void)state;
+    View view, first;
+    open_random_view(&view);
+    view_init(&first);
+    view_go_home(&view);
+    assert_true(view_equal(&view, &first));
+    view_clear(&view);
+    view_clear(&first);
+}
+
+static FormulaLine random_line(void)
+{
+    FormulaLine line = {0};
+    for (Opcode fold = OPCODE_ABSX; fold <= OPCODE_NEGY; fold++)
+        if (random_bits(&seed) % 2)
+            line.operations[line.count++].opcode = fold;
+    line.operations[line.count++].opcode = OPCODE_STORE;
+    for (uint64_t products = 1 + random_bits(&seed) % 4; products > 0; products--)
+        line.operations[line.count++].opcode = OPCODE_MUL;
+    return line;
+}
+
+static bool stays_bounded(const View *view, PlanePoint point)
+{
+    PlanePoint z = view->is_julia ? point : (PlanePoint){view->seed_re, view->seed_im};
+    PlanePoint c = view->is_julia ? (PlanePoint){mpfr_get_d(view->julia_re, MPFR_RNDN), 0} : point;
+    for (int n = 0; n < 30 && hypot(z.re, z.im) < 10; n++)
+        z = line_step(&view->formula.lines[n % view->formula.line_count], z, c);
+    return hypot(z.re, z.im) < 10;
+}
+
+static void home_holds_any_set_and_little_else(void **state)
+{
+    (void)state;
+    enum { POINTS = 4000 };
+    for (int trial = 0; trial < 60; trial++) {
+        View view;
+        open_random_view(&view);
+        view.formula = (Formula){1 + trial % 3, {random_line(), random_line(), random_line()}};
+        view.is_julia = trial % 4 == 1;
+        mpfr_set_d(view.julia_re, random_between(&seed, -0.2, 0.2), MPFR_RNDN);
+        view.seed_re = trial % 4 == 2 ? random_between(&seed, -0.6, 0.6) : 0;
+        view_go_home(&view);
+        assert_true((view.matrix.yy < 0) == formula_has_opcode(&view.formula, OPCODE_ABSY));
+        double half = 2 / magnitude_to_double(view.zoom), reach = 0;
+        int inside = 0, left_out = 0;
+        for (int i = 0; i < POINTS; i++) {
+            PlanePoint point = {random_between(&seed, -2.2, 2.2), random_between(&seed, -2.2, 2.2)};
+            if (!stays_bounded(&view, point))
+                continue;
+            double share = fmax(fabs(point.re - mpfr_get_d(view.re, MPFR_RNDN)) * 0.75,
+                                fabs(point.im - mpfr_get_d(view.im, MPFR_RNDN))) /
+                           half;
+            reach = fmax(reach, share);
+            inside++;
+            left_out += share > 1;
+        }
+        assert_true(left_out <= inside / 50); // small, distant islands
+        assert_true(reach > 0.5);
+        view_clear(&view);
+    }
+}
+
 // Views, references and searches use MPFR on several threads at once.
 static void mpfr_is_built_for_threads(void **state)
 {
@@ -174,6 +240,8 @@ int main(void)
         cmocka_unit_test(the_zoom_stops_at_its_limits),
         cmocka_unit_test(a_scene_bounds_its_pixels_and_its_corners),
         cmocka_unit_test(views_show_the_same_set_only_with_the_same_constant),
+        cmocka_unit_test(the_usual_home_is_the_first_view),
+        cmocka_unit_test(home_holds_any_set_and_little_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "render/export/video/zoom_geometry.h"
 
+#include "render/view/home.h"
+
 #define PI 3.14159265358979323846
 #define LN_2 0.69314718055994530942
 #define RAMP_SECONDS 2.0
@@ -31,9 +33,12 @@ static void plan_start(ZoomGeometry *zoom)
 {
     View home;
     view_init(&home);
+    Magnitude usual_zoom = home.zoom;
+    view_copy(&home, zoom->view);
+    view_go_home(&home);
     home.matrix = zoom->view->matrix;
-    if (zoom->view->is_julia)
-        mpfr_set_zero(home.re, 1);
+    if (view_is_quadratic(&home)) // whose Julia sets start as far out as it does
+        home.zoom = usual_zoom;
     zoom->octaves = fmax(magnitude_log2(magnitude_divide(zoom->view->zoom, home.zoom)), 1);
     home.zoom = magnitude_divide(zoom->view->zoom, magnitude_from_log2(zoom->octaves));
     view_locate(&home, zoom->height, zoom->view->re, zoom->view->im, &zoom->pole_x, &zoom->pole_y);
