@@ -2,9 +2,9 @@
 #include "app/commands/commands.h"
 #include "app/commands/json.h"
 
-#include "render/formats/matrix_parts.h"
 #include "render/formats/view_text.h"
 #include "render/view/formula_text.h"
+#include "render/view/matrix_parts.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 find_package(GLEW REQUIRED)
 
 # What the panels store. It needs no window, so tests link it alone.
-add_library(panel_files STATIC export_records.c gallery.c image.c user_library.c settings_files.c)
+add_library(panel_files STATIC export_records.c gallery.c image.c user_library.c video_controls.c settings_files.c)
 target_link_libraries(panel_files PUBLIC render PRIVATE PNG::PNG)
 
 file(GLOB places CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/gallery/*.kfr)

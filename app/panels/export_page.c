@@ -8,16 +8,14 @@ typedef struct OutputFormat {
     int bits;
 } OutputFormat;
 
-// In the order of SETTING_PICTURE_FORMAT and SETTING_VIDEO_FORMAT, which are stored.
+// In the order of SETTING_PICTURE_FORMAT, which is stored.
 static const OutputFormat picture_formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}, {".npy", 0}};
 static const char *const picture_labels[] = {"PNG", "PNG, 16 bits", "EXR with raw data", "NumPy counts"};
-static const OutputFormat video_formats[] = {{".mp4", 0}, {".png", 0}};
-static const char *const video_labels[] = {"MP4 (H.264)", "Numbered PNG frames"};
 
 static OutputFormat chosen_format(const Panels *panels)
 {
     const int *values = panels->settings.values;
-    return panels->exports.kind == EXPORT_VIDEO ? video_formats[values[SETTING_VIDEO_FORMAT]]
+    return panels->exports.kind == EXPORT_VIDEO ? (OutputFormat){video_controls_extension(panels), 0}
                                                 : picture_formats[values[SETTING_PICTURE_FORMAT]];
 }
 
@@ -31,10 +29,7 @@ void export_start(Panels *panels, const char *path, bool keep_existing)
     SDL_snprintf(record.path, sizeof record.path, "%s%s", path,
                  lacks_extension ? chosen_format(panels).extension : "");
     if (panels->exports.kind == EXPORT_VIDEO) {
-        record.width = values[SETTING_VIDEO_WIDTH];
-        record.height = values[SETTING_VIDEO_HEIGHT];
-        record.seconds = values[SETTING_VIDEO_SECONDS];
-        record.fps = values[SETTING_VIDEO_FPS];
+        video_controls_fill(panels, &record);
     } else {
         record.width = values[SETTING_PICTURE_WIDTH];
         record.height = values[SETTING_PICTURE_HEIGHT];
@@ -111,12 +106,11 @@ static void draw_stopped(Panels *panels)
         gui_heading("New");
 }
 
-// `width` is followed by the setting for the height.
-static void draw_size(Panels *panels, Setting width)
+void export_size_draw(Panels *panels, Setting width)
 {
     static const char *const labels[] = {"Window", "1080p", "4K", "8K"};
     const ExplorerStatus *status = explorer_status(panels->explorer);
-    int even = panels->exports.kind == EXPORT_VIDEO ? ~1 : ~0; // as H.264 needs
+    int even = width == SETTING_VIDEO_WIDTH ? ~1 : ~0; // as H.264 needs
     const int sizes[][2] = {
         {status->width & even, status->height & even}, {1920, 1080}, {3840, 2160}, {7680, 4320}};
     int *size = &panels->settings.values[width];
@@ -135,13 +129,9 @@ static void draw_request(Panels *panels)
 {
     int *values = panels->settings.values;
     if (panels->exports.kind == EXPORT_VIDEO) {
-        draw_size(panels, SETTING_VIDEO_WIDTH);
-        edit_setting(panels, "Seconds", SETTING_VIDEO_SECONDS);
-        edit_setting(panels, "Frame rate", SETTING_VIDEO_FPS);
-        gui_choice("Format", &values[SETTING_VIDEO_FORMAT], video_labels, SDL_arraysize(video_labels));
-        gui_paragraph(GUI_DIM, "A zoom from the whole set to this view.");
+        video_controls_draw(panels);
     } else {
-        draw_size(panels, SETTING_PICTURE_WIDTH);
+        export_size_draw(panels, SETTING_PICTURE_WIDTH);
         edit_setting(panels, "Samples", SETTING_PICTURE_SAMPLES);
         gui_choice("Format", &values[SETTING_PICTURE_FORMAT], picture_labels, SDL_arraysize(picture_labels));
     }

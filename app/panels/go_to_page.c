@@ -1,9 +1,9 @@
 // The view as text to read and edit, and the iteration limit by hand.
 #include "app/panels/panels_state.h"
 
-#include "render/formats/matrix_parts.h"
 #include "render/formats/view_text.h"
 #include "render/view/home.h"
+#include "render/view/matrix_parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -175,6 +175,12 @@ void export_start(Panels *panels, const char *path, bool keep_existing);
 void export_progress_draw(Panels *panels);
 void append_time_left(char *text, size_t size, double seconds); // such as ", 1:05 left"
 void export_question_draw(Panels *panels);
+void export_size_draw(Panels *panels, Setting width); // which is followed by the setting for the height
+
+// video_controls.c
+void video_controls_draw(Panels *panels);
+const char *video_controls_extension(const Panels *panels);
+void video_controls_fill(const Panels *panels, ExportRecord *record);
 
 // export_run.c
 void export_begin(Panels *panels, const ExportRecord *record); // resumes one that has a name

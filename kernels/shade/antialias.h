@@ -16,6 +16,8 @@ typedef struct Shading {
     int width, rows;
     int top_row; // of the band in the picture
     int pass, passes;
+    bool refines_all; // as motion blur needs
+    float dimming;    // the share of the light that a video's fade takes away
     SamplePlanes planes;
     size_t first;     // the band's first sample in the planes
     Rgb *sums;        // with more than one pass
@@ -53,7 +55,7 @@ KERNEL_INLINE void shade_accumulate(const Shading *job, const ColourRule *rule, 
         sum = rgb_add(sum, light_of_sample(rule, job->table, sample, 1));
     if (is_last)
         put_colour(job->format, rule, row, job->width, x, job->top_row + y,
-                   rgb_scale(sum, is_sampled ? 1.0f / (float)job->passes : 1.0f));
+                   rgb_scale(sum, (1 - job->dimming) / (is_sampled ? (float)job->passes : 1.0f)));
     else
         job->sums[index] = sum;
 }
@@ -80,7 +82,7 @@ KERNEL_INLINE void shade_choose(const Shading *job, int x, int y)
     size_t index = (size_t)(y * width + x);
     const Rgb *at = job->sums + index;
     bool at_edge = x == 0 || x == width - 1 || y == job->rows - 1 || (y + 1) % SHADE_TILE_ROWS < 2;
-    bool refine = at_edge || shade_bends_along(at, 1) || shade_bends_along(at, width) ||
+    bool refine = job->refines_all || at_edge || shade_bends_along(at, 1) || shade_bends_along(at, width) ||
                   shade_bends_along(at, width + 1) || shade_bends_along(at, width - 1);
     job->refined[index] = refine;
     shade_clear_sample(job, index, refine);

@@ -12,7 +12,7 @@ target_link_libraries(render PUBLIC ZLIB::ZLIB
                              PRIVATE PNG::PNG tomlplusplus::tomlplusplus PkgConfig::UTF8PROC ${ISAL_LIBRARY})
 target_sources(render PRIVATE
   colour_settings.c compress.c exr_encoder.c exr_reader.c f3.c field.c ggr.c kf_colours.c kfr_keys.c
-  kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c matrix_parts.c npy_encoder.c
+  kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c npy_encoder.c
   par.c par_colours.c par_entries.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c save.c
   text.c text_decode.c text_readers.c toml_shim.cpp toml_text.c ugr.c view_text.c xpf.c)
 

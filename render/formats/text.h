@@ -12,6 +12,9 @@
 // spaces) into UTF-8 whose only blanks are ' ' and '\n'. The caller frees it.
 char *text_decode(const char *bytes, size_t size, Error *error);
 
+// The same, but it keeps the typographic characters, as a caption or a file's name needs.
+char *text_decode_prose(const char *bytes, size_t size, Error *error);
+
 // Fails, naming TEXT_MAX_MIB.
 bool text_too_long(Error *error);
 

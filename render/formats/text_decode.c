@@ -71,7 +71,7 @@ static bool not_text(Error *error)
     return error_set(error, ERROR_BAD_INPUT, "not a location or a palette: it holds binary data");
 }
 
-static bool make_plain(char *text, Span rest, Error *error)
+static bool make_plain(char *text, Span rest, bool keeps_typography, Error *error)
 {
     size_t size = 0;
     uint32_t previous = 0;
@@ -81,6 +81,8 @@ static bool make_plain(char *text, Span rest, Error *error)
             return not_text(error);
         // Forums put soft hyphens within long words. One that starts a word is a minus, copied from a PDF.
         uint32_t plain = code == SOFT_HYPHEN && (size == 0 || text[size - 1] == ' ') ? '-' : plain_form(code);
+        if (keeps_typography && code > 0xa0 && code != 0xfeff)
+            plain = code;
         if (plain != DROPPED && !(code == '\n' && previous == '\r'))
             size += put_utf8(text + size, plain);
         if (size > TEXT_MAX_BYTES)
@@ -91,12 +93,12 @@ static bool make_plain(char *text, Span rest, Error *error)
     return true;
 }
 
-static char *plain_copy(Span bytes, Error *error)
+static char *plain_copy(Span bytes, bool keeps_typography, Error *error)
 {
     char *text = malloc(SDL_min(2 * bytes.size, TEXT_MAX_BYTES) + 5);
     if (!text) {
         error_no_memory(error, "the text");
-    } else if (!make_plain(text, bytes, error)) {
+    } else if (!make_plain(text, bytes, keeps_typography, error)) {
         free(text);
         return NULL;
     }
@@ -115,7 +117,8 @@ static char *convert_units(SDL_iconv_t converter, const char *bytes, size_t left
     return out;
 }
 
-static char *decode_utf16(const char *encoding, const char *bytes, size_t size, Error *error)
+static char *decode_utf16(const char *encoding, const char *bytes, size_t size, bool keeps_typography,
+                          Error *error)
 {
     size_t room = size / 2 * 3 + 4;
     char *utf8 = malloc(room), *text = NULL;
@@ -125,21 +128,32 @@ static char *decode_utf16(const char *encoding, const char *bytes, size_t size, 
         error_set(error, ERROR_RUNNING, "cannot start to decode %s", encoding);
     else
         text = plain_copy(span_between(utf8, convert_units(converter, bytes, size - size % 2, utf8, room)),
-                          error);
+                          keeps_typography, error);
     if (is_open)
         SDL_iconv_close(converter);
     free(utf8);
     return text;
 }
 
-char *text_decode(const char *bytes, size_t size, Error *error)
+static char *decode(const char *bytes, size_t size, bool keeps_typography, Error *error)
 {
     if (size > TEXT_MAX_BYTES) {
         text_too_long(error);
         return NULL;
     }
     const char *utf16 = utf16_name(bytes, size);
-    return utf16 ? decode_utf16(utf16, bytes, size, error) : plain_copy((Span){bytes, size}, error);
+    return utf16 ? decode_utf16(utf16, bytes, size, keeps_typography, error)
+                 : plain_copy((Span){bytes, size}, keeps_typography, error);
+}
+
+char *text_decode(const char *bytes, size_t size, Error *error)
+{
+    return decode(bytes, size, false, error);
+}
+
+char *text_decode_prose(const char *bytes, size_t size, Error *error)
+{
+    return decode(bytes, size, true, error);
 }
 
 bool text_copy_line(char *out, size_t capacity, Span bytes)

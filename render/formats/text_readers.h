@@ -4,7 +4,7 @@
 #include "render/formats/field.h"
 #include "render/formats/left_out.h"
 #include "render/formats/location.h"
-#include "render/formats/matrix_parts.h"
+#include "render/view/matrix_parts.h"
 
 typedef struct Reading {
     char *text;         // decoded; a reader may rewrite it

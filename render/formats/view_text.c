@@ -1,7 +1,7 @@
 #include "render/formats/view_text.h"
 
-#include "render/formats/matrix_parts.h"
 #include "render/view/formula_text.h"
+#include "render/view/matrix_parts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Saving, editing, the text in a PNG, and the limits.
 #include "render/formats/kfr_keys.h"
-#include "render/formats/matrix_parts.h"
+#include "render/view/matrix_parts.h"
 #include "tests/formats/png_chunk.h"
 #include "tests/formats/reading.h"
 

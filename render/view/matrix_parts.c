@@ -1,4 +1,4 @@
-#include "render/formats/matrix_parts.h"
+#include "render/view/matrix_parts.h"
 
 #include <math.h>
 
