@@ -2,6 +2,8 @@
 
 #include "render/base/file.h"
 #include "render/formats/palette_file.h"
+#include "render/view/home.h"
+#include "render/view/named_formulas.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -260,6 +262,11 @@ static void print_takers(int takers, int commands)
             printf("%s%s", names[bit], takers > 1 ? ", " : ": ");
 }
 
+static void print_listed(const char *name, int index, int count)
+{
+    printf(" %s%s", name, index + 1 == count ? "\n" : index % 8 == 7 ? ",\n " : ",");
+}
+
 void options_print_help(CommandSet commands)
 {
     printf("\nOptions:\n");
@@ -277,12 +284,12 @@ void options_print_help(CommandSet commands)
     }
     if (!((int)commands & FOR_PICTURES))
         return;
+    printf("\nNamed formulas:\n ");
+    for (int i = 0; i < named_formula_count(); i++)
+        print_listed(named_formula_at(i)->name, i, named_formula_count());
     printf("\nBuilt-in palettes:\n ");
     for (int i = 0; i < palette_builtin_count(); i++)
-        printf(" %s%s", palette_builtin_name(i),
-               i + 1 == palette_builtin_count() ? "\n"
-               : i % 8 == 7                     ? ",\n "
-                                                : ",");
+        print_listed(palette_builtin_name(i), i, palette_builtin_count());
 }
 
 static bool apply_palette(const char *name, const char *entry, Colouring *colouring, Error *error)
@@ -310,6 +317,18 @@ static bool apply_colours(const Options *options, Colouring *colouring, Error *e
     return true;
 }
 
+// With no place given, another set than z^2 + c opens on its own home, where --zoom and --rotate still apply.
+static bool apply_edit(const LocationEdit *edit, const char *path, Location *location, Error *error)
+{
+    bool has_place = (path && !palette_file_has_extension(path)) || edit->re || edit->im;
+    if (!location_edit(location, edit, error))
+        return false;
+    if (has_place || !(edit->formula || edit->power || edit->seed) || view_is_quadratic(&location->view))
+        return true;
+    view_go_home(&location->view);
+    return location_edit(location, edit, error);
+}
+
 bool options_location_of(const Options *options, const char *path, Location *location, Error *error)
 {
     const char *file_entry = options->entry;
@@ -322,7 +341,7 @@ bool options_location_of(const Options *options, const char *path, Location *loc
         return error_set(error, ERROR_BAD_INPUT, "--%s needs a .par or a .ugr to pick from",
                          file_entry && !path ? "entry" : "palette-entry");
     return (!path || location_load(location, path, file_entry, error)) &&
-           (location_edit(location, &options->edit, error) || add_dashes(error)) &&
+           (apply_edit(&options->edit, path, location, error) || add_dashes(error)) &&
            (!options->palette ||
             apply_palette(options->palette, palette_entry, &location->colouring, error)) &&
            apply_colours(options, &location->colouring, error);

@@ -19,8 +19,8 @@ static const char *raw_path_of(const Options *options)
 {
     const LocationEdit *edit = &options->edit;
     bool needs_other_samples = edit->re || edit->im || edit->zoom || edit->iterations ||
-                               edit->escape_radius || edit->rotate || edit->julia || options->size.width ||
-                               options->samples > 1;
+                               edit->escape_radius || edit->rotate || edit->julia || edit->formula ||
+                               edit->power || edit->seed || options->size.width || options->samples > 1;
     bool is_exr = options->file_count && path_has_extension(options->files[0], ".exr");
     return is_exr && !needs_other_samples ? options->files[0] : NULL;
 }

@@ -10,6 +10,8 @@
 
 enum { DEFAULT_LIMIT = 1024, DEFAULT_RADIUS = 625, STRETCH_UNITS = 100 };
 
+static const char *const fold_keys[] = {"abs_x", "abs_y", "neg_x", "neg_y"}; // in the order of the bits
+
 static Field block_field(const TomlDocument *toml, const char *block, const char *key)
 {
     char path[64];
@@ -26,11 +28,10 @@ static bool read_block(const TomlDocument *toml, const char *path, FormulaLine *
     if (field_present(opcodes) && span_trim(opcodes.value).size)
         return line_parse(opcodes.value.at, opcodes.value.size, line, error) ||
                error_prefix(error, opcodes.name) || error_at_line(error, opcodes.line);
-    static const char *const folds[] = {"abs_x", "abs_y", "neg_x", "neg_y"}; // in the order of the bits
     FoldedPower parts = {.power = 2};
-    for (size_t i = 0; i < SDL_arraysize(folds); i++) {
+    for (size_t i = 0; i < SDL_arraysize(fold_keys); i++) {
         bool on = false;
-        if (!field_switch(block_field(toml, path, folds[i]), &on, error))
+        if (!field_switch(block_field(toml, path, fold_keys[i]), &on, error))
             return false;
         parts.before |= on << i;
     }
@@ -47,8 +48,10 @@ static bool read_formula(const TomlDocument *toml, Formula *formula, Error *erro
         char path[32];
         snprintf(path, sizeof path, "formula.%d", count);
         Field block = toml_find(toml, path);
-        if (!field_present(block))
+        if (!field_present(block)) {
+            formula_drop_plain_repeats(formula);
             return count > 0 || read_block(toml, "formula", &formula->lines[0], error);
+        }
         if (count == FORMULA_MAX_LINES)
             return refuse_formula(error, block.line, "a hybrid of more than %d blocks", FORMULA_MAX_LINES);
         if (!read_block(toml, path, &formula->lines[count], error))
@@ -171,11 +174,27 @@ static void write_bailout(Builder *out, const Location *location)
     write_float(out, "bailout.escape_radius", location->escape_radius);
 }
 
+// Versions before opcodes read the other keys, which hold folds and then a power.
+static void write_block(Builder *out, const FormulaLine *line)
+{
+    FoldedPower parts;
+    builder_add(out, "\n[[formula]]\n");
+    if (line_as_folded_power(line, &parts) && parts.after == 0) {
+        for (size_t i = 0; i < SDL_arraysize(fold_keys); i++)
+            if (parts.before >> i & 1)
+                builder_add(out, "%s = true\n", fold_keys[i]);
+        builder_add(out, "power = %d\n", parts.power);
+    }
+    builder_add(out, "opcodes = \"%s\"\n", line_text(line).text);
+}
+
 bool f3_write(Builder *out, const Location *location, Error *error)
 {
     const View *view = &location->view;
     if (view->is_julia)
         return error_set(error, ERROR_BAD_INPUT, "a .f3.toml cannot hold a Julia set: save a .kfr");
+    if (view_has_seed(view))
+        return error_set(error, ERROR_BAD_INPUT, "a .f3.toml cannot hold a seed: save a .kfr");
     if (location->limit == LOCATION_AUTOMATIC_LIMIT)
         return error_set(error, ERROR_BAD_INPUT,
                          "a .f3.toml cannot hold an automatic limit: give --iterations");
@@ -197,5 +216,7 @@ bool f3_write(Builder *out, const Location *location, Error *error)
     write_float(out, "transform.rotate", -parts.rotation);
     write_float(out, "transform.stretch_angle", parts.stretch_log2 == 0 ? 0 : parts.stretch_angle - turn);
     write_float(out, "transform.stretch_amount", parts.stretch_log2 * STRETCH_UNITS);
+    for (int i = 0; !formula_is_quadratic(&view->formula) && i < view->formula.line_count; i++)
+        write_block(out, &view->formula.lines[i]);
     return made;
 }

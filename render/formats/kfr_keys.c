@@ -132,6 +132,13 @@ Field keys_find(const Keys *keys, const char *name)
     return field.value.size ? field : (Field){.name = name};
 }
 
+bool keys_require(Field field, Field because, Error *error)
+{
+    return field_present(field) || !field_present(because) ||
+           error_set(error, ERROR_BAD_INPUT, "line %d: %s is given, but %s is missing", because.line,
+                     because.name, field.name);
+}
+
 void key_write(Builder *out, const char *name, const char *value)
 {
     builder_add(out, "%s: %s\r\n", name, value);

@@ -27,6 +27,9 @@ void keys_release(Keys *keys);
 Field keys_find(const Keys *keys, const char *name);
 Field keys_find_even_empty(const Keys *keys, const char *name);
 
+// Fails when `because` is present and `field` is not.
+bool keys_require(Field field, Field because, Error *error);
+
 // Adds one line with the CRLF that Kalles Fraktaler needs.
 void key_write(Builder *out, const char *name, const char *value);
 void key_write_count(Builder *out, const char *name, uint64_t value);

@@ -1,9 +1,11 @@
 // Reads Kalles Fraktaler's .kfr and .kfp, and the keys that make them our native files.
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
+#include "render/formats/kfr_formula.h"
 #include "render/formats/kfr_left_out.h"
 #include "render/formats/text_writers.h"
 #include "render/formats/view_text.h"
+#include "render/view/home.h"
 
 #include <math.h>
 
@@ -15,40 +17,6 @@ static bool check_version(const Keys *keys, Error *error)
            (version <= NATIVE_FORMAT_VERSION ||
             field_fail(field, error, "is a newer format version than %d: update Mandelscope to open it",
                        NATIVE_FORMAT_VERSION));
-}
-
-static bool refuse_type(Field source, int type, int power, Error *error)
-{
-    static const char *const names[] = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic", "Mandelbar"};
-    if (type == 0)
-        return refuse_formula(error, source.line, "Mandelbrot of power %d", power);
-    return refuse_formula(error, source.line, "%s (FractalType %d, power %d)",
-                          type < (int)SDL_arraysize(names) ? names[type] : "of another kind", type, power);
-}
-
-static bool check_formula(const Keys *keys, Error *error)
-{
-    Field type_field = keys_find(keys, "FractalType");
-    Field power_field = keys_find(keys, "Power");
-    Field seed_field = keys_find(keys, "SeedR");
-    int type = 0;
-    int power = 2;
-    bool hybrid = false;
-    double seed[2] = {0, 0};
-    if (!field_int(type_field, 0, INT32_MAX, &type, error) ||
-        !field_int(power_field, 0, INT32_MAX, &power, error) ||
-        !field_switch(keys_find(keys, "UseHybridFormula"), &hybrid, error) ||
-        !field_number(seed_field, &seed[0], error) ||
-        !field_number(keys_find(keys, "SeedI"), &seed[1], error))
-        return false;
-    if (seed[0] != 0 || seed[1] != 0)
-        return refuse_formula(error, seed_field.line, "Mandelbrot from a seed other than 0 (SeedR, SeedI)");
-    Field steps = keys_find(keys, "HybridFormula");
-    if (hybrid && span_is(steps.value, "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"))
-        return true;
-    if (type != 0 || power != 2)
-        return refuse_type(type ? type_field : power_field, type, power, error);
-    return !hybrid || refuse_formula(error, steps.line, "a hybrid (HybridFormula)");
 }
 
 // The keys from before version 2.15.1.
@@ -137,14 +105,7 @@ static bool read_escape_radius(const Keys *keys, Reading *reading, Error *error)
     return true;
 }
 
-static bool require(Field field, Field because, Error *error)
-{
-    return field_present(field) || !field_present(because) ||
-           error_set(error, ERROR_BAD_INPUT, "line %d: %s is given, but %s is missing", because.line,
-                     because.name, field.name);
-}
-
-// A Julia view has keys of its own, so that other programs do not show the Mandelbrot set at its centre.
+// A set that other programs cannot read has keys of its own, so that they do not show another at its centre.
 static Field find_place(const Keys *keys, const char *julia_key, const char *key)
 {
     Field field = keys_find_even_empty(keys, julia_key);
@@ -157,10 +118,11 @@ static bool read_view(const Keys *keys, Reading *reading, Error *error)
     PointFields julia = {keys_find(keys, "MandelscopeJuliaRe"), keys_find(keys, "MandelscopeJuliaIm")};
     PointFields centre = {find_place(keys, "MandelscopeRe", "Re"), find_place(keys, "MandelscopeIm", "Im")};
     Field zoom = find_place(keys, "MandelscopeZoom", "Zoom");
-    if (!require(centre.im, centre.re, error) || !require(centre.re, centre.im, error) ||
-        !require(centre.re, zoom, error) || !require(julia.im, julia.re, error) ||
-        !require(julia.re, julia.im, error) || !require(centre.re, julia.re, error) ||
-        !require(julia.re, keys_find(keys, "MandelscopeRe"), error))
+    if (!keys_require(centre.im, centre.re, error) || !keys_require(centre.re, centre.im, error) ||
+        !keys_require(centre.re, zoom, error) || !keys_require(julia.im, julia.re, error) ||
+        !keys_require(julia.re, julia.im, error) || !keys_require(centre.re, julia.re, error) ||
+        (!field_present(keys_find(keys, "MandelscopeFormula")) &&
+         !keys_require(julia.re, keys_find(keys, "MandelscopeRe"), error)))
         return false;
     if (field_present(centre.re) && !field_present(zoom))
         reading_note(reading, "it has no Zoom, so the zoom is 1");
@@ -170,10 +132,12 @@ static bool read_view(const Keys *keys, Reading *reading, Error *error)
                read_escape_radius(keys, reading, error) && read_shape(keys, zoom, &location->view, error) &&
                view_read_points(&location->view, centre, julia, error);
     // Kalles Fraktaler ships files that hold only a formula.
-    reading->colours_only = reading->has_colours;
-    if (!reading->has_colours)
+    bool is_quadratic = view_is_quadratic(&location->view);
+    reading->colours_only = reading->has_colours && is_quadratic;
+    view_go_home(&location->view);
+    if (!reading->colours_only)
         reading_note(reading, "it has no Re and no Im, so the view is the whole set");
-    bool names_formula = field_present(keys_find(keys, "FractalType"));
+    bool names_formula = !is_quadratic || field_present(keys_find(keys, "FractalType"));
     return (!field_present(keys_find(keys, "Iterations")) && (reading->has_colours || names_formula)) ||
            error_set(error, ERROR_BAD_INPUT, "not a location: Re and Im are missing");
 }
@@ -213,7 +177,7 @@ bool kfr_read(Reading *reading, Error *error)
     break_single_line(reading->text);
     Keys keys;
     bool done = keys_read(&keys, reading->text, error) && check_version(&keys, error) &&
-                (reading->colours_only || check_formula(&keys, error)) &&
+                (reading->colours_only || kfr_formula_read(&keys, reading, error)) &&
                 read_colours(&keys, reading, error) &&
                 (reading->colours_only || read_view(&keys, reading, error));
     if (done)

@@ -1,6 +1,8 @@
 // Writes the native file: a .kfr that Kalles Fraktaler opens, with keys of our own for what it cannot hold.
 #include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
+#include "render/formats/kf_hybrid.h"
+#include "render/formats/kfr_formula.h"
 #include "render/formats/text_writers.h"
 #include "render/formats/view_text.h"
 
@@ -10,16 +12,16 @@ static void write_colours(Builder *out, const Colouring *colouring)
     native_colours_write(out, colouring);
 }
 
-static void write_place(Builder *out, const ViewText *text, Magnitude zoom)
+static void write_place(Builder *out, const View *view, const ViewText *text, Magnitude zoom)
 {
-    bool julia = text->julia_re != NULL;
-    if (julia) {
+    if (view->is_julia) {
         key_write(out, "MandelscopeJuliaRe", text->julia_re);
         key_write(out, "MandelscopeJuliaIm", text->julia_im);
     }
-    key_write(out, julia ? "MandelscopeRe" : "Re", text->re);
-    key_write(out, julia ? "MandelscopeIm" : "Im", text->im);
-    key_write(out, julia ? "MandelscopeZoom" : "Zoom", decimal_of_magnitude(zoom).text);
+    bool is_native = view->is_julia || !kf_hybrid_holds(&view->formula);
+    key_write(out, is_native ? "MandelscopeRe" : "Re", text->re);
+    key_write(out, is_native ? "MandelscopeIm" : "Im", text->im);
+    key_write(out, is_native ? "MandelscopeZoom" : "Zoom", decimal_of_magnitude(zoom).text);
 }
 
 static void write_matrix_parts(Builder *out, const View *view, MatrixParts parts)
@@ -44,7 +46,7 @@ bool kfr_write(Builder *out, const Location *location, Error *error)
     ViewText text;
     bool made = view_text_make(&text, view, error);
     if (made)
-        write_place(out, &text, matrix_parts_take_scale(parts, view->zoom));
+        write_place(out, view, &text, matrix_parts_take_scale(parts, view->zoom));
     view_text_release(&text);
 
     if (location->limit != LOCATION_AUTOMATIC_LIMIT)
@@ -53,9 +55,8 @@ bool kfr_write(Builder *out, const Location *location, Error *error)
     write_matrix_parts(out, view, parts);
     key_write_count(out, "BailoutRadiusPreset", 3);
     key_write_number(out, "BailoutRadiusCustom", location->escape_radius);
-    key_write_count(out, "FractalType", 0);
-    key_write_count(out, "Power", 2);
-    key_write_count(out, "MandelscopeFormat", NATIVE_FORMAT_VERSION);
+    kfr_formula_write(out, view);
+    key_write_count(out, "MandelscopeFormat", view_is_quadratic(view) ? FORMAT_QUADRATIC : FORMAT_FORMULAS);
     write_colours(out, &location->colouring);
     return made;
 }
@@ -64,6 +65,6 @@ void kfp_write(Builder *out, const Colouring *colouring)
 {
     Colouring unfitted = *colouring;
     unfitted.fit = (ColourFit){0};
-    key_write_count(out, "MandelscopeFormat", NATIVE_FORMAT_VERSION);
+    key_write_count(out, "MandelscopeFormat", FORMAT_QUADRATIC);
     write_colours(out, &unfitted);
 }

@@ -3,6 +3,7 @@
 
 #include "render/formats/par_entries.h"
 #include "render/formats/view_text.h"
+#include "render/view/home.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,44 +83,6 @@ static void list_left_out(Cursor body, Reading *reading)
             left_out_add_text(&reading->left_out, "%s=%s", span_excerpt(pair.key).text,
                               span_excerpt(pair.value).text);
     }
-}
-
-static bool is_julia(const ParEntry *entry)
-{
-    return span_is(entry->type.value, "julia") || span_is(entry->type.value, "juliafp");
-}
-
-// Whether the first `count` of a value's numbers are zero.
-static bool starts_with_zeros(Field field, int count)
-{
-    for (int i = 0; i < count && field.value.size; i++) {
-        Span number = span_cut(&field.value, '/');
-        Decimal decimal;
-        if (decimal_scan(number.at, number.size, DECIMAL_REAL, &decimal) || decimal.digits)
-            return false;
-    }
-    return true;
-}
-
-static bool check_formula(const ParEntry *entry, Error *error)
-{
-    Span type = entry->type.value;
-    if (type.at && !span_is(type, "mandel") && !span_is(type, "mandelfp") && !is_julia(entry))
-        return refuse_formula(error, entry->type.line, "type=%s", span_excerpt(type).text);
-    if (!is_julia(entry) && !starts_with_zeros(entry->params, 2))
-        return refuse_formula(error, entry->params.line, "mandel from a seed other than 0 (params=%s)",
-                              span_excerpt(entry->params.value).text);
-    if (!is_julia(entry) && !span_is(entry->init_orbit.value, "pixel") &&
-        !starts_with_zeros(entry->init_orbit, 2))
-        return refuse_formula(error, entry->init_orbit.line, "mandel from a seed other than 0 (initorbit=%s)",
-                              span_excerpt(entry->init_orbit.value).text);
-    if (!starts_with_zeros(entry->invert, 1))
-        return refuse_formula(error, entry->invert.line, "drawn in an inverted plane (invert)");
-    if (span_is(entry->passes.value, "o"))
-        return refuse_formula(error, entry->passes.line, "drawn as orbits (passes=o)");
-    if (field_present(entry->three_d) && !span_starts_with(entry->three_d.value, "n"))
-        return refuse_formula(error, entry->three_d.line, "drawn as a landscape (3d)");
-    return true;
 }
 
 // x/y/mag[/xmag[/rotation[/skew]]], where the half-height is 1/mag.
@@ -212,30 +175,49 @@ static bool read_corners(Field field, PointFields julia, View *view, Error *erro
            view_read_points(view, (PointFields){absent, absent}, julia, error);
 }
 
-static bool read_view(const ParEntry *entry, Location *location, Error *error)
+static void conjugate(View *view)
 {
+    if (!mpfr_zero_p(view->im))
+        mpfr_neg(view->im, view->im, MPFR_RNDN);
+    view->matrix = matrix_multiply((Matrix){1, 0, 0, -1}, view->matrix);
+}
+
+static bool read_view(const ParEntry *entry, ParFormula formula, Location *location, Error *error)
+{
+    const ParType *type = par_type(entry);
+    View *view = &location->view;
+    view->formula.lines[0] = line_of_folded_power(formula.parts);
+    view->seed_re = formula.seed.re;
+    view->seed_im = formula.seed.im;
     Field params[4] = {0};
-    if (is_julia(entry)) {
-        Field given = field_present(entry->params) ? entry->params : (Field){"params", span_of("0.3/0.6"), 0};
-        if (!field_split(given, '/', 1, 4, params, error))
+    if (type->julia_constant) {
+        Field usual = {"params", span_of(type->julia_constant), 0};
+        if (!field_split(field_present(entry->params) ? entry->params : usual, '/', 1, 4, params, error))
             return false;
     }
-    Field view = entry->view;
-    if (!field_present(view))
-        view = (Field){"corners", span_of(is_julia(entry) ? "-2/2/-1.5/1.5" : "-2.5/1.5/-1.5/1.5"), 0};
-    bool is_corners = view.name && strcmp(view.name, "corners") == 0;
+    Field place = entry->view;
+    if (!field_present(place))
+        place = (Field){"corners", span_of(type->julia_constant ? "-2/2/-1.5/1.5" : "-2.5/1.5/-1.5/1.5"), 0};
+    bool is_corners = place.name && strcmp(place.name, "corners") == 0;
     PointFields julia = {params[0], params[1]};
     location->limit = DEFAULT_LIMIT;
-    return read_limit(entry->maxiter, &location->limit, error) &&
-           (is_corners ? read_corners(view, julia, &location->view, error)
-                       : read_centre_mag(view, julia, &location->view, error));
+    if (!read_limit(entry->maxiter, &location->limit, error) ||
+        !(is_corners ? read_corners(place, julia, view, error) : read_centre_mag(place, julia, view, error)))
+        return false;
+    if (type->is_conjugate)
+        conjugate(view);
+    if (!field_present(entry->view) && !view_is_quadratic(view))
+        view_go_home(view);
+    return true;
 }
 
 static bool read_entry(const Entry *source, Reading *reading, Error *error)
 {
     ParEntry entry = gather(source->body);
+    ParFormula formula = {0};
     reading->colours_only |= !entry.is_picture;
-    if (!entry_check_closed(source, error) || (!reading->colours_only && !check_formula(&entry, error)))
+    if (!entry_check_closed(source, error) ||
+        (!reading->colours_only && !par_read_formula(&entry, &formula, error)))
         return false;
     if (field_present(entry.stray))
         return field_fail(entry.stray, error, "is not key=value");
@@ -245,7 +227,10 @@ static bool read_entry(const Entry *source, Reading *reading, Error *error)
         return false;
     if (!reading->wants_palette)
         list_left_out(source->body, reading);
-    return reading->colours_only || read_view(&entry, &reading->location, error);
+    if (!reading->colours_only && !read_view(&entry, formula, &reading->location, error))
+        return false;
+    reading_note_rounded_seed(reading);
+    return true;
 }
 
 // Of several entries, the first that can be shown is best, and then the first that has a formula to name.
@@ -254,10 +239,11 @@ static int rank(const Entry *source, const Reading *reading)
     if (span_holds(source->name, ':')) // frm:, ifs: or lsys:
         return 0;
     ParEntry entry = gather(source->body);
+    ParFormula formula;
     Error unused;
     if (reading->colours_only)
         return field_present(entry.colors) || field_present(entry.map) ? 3 : 1;
-    return !entry.is_picture ? 1 : check_formula(&entry, &unused) ? 3 : 2;
+    return !entry.is_picture ? 1 : par_read_formula(&entry, &formula, &unused) ? 3 : 2;
 }
 
 bool par_read(Reading *reading, Error *error)

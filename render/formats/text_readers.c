@@ -12,8 +12,31 @@ bool refuse_formula(Error *error, int line, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
-    error_set(error, ERROR_BAD_INPUT, "the formula is %s, and Mandelscope draws only z^2 + c", name);
+    error_set(error, ERROR_BAD_INPUT, "the formula is %s, which Mandelscope does not draw", name);
     return error_at_line(error, line);
+}
+
+void formula_drop_plain_repeats(Formula *formula)
+{
+    for (int i = 0; i < formula->line_count; i++)
+        if (formula->lines[i].count != 1 || formula->lines[i].operations[0].opcode != OPCODE_SQR)
+            return;
+    *formula = formula_quadratic();
+}
+
+PlanePoint seed_of_offset(PlanePoint offset, int power)
+{
+    double modulus = pow(hypot(offset.re, offset.im), 1.0 / power);
+    double angle = atan2(offset.im, offset.re) / power;
+    return (PlanePoint){modulus * cos(angle) + 0.0, modulus * sin(angle) + 0.0};
+}
+
+void reading_note_rounded_seed(Reading *reading)
+{
+    enum { SHOWS_FROM_BITS = 44 };
+    const View *view = &reading->location.view;
+    if (view_has_seed(view) && view->zoom.exponent > SHOWS_FROM_BITS)
+        reading_note(reading, "its seed is kept to 16 digits, so a view this deep may differ");
 }
 
 bool read_limit(Field field, uint64_t *limit, Error *error)

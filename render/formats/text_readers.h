@@ -27,8 +27,17 @@ bool map_read(Reading *reading, Error *error);
 bool ugr_read(Reading *reading, Error *error);
 bool ggr_read(Reading *reading, Error *error);
 
-// Fails, naming a formula other than z^2 + c. `line` may be 0.
+// Fails, naming a formula that cannot be drawn. `line` may be 0.
 bool refuse_formula(Error *error, int line, const char *format, ...) SDL_PRINTF_VARARG_FUNC(3);
+
+// Makes z^2 + c of a hybrid that has no other line.
+void formula_drop_plain_repeats(Formula *formula);
+
+// The seed from which z^power + c goes to c + offset, where other programs start their orbits.
+PlanePoint seed_of_offset(PlanePoint offset, int power);
+
+// Call once the zoom is read. Says so if the rounding of such a seed is large enough to show.
+void reading_note_rounded_seed(Reading *reading);
 
 // A number, or "auto".
 bool read_limit(Field field, uint64_t *limit, Error *error);

@@ -4,8 +4,8 @@
 #include "render/formats/location.h"
 #include "render/formats/text.h"
 
-// Raise it only when an older reader would show a wrong picture: new keys alone are skipped.
-enum { NATIVE_FORMAT_VERSION = 1 };
+// A file has the lowest version whose readers show the right set: new keys alone are skipped.
+enum { FORMAT_QUADRATIC = 1, FORMAT_FORMULAS = 2, NATIVE_FORMAT_VERSION = FORMAT_FORMULAS };
 
 bool kfr_write(Builder *out, const Location *location, Error *error);
 bool f3_write(Builder *out, const Location *location, Error *error);

@@ -2,16 +2,33 @@
 #include "render/formats/par_entries.h"
 #include "render/formats/text_readers.h"
 #include "render/formats/view_text.h"
+#include "render/view/home.h"
+#include "render/view/named_formulas.h"
 
 #include <string.h>
 
-enum { FORMULA, PLANE, PERTURBATION, JULIA, JULIA_SEED, VIEW, ANGLE, MAX_ITER, COMMAND_COUNT };
+enum {
+    FORMULA,
+    PLANE,
+    PERTURBATION,
+    JULIA,
+    JULIA_SEED,
+    VIEW,
+    ANGLE,
+    MAX_ITER,
+    USER_TEXT,
+    USER_START,
+    COMMAND_COUNT
+};
+
+#define SHIP_TEXT "(abs(re(z))+i*abs(im(z)))^2+c"
 
 // With the values that (initstate) gives them.
 static const char *const commands[COMMAND_COUNT][2] = {
     {"formula", "'mandel"}, {"plane", "0"},       {"perturbation", "0 0"},
     {"julia", "#f"},        {"juliaseed", "0 0"}, {"view", "-0.75 0 2.5 2.5"},
-    {"angle", "0"},         {"maxiter", "170"},
+    {"angle", "0"},         {"maxiter", "170"},   {"usrform", SHIP_TEXT},
+    {"usrformInit", ""},
 };
 
 static void reset(Field state[COMMAND_COUNT])
@@ -123,24 +140,65 @@ static bool split_numbers(Field field, int count, Field *parts, Error *error)
     return numbers == count || field_fail(field, error, "must be %d numbers", count);
 }
 
-static bool check_formula(const Field state[COMMAND_COUNT], bool is_julia, Error *error)
+// Whether a user's formula is this text, but for quotes, blanks and letter case.
+static bool is_user_text(Span given, const char *text)
 {
-    Field parts[2] = {0};
-    double seed[2] = {0, 0};
+    for (size_t i = 0; i < given.size; i++)
+        if (!strchr("\" \n", given.at[i]) && (!*text || SDL_tolower((uint8_t)given.at[i]) != *text++))
+            return false;
+    return !*text;
+}
+
+static bool find_formula(const Field state[COMMAND_COUNT], FoldedPower *parts, Error *error)
+{
+    static const struct {
+        const char *name;
+        FoldedPower parts;
+    } formulas[] = {
+        {"mandel", {0, 2, 0}},       {"mandel3", {0, 3, 0}},
+        {"mandel4", {0, 4, 0}},      {"mandel5", {0, 5, 0}},
+        {"mandel6", {0, 6, 0}},      {"mandel9", {0, 9, 0}},
+        {"mbar", {FOLD_NEGY, 2, 0}}, {"user", {FOLD_ABSX | FOLD_ABSY, 2, 0}},
+    };
+    Span name = state[FORMULA].value;
+    if (span_starts_with(name, "'"))
+        name = (Span){name.at + 1, name.size - 1};
+    Field text = state[USER_TEXT];
+    Field start = state[USER_START];
+    if (span_is(name, "user") && !is_user_text(text.value, SHIP_TEXT))
+        return refuse_formula(error, text.line, "the user's own, %s", span_excerpt(text.value).text);
+    if (span_is(name, "user") && !is_user_text(start.value, ""))
+        return refuse_formula(error, start.line, "one with a start of its own (%s)", start.name);
+    for (size_t i = 0; i < SDL_arraysize(formulas); i++) {
+        *parts = formulas[i].parts;
+        if (span_is(name, formulas[i].name))
+            return true;
+    }
+    return refuse_formula(error, state[FORMULA].line, "%s", span_excerpt(state[FORMULA].value).text);
+}
+
+// XaoS starts at z = c + perturbation.
+static bool read_formula(const Field state[COMMAND_COUNT], bool is_julia, View *view, Error *error)
+{
+    Field numbers[2] = {0};
+    FoldedPower parts = {0};
     int plane = 0;
-    Field formula = state[FORMULA];
-    if (!span_is(formula.value, "'mandel") && !span_is(formula.value, "mandel"))
-        return refuse_formula(error, formula.line, "%s", span_excerpt(formula.value).text);
-    if (!field_int(state[PLANE], 0, INT32_MAX, &plane, error) ||
-        !split_numbers(state[PERTURBATION], 2, parts, error) || !field_number(parts[0], &seed[0], error) ||
-        !field_number(parts[1], &seed[1], error))
+    if (!find_formula(state, &parts, error) || !field_int(state[PLANE], 0, INT32_MAX, &plane, error))
         return false;
-    bool seeded = !is_julia && (seed[0] != 0 || seed[1] != 0);
     if (plane != 0)
-        return refuse_formula(error, state[PLANE].line, "mandel in plane %d%s", plane,
-                              seeded ? " with a perturbation" : "");
-    return !seeded ||
-           refuse_formula(error, state[PERTURBATION].line, "mandel from a seed other than 0 (perturbation)");
+        return refuse_formula(error, state[PLANE].line, "drawn in plane %d", plane);
+    view->formula.lines[0] = line_of_folded_power(parts);
+    if (is_julia)
+        return true;
+    if (!split_numbers(state[PERTURBATION], 2, numbers, error) ||
+        !view_read_seed(view, (PointFields){numbers[0], numbers[1]}, error))
+        return false;
+    if (parts.before & FOLD_ABSY && view_has_seed(view))
+        return refuse_formula(error, state[PERTURBATION].line, "the Burning Ship with a perturbation");
+    PlanePoint seed = seed_of_offset((PlanePoint){view->seed_re, view->seed_im}, parts.power);
+    view->seed_re = seed.re;
+    view->seed_im = parts.before & FOLD_NEGY ? 0 - seed.im : seed.im;
+    return true;
 }
 
 // The view is a centre and a box, all of which must show in a window of 4:3 or wider.
@@ -173,7 +231,13 @@ bool xpf_read(Reading *reading, Error *error)
         return false;
     if (state[VIEW].line == 0)
         reading_note(reading, "it has no (view ...), so the view is the whole set");
-    return field_switch(state[JULIA], &is_julia, error) && check_formula(state, is_julia, error) &&
-           read_limit(state[MAX_ITER], &reading->location.limit, error) &&
-           read_view(state, is_julia, &reading->location.view, error);
+    View *view = &reading->location.view;
+    if (!field_switch(state[JULIA], &is_julia, error) || !read_formula(state, is_julia, view, error) ||
+        !read_limit(state[MAX_ITER], &reading->location.limit, error) ||
+        !read_view(state, is_julia, view, error))
+        return false;
+    if (state[VIEW].line == 0 && !view_is_quadratic(view))
+        view_go_home(view);
+    reading_note_rounded_seed(reading);
+    return true;
 }

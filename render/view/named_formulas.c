@@ -20,6 +20,20 @@ static const NamedFormula table[] = {
 // In the order of the bits.
 static const Opcode fold_opcodes[] = {OPCODE_ABSX, OPCODE_ABSY, OPCODE_NEGX, OPCODE_NEGY};
 
+bool opcode_is_fold(Opcode opcode)
+{
+    return opcode == OPCODE_ABSX || opcode == OPCODE_ABSY || opcode == OPCODE_NEGX || opcode == OPCODE_NEGY;
+}
+
+int folds_then(int folds, Opcode fold)
+{
+    if (fold == OPCODE_ABSX)
+        return (folds | FOLD_ABSX) & ~FOLD_NEGX;
+    if (fold == OPCODE_ABSY)
+        return (folds | FOLD_ABSY) & ~FOLD_NEGY;
+    return folds ^ (fold == OPCODE_NEGX ? FOLD_NEGX : FOLD_NEGY);
+}
+
 bool line_append(FormulaLine *line, Opcode opcode, float degrees)
 {
     if (line->count == LINE_MAX_OPCODES)
@@ -59,17 +73,8 @@ FormulaLine line_of_folded_power(FoldedPower parts)
 static int take_folds(const FormulaLine *line, int *at)
 {
     int folds = 0;
-    for (; *at < line->count; ++*at) {
-        Opcode opcode = line->operations[*at].opcode;
-        if (opcode == OPCODE_ABSX)
-            folds = (folds | FOLD_ABSX) & ~FOLD_NEGX;
-        else if (opcode == OPCODE_ABSY)
-            folds = (folds | FOLD_ABSY) & ~FOLD_NEGY;
-        else if (opcode == OPCODE_NEGX || opcode == OPCODE_NEGY)
-            folds ^= opcode == OPCODE_NEGX ? FOLD_NEGX : FOLD_NEGY;
-        else
-            break;
-    }
+    for (; *at < line->count && opcode_is_fold(line->operations[*at].opcode); ++*at)
+        folds = folds_then(folds, line->operations[*at].opcode);
     return folds;
 }
 

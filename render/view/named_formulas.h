@@ -14,6 +14,9 @@ typedef struct FoldedPower {
     int after;
 } FoldedPower;
 
+bool opcode_is_fold(Opcode opcode);
+int folds_then(int folds, Opcode fold); // the folds that do both
+
 // These return false where the line has no room.
 bool line_append(FormulaLine *line, Opcode opcode, float degrees);
 bool line_append_folds(FormulaLine *line, int folds);

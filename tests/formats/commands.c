@@ -64,6 +64,25 @@ static void info_prints_the_file_with_options_over_it(void **state)
     assert_holds(output, "\"rotate\": -30,");
 }
 
+static void a_formula_with_no_place_opens_on_its_home(void **state)
+{
+    (void)state;
+    assert_holds(output_of(WORDS("info")), "\"formula\": [\"sqr add\"],");
+    assert_null(strstr(output, "seed"));
+    assert_holds(output_of(WORDS("info", "--formula", "ship", "--zoom", "3")), "\"mirrored\": true,");
+    assert_holds(output, "\"zoom\": \"3\",");
+    assert_holds(output, "\"im\": \"-0.");
+    assert_holds(output_of(WORDS("info", "--formula", "ship", "--re", "0", "--im", "1")),
+                 "\"mirrored\": false,");
+    assert_holds(
+        output_of(WORDS("info", "--power", "4", "--formula", "mandelbrot; celtic", "--seed", "0.1,-2")),
+        "\"formula\": [\"sqr sqr add\", \"sqr sqr absx add\"],");
+    assert_holds(output, "\"seed\": {\"re\": \"0.1\", \"im\": \"-2\"},");
+    assert_bad_input(WORDS("info", "--formula", "sheep"), "--formula: 'sheep'");
+    assert_bad_input(WORDS("info", "--formula", "sqr rot{1} add", "--power", "3"), "--power: '3' needs");
+    assert_bad_input(WORDS("info", "--julia", "0,1", "--seed", "1,0"), "--seed: '1,0' does not apply");
+}
+
 static void text_from_a_file_stays_text_in_json(void **state)
 {
     (void)state;
@@ -163,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_help_and_version),
         cmocka_unit_test(info_prints_the_file_with_options_over_it),
+        cmocka_unit_test(a_formula_with_no_place_opens_on_its_home),
         cmocka_unit_test(text_from_a_file_stays_text_in_json),
         cmocka_unit_test(entry_goes_to_the_file_that_has_entries),
         cmocka_unit_test(convert_writes_each_format),

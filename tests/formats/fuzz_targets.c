@@ -48,6 +48,7 @@ static void check_round_trip(const Location *location)
     require(first && location_from_text(&again, first, &error), "a saved location opens", error.text);
     char *second = location_to_text(&again, &error);
     require(second && strcmp(first, second) == 0, "a location survives saving", first);
+    require(formula_equal(&location->view.formula, &again.view.formula), "a formula survives saving", first);
     require(colouring_equal(&location->colouring, &again.colouring), "colours survive saving", first);
     location_clear(&again);
     free(first);

@@ -113,34 +113,6 @@ static void julia_sets_open_as_such(void **state)
     assert_julia(open_text("(initstate)(juliaseed -1 0.25)(julia #t)"), "-1", "0.25");
 }
 
-static void other_formulas_are_refused_by_name(void **state)
-{
-    (void)state;
-    static const char *const cases[][2] = {
-        {KFR "FractalType: 1\n", "line 4: the formula is Burning Ship"},
-        {KFR "Power: 3\n", "power 3"},
-        {KFR "FractalType: 42\n", "FractalType 42"},
-        {KFR "SeedI: 0.1\n", "seed"},
-        {KFR "UseHybridFormula: 1\nHybridFormula: 0/1|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0\n", "hybrid"},
-        {F3 "[[formula]]\nabs_x = true\nabs_y = true\n", "line 2: the formula is Burning Ship"},
-        {F3 "[[Formula]]\nPOWER = 3\n", "power 3"},
-        {F3 "[formula]\nneg_y = true\n", "Mandelbar"},
-        {F3 "[[formula]]\n[[formula]]\nabs_y = true\n", "hybrid of 2"},
-        {F3 "[[formula]]\nopcodes = \"sqr sqr add\"\n", "sqr sqr add"},
-        {"a { reset type=newton }", "type=newton"},
-        {"a { reset type=mandel params=0/0.1 }", "seed"},
-        {"a { reset type=mandel initorbit=0.5/0 }", "initorbit=0.5/0"},
-        {"a { reset type=mandel invert=1/0/0 }", "invert"},
-        {"a { reset type=mandel passes=o }", "orbits"},
-        {"(initstate)(formula 'barnsley)", "barnsley"},
-        {"(initstate)(plane 2)", "plane 2"},
-        {"(initstate)(perturbation 0 0.1)", "perturbation"},
-    };
-    for (size_t i = 0; i < SDL_arraysize(cases); i++)
-        assert_text_refused(cases[i][0], cases[i][1]);
-    assert_zoom(open_text("a { center-mag=0/0/1 initorbit=pixel }"), "2");
-}
-
 static void entries_are_picked_by_name(void **state)
 {
     (void)state;
@@ -177,7 +149,6 @@ int main(void)
         cmocka_unit_test(par_orientation),
         cmocka_unit_test(xpf_orientation),
         cmocka_unit_test(julia_sets_open_as_such),
-        cmocka_unit_test(other_formulas_are_refused_by_name),
         cmocka_unit_test(entries_are_picked_by_name),
         cmocka_unit_test(damaged_files_are_refused),
     };

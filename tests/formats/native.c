@@ -291,7 +291,7 @@ static void limits_are_named(void **state)
     assert_text_refused("Re: 0\nIm: 0\nZoom: 1.1e10000000\n", "limits of zoom");
     assert_text_refused("Re: 0\nIm: 0\nZoom: 9e-7\n", "limits of zoom");
     assert_text_refused("Re: 1e7\nIm: 0\n", "modulus");
-    assert_text_refused("Re: 0\nIm: 0\nMandelscopeFormat: 2\n", "newer format version");
+    assert_text_refused("Re: 0\nIm: 0\nMandelscopeFormat: 3\n", "newer format version");
     assert_true(open_text("Re: 0\nIm: 1\nZoom: 1e100000\nIterations: 4611686018427387904\n")->limit ==
                 SCENE_MAX_LIMIT);
 }

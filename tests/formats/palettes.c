@@ -31,8 +31,8 @@ static void kfr_colours_are_blue_first(void **state)
 static void another_formulas_palette_can_be_used(void **state)
 {
     (void)state;
-    const char *path = scratch_file("ship.kfr", "Re: 0\nIm: 0\nFractalType: 1\nColors: 1,2,3,\n");
-    assert_file_refused(path, NULL, "Burning Ship");
+    const char *path = scratch_file("ship.kfr", "Re: 0\nIm: 0\nFractalType: 42\nColors: 1,2,3,\n");
+    assert_file_refused(path, NULL, "FractalType 42");
     assert_colour(load(path, NULL)->palette.stops[0].colour, 3, 2, 1);
     assert_colour(load(SAMPLE("places.par"), "Rings")->palette.stops[0].colour, 255, 0, 0);
 }

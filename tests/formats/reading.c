@@ -119,6 +119,8 @@ void assert_same_location(const Location *a, const Location *b)
     assert_ok(view_text_make(&text, &b->view, &error), error);
     assert_centre(a, text.re, text.im);
     assert_int_equal(a->view.is_julia, b->view.is_julia);
+    assert_true(formula_equal(&a->view.formula, &b->view.formula));
+    assert_true(a->view.seed_re == b->view.seed_re && a->view.seed_im == b->view.seed_im);
     if (b->view.is_julia)
         assert_julia(a, text.julia_re, text.julia_im);
     view_text_release(&text);
