@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 find_package(GLEW REQUIRED)
 
 # What the panels store. It needs no window, so tests link it alone.
-add_library(panel_files STATIC export_records.c gallery.c image.c user_library.c video_controls.c settings_files.c)
+add_library(panel_files STATIC export_records.c gallery.c image.c user_library.c settings_files.c)
 target_link_libraries(panel_files PUBLIC render PRIVATE PNG::PNG)
 
 file(GLOB places CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/gallery/*.kfr)
@@ -16,7 +16,7 @@ embed_files(panel_files gallery_files ${gallery})
 add_library(panels STATIC
   colour_page.c io_queue.c export_page.c file_dialogs.c go_to_page.c gradient_editor.c gui.cpp gui_widgets.cpp
   event_routing.c persistence.c panels.c places_page.c scale_and_font.c settings_page.c status_line.c
-  export_run.c thumbnails.c)
+  export_run.c thumbnails.c video_controls.c)
 target_link_libraries(panels PUBLIC explorer panel_files PRIVATE GLEW::GLEW ${CMAKE_DL_LIBS})
 embed_files(panels icon_files ${PROJECT_SOURCE_DIR}/assets/icon.png)
 
