@@ -13,7 +13,7 @@ foreach(group accuracy determinism extremes guard orbits survey worker)
 endforeach()
 set_tests_properties(engine_determinism engine_worker PROPERTIES LABELS threads)
 
-foreach(name devices orbit_cache reference steppers view)
+foreach(name camera devices orbit_cache reference steppers view)
   add_unit_test(engine_${name} ${name}.c)
 endforeach()
 foreach(name orbit_cache reference steppers)
