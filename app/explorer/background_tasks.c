@@ -76,7 +76,8 @@ static void fly_to_minibrot(Explorer *explorer)
 {
     Finder *finder = &explorer->finder;
     Minibrot *minibrot = &finder->minibrot;
-    explorer_say(explorer, false, "Found a minibrot of period %" PRIu64 ".", minibrot->period);
+    explorer_say(explorer, false, "Found a %s of period %" PRIu64 ".",
+                 view_is_quadratic(&finder->view) ? "minibrot" : "mini-set", minibrot->period);
     if (finder->half_way)
         minibrot->view.zoom = minibrot_halfway_zoom(minibrot, finder->view.zoom);
 
@@ -89,7 +90,8 @@ static void fly_to_minibrot(Explorer *explorer)
         view_copy(&location->view, &finder->view);
         explorer_jump(explorer, location);
     }
-    minibrot->view.matrix = location->view.matrix;
+    if (matrix_equal(minibrot->view.matrix, finder->view.matrix)) // keeps any turn made during the search
+        minibrot->view.matrix = location->view.matrix;
     navigation_travel(&explorer->navigation, &minibrot->view, explorer->gl_window.height);
     explorer->navigation.arrival_period = minibrot->period;
     // A flight this fast would outrun the automatic limit.

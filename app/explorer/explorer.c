@@ -1,6 +1,7 @@
 // What the user and the panels can ask of the explorer.
 #include "app/explorer/explorer_state.h"
 
+#include "app/explorer/skew.h"
 #include "render/view/home.h"
 
 #include <SDL_clipboard.h>
@@ -66,6 +67,7 @@ void explorer_set_limit(Explorer *explorer, uint64_t limit)
 void explorer_jump(Explorer *explorer, const Location *location)
 {
     explorer->status.errors_are_past = true;
+    explorer->unskewer.has_goal = false;
     background_tasks_cancel(explorer);
     navigation_jump(&explorer->navigation, location);
 }
@@ -83,17 +85,44 @@ MotionControls explorer_motion_controls(const Explorer *explorer)
                             pointer->y};
 }
 
+void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_history)
+{
+    Location next;
+    location_init(&next);
+    next.escape_radius = explorer->navigation.location.escape_radius;
+    next.colouring = explorer->navigation.location.colouring;
+    colouring_leave_place(&next.colouring);
+    view_copy(&next.view, view);
+    if (adds_to_history)
+        history_leave(&explorer->navigation.history, &explorer->navigation.location);
+    explorer_jump(explorer, &next);
+    location_clear(&next);
+}
+
 static void go_home(Explorer *explorer)
 {
-    Location home;
-    location_init(&home);
-    home.escape_radius = explorer->navigation.location.escape_radius;
-    home.colouring = explorer->navigation.location.colouring;
-    colouring_leave_place(&home.colouring);
-    view_copy(&home.view, &explorer->navigation.location.view);
-    view_go_home(&home.view);
-    explorer_go_to(explorer, &home);
-    location_clear(&home);
+    View home;
+    view_init(&home);
+    view_copy(&home, &explorer->navigation.location.view);
+    view_go_home(&home);
+    explorer_show_view(explorer, &home, true);
+    view_clear(&home);
+}
+
+// A stretch is undone gradually, as it brings in much that was outside the picture.
+static void turn_upright(Explorer *explorer)
+{
+    Navigation *navigation = &explorer->navigation;
+    View *view = &navigation->location.view, upright;
+    view_init(&upright);
+    view_copy(&upright, view);
+    upright.matrix = formula_upright_matrix(&view->formula);
+    navigation_take_control(navigation);
+    if (matrix_stretch_ratio(view->matrix) > 1.01)
+        navigation_travel(navigation, &upright, explorer->gl_window.height);
+    else
+        view->matrix = upright.matrix;
+    view_clear(&upright);
 }
 
 static void go_through_history(Explorer *explorer, bool forward)
@@ -125,7 +154,7 @@ bool explorer_stop_activity(Explorer *explorer)
     Navigation *navigation = &explorer->navigation;
     bool was_busy = navigation->transition.active || navigation->autopilot.active ||
                     explorer->finder.task.active || explorer->loader.task.active ||
-                    navigation->gesture == GESTURE_BOX;
+                    navigation->gesture == GESTURE_BOX || navigation->unskew_rounds > 0;
     navigation_stop(navigation);
     background_tasks_cancel(explorer);
     return was_busy;
@@ -172,9 +201,10 @@ void explorer_act(Explorer *explorer, Action action)
         go_home(explorer);
         break;
     case ACTION_UPRIGHT:
-        navigation_take_control(&explorer->navigation);
-        explorer->navigation.location.view.matrix =
-            formula_upright_matrix(&explorer->navigation.location.view.formula);
+        turn_upright(explorer);
+        break;
+    case ACTION_UNSKEW:
+        unskew_start(explorer);
         break;
     case ACTION_BACK:
     case ACTION_FORWARD:

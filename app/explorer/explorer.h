@@ -25,6 +25,7 @@ typedef struct ExplorerStatus {
     const char *activity;
     double progress;     // of the activity, from 0 to 1
     double seconds_left; // of a long reference; otherwise 0
+    bool is_current;     // the picture is of this place, and not the last one held over
     bool complete;       // every pixel shows its own sample
 
     bool autopilot, julia_inset, full_screen;
@@ -40,6 +41,7 @@ typedef struct ExplorerStatus {
 typedef struct ExplorerPreferences {
     double flight_speed; // doublings a second
     int samples;         // for a pixel at rest; 1 is no antialiasing
+    bool unskews_in_flight;
 } ExplorerPreferences;
 
 const ExplorerStatus *explorer_status(const Explorer *explorer);
@@ -55,6 +57,10 @@ const char *explorer_capture_folder(const Explorer *explorer); // --capture-dir,
 
 // Jumps there, colouring included; Back returns.
 void explorer_go_to(Explorer *explorer, const Location *location);
+
+// Jumps to a view, with an automatic limit and the present colours. With no `adds_to_history`, Back passes
+// over the view that is left.
+void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_history);
 
 // Loads a location or a palette in the background, and reports a failure as a message.
 void explorer_open_file(Explorer *explorer, const char *path);

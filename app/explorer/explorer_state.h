@@ -46,6 +46,14 @@ typedef struct Inset {
     double jumped_ms;
 } Inset;
 
+typedef struct Unskewer {
+    Sample overview[OVERVIEW_SAMPLES];
+    View overview_view;
+    uint32_t overview_count; // of the one that gave the goal
+    bool has_goal;
+    Matrix goal; // that a flight eases toward
+} Unskewer;
+
 // A screenshot on its way: from the card, then to the disk.
 typedef struct PendingScreenshot {
     bool active;
@@ -74,6 +82,7 @@ struct Explorer {
     Finder finder;
     Loader loader;
     Inset inset;
+    Unskewer unskewer;
     PendingScreenshot screenshots[MOST_SCREENSHOTS];
     int screenshots_wanted;
 };
@@ -125,6 +134,12 @@ void julia_enter_or_leave(Explorer *explorer);
 bool julia_inset_is_shown(const Explorer *explorer);
 void julia_update_inset(Explorer *explorer);
 bool julia_draw_inset(const Explorer *explorer, Error *error);
+
+// unskew.c
+
+void unskew_start(Explorer *explorer);
+Features unskew_features(const Explorer *explorer);     // the channels that it needs now
+void unskew_step(Explorer *explorer, double doublings); // after a frame's motion, which zoomed by so much
 
 // screenshots.c
 

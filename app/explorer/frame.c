@@ -31,7 +31,7 @@ static bool update_picture(Explorer *explorer, Error *error)
     Canvas *canvas = explorer->canvas;
     RenderRequest request = {
         .scene = location_scene(location, explorer->gl_window.width, explorer->gl_window.height),
-        .features = colouring_features(&location->colouring),
+        .features = colouring_features(&location->colouring) | unskew_features(explorer),
         .velocity = navigation->velocity,
         .jump = navigation->jump};
     const RenderRequest *last = &canvas->request;
@@ -86,7 +86,10 @@ bool explorer_update(Explorer *explorer, double seconds, Error *error)
                            explorer->gl_window.width,          explorer->gl_window.height,
                            explorer_motion_controls(explorer), explorer->canvas->scheduler_thread};
     ZoomStop last_stop = explorer->navigation.zoom_stop;
+    const View *view = &explorer->navigation.location.view;
+    Magnitude zoom = view->zoom;
     navigation_step(&explorer->navigation, &step);
+    unskew_step(explorer, magnitude_log2(magnitude_divide(view->zoom, zoom)));
     if (explorer->navigation.zoom_stop != last_stop)
         tell_zoom_stop(explorer);
     drop_flat_mapping(explorer);
@@ -105,7 +108,8 @@ bool explorer_draw(const Explorer *explorer, Error *error)
 
 bool explorer_is_animating(const Explorer *explorer)
 {
-    return !explorer->navigation.velocity.at_rest || explorer->frames_due > 0;
+    return !explorer->navigation.velocity.at_rest || explorer->navigation.transition.active ||
+           explorer->frames_due > 0;
 }
 
 bool explorer_is_idle(const Explorer *explorer)
@@ -113,5 +117,5 @@ bool explorer_is_idle(const Explorer *explorer)
     return !explorer_is_animating(explorer) && explorer->canvas->status.idle &&
            (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
            !explorer->finder.task.active && !explorer->loader.task.active &&
-           !screenshots_are_under_way(explorer);
+           explorer->navigation.unskew_rounds == 0 && !screenshots_are_under_way(explorer);
 }

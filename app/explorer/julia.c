@@ -62,7 +62,8 @@ void julia_enter_or_leave(Explorer *explorer)
     } else if (view_same_set(&here->view, &explorer->navigation.entered)) {
         return_to_outer(&explorer->navigation.outer, &next);
     } else { // opened from a file, so show where its constant lies
-        next.view.formula = here->view.formula;
+        view_copy(&next.view, &here->view);
+        next.view.is_julia = false;
         view_go_home(&next.view);
         copy_exactly(next.view.re, here->view.julia_re);
         copy_exactly(next.view.im, here->view.julia_im);

@@ -1,5 +1,6 @@
 #include "app/explorer/navigation.h"
 
+#include "app/explorer/skew.h"
 #include "render/base/clock.h"
 
 #define PAUSE_THAT_MAKES_A_PLACE_MS 600 // a view that stood this long is worth coming back to
@@ -32,6 +33,7 @@ void navigation_stop(Navigation *navigation)
 {
     motion_stop(&navigation->motion);
     navigation->transition.active = navigation->autopilot.active = false;
+    navigation->unskew_rounds = 0;
     navigation->gesture = GESTURE_NONE;
     navigation->is_a_place = false;
 }
@@ -54,6 +56,7 @@ void navigation_jump(Navigation *navigation, const Location *location)
 void navigation_take_control(Navigation *navigation)
 {
     navigation->transition.active = navigation->autopilot.active = false;
+    navigation->unskew_rounds = 0;
     navigation->is_a_place |= clock_ms() - navigation->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
 }
 
@@ -66,15 +69,22 @@ void navigation_set_limit(Navigation *navigation, uint64_t limit)
     navigation->keep_fit = navigation->paused = false;
 }
 
-void navigation_travel(Navigation *navigation, const View *destination, int height)
+void navigation_start_transition(Navigation *navigation, const View *destination, int height)
 {
     const View *view = &navigation->location.view;
     double doublings = fabs(magnitude_log2(magnitude_divide(destination->zoom, view->zoom)));
-    history_leave(&navigation->history, &navigation->location);
+    doublings =
+        fmax(doublings, log2(matrix_stretch_ratio(stretch_between(view->matrix, destination->matrix))));
     navigation_stop(navigation);
     transition_start(&navigation->transition, view, height, destination,
                      fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
     navigation->arrival_period = 0;
+}
+
+void navigation_travel(Navigation *navigation, const View *destination, int height)
+{
+    history_leave(&navigation->history, &navigation->location);
+    navigation_start_transition(navigation, destination, height);
 }
 
 static void remember_last_view(Navigation *navigation)

@@ -7,7 +7,7 @@
 #include "app/explorer/motion.h"
 #include "app/explorer/transition.h"
 
-typedef enum Gesture { GESTURE_NONE, GESTURE_PAN, GESTURE_BOX, GESTURE_TURN } Gesture;
+typedef enum Gesture { GESTURE_NONE, GESTURE_PAN, GESTURE_BOX, GESTURE_TURN, GESTURE_STRETCH } Gesture;
 
 typedef enum ZoomStop { ZOOM_FREE, ZOOM_DEEPEST, ZOOM_WIDEST } ZoomStop;
 
@@ -28,6 +28,7 @@ typedef struct Navigation {
     Motion motion;
     Transition transition;
     uint64_t arrival_period; // of the minibrot that the transition ends at; 0 if none
+    int unskew_rounds;       // that the unskew key has yet to make, at most
     Autopilot autopilot;
     ViewVelocity velocity;
     bool in_flight; // moving by more than the tail of an eased step
@@ -44,8 +45,10 @@ void navigation_jump(Navigation *navigation, const Location *location); // leave
 void navigation_take_control(Navigation *navigation);                   // call before the user moves the view
 void navigation_set_limit(Navigation *navigation, uint64_t limit);      // or LOCATION_AUTOMATIC_LIMIT
 
-// Starts an eased transition, in a picture of this height.
+// Starts an eased transition, in a picture of this height, to a view of the same set. The first of these
+// adds to the history.
 void navigation_travel(Navigation *navigation, const View *destination, int height);
+void navigation_start_transition(Navigation *navigation, const View *destination, int height);
 
 // What a frame's motion depends on.
 typedef struct NavigationStep {

@@ -25,10 +25,11 @@ Explorer *explorer_open(const ExplorerOptions *options, const Location *location
         return NULL;
     }
     explorer->options = *options;
-    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES};
+    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES, false};
     explorer->status.method = "";
     navigation_init(&explorer->navigation);
     view_init(&explorer->inset.view);
+    view_init(&explorer->unskewer.overview_view);
     background_tasks_init(explorer);
     for (int i = 0; i < MOST_SCREENSHOTS; i++)
         location_init(&explorer->screenshots[i].location);
@@ -54,6 +55,7 @@ void explorer_close(Explorer *explorer)
     canvas_close(explorer->canvas);
     gl_window_close(&explorer->gl_window);
     view_clear(&explorer->inset.view);
+    view_clear(&explorer->unskewer.overview_view);
     navigation_clear(&explorer->navigation);
     free(explorer);
 }

@@ -92,6 +92,8 @@ static void describe_activity(Explorer *explorer)
     } else if (explorer->loader.task.active) {
         status->activity = "Opening";
         status->progress = 0;
+    } else if (explorer->navigation.unskew_rounds > 0) {
+        status->activity = "Unskewing";
     } else if (transition->active) {
         status->activity = "Flying";
         status->progress = transition->elapsed / transition->seconds;
@@ -110,6 +112,7 @@ void status_update(Explorer *explorer)
                  scheduler->arithmetic ? scheduler->arithmetic : "", scheduler->step_up ? " + " : "",
                  scheduler->step_up ? scheduler->step_up : "");
     status->frame_ms += (explorer->frame_cost_ms - status->frame_ms) * 0.1;
+    status->is_current = explorer->canvas->status.is_current;
     status->complete = explorer->canvas->status.complete;
     status->autopilot = explorer->navigation.autopilot.active;
     status->julia_inset = explorer->inset.is_wanted;

@@ -1,5 +1,8 @@
 #include "app/explorer/transition.h"
 
+#include "app/explorer/skew.h"
+#include "render/view/matrix_parts.h"
+
 #define CENTRING_SECONDS 0.7
 
 void transition_init(Transition *transition)
@@ -19,6 +22,7 @@ void transition_start(Transition *transition, const View *from, int height, cons
     view_copy(&transition->destination, destination);
     view_locate(from, height, destination->re, destination->im, &transition->x, &transition->y);
     transition->doublings = magnitude_log2(magnitude_divide(destination->zoom, from->zoom));
+    transition->first_matrix = from->matrix;
     transition->seconds = seconds;
     transition->elapsed = 0;
     transition->eased = eased;
@@ -39,7 +43,11 @@ void transition_step(Transition *transition, double seconds, View *view, int hei
         return;
     }
     double t = transition->elapsed / transition->seconds;
-    double left = transition->doublings * (1 - (transition->eased ? smooth_step(t) : t));
+    double share = transition->eased ? smooth_step(t) : t;
+    double left = transition->doublings * (1 - share);
+    Matrix change = matrix_multiply(matrix_inverse(transition->first_matrix), view->matrix);
+    if (!matrix_equal(transition->first_matrix, view->matrix) && matrix_is_usable(change))
+        view->matrix = matrix_multiply(transition->first_matrix, matrix_share(change, share));
     double off_centre = 1 - smooth_step(transition->elapsed / fmin(CENTRING_SECONDS, transition->seconds));
     view->zoom = magnitude_multiply(view->zoom, magnitude_from_log2(-left));
     *velocity = (ViewVelocity){.focus_x = transition->x * off_centre,

@@ -6,6 +6,7 @@
 typedef struct Transition {
     bool active;
     View destination;
+    Matrix first_matrix;
     bool eased; // starts and stops gently, instead of keeping one speed
     double seconds, elapsed;
     double doublings; // in all; negative on the way out
@@ -15,7 +16,8 @@ typedef struct Transition {
 void transition_init(Transition *transition);
 void transition_clear(Transition *transition);
 
-// The destination's centre should be in or near the picture. The view takes on its matrix at once.
+// The destination's centre should be in or near the picture. The view turns and stretches to its matrix on
+// the way, but takes on a mirror at once.
 void transition_start(Transition *transition, const View *from, int height, const View *destination,
                       double seconds, bool eased);
 

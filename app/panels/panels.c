@@ -10,6 +10,7 @@
 
 #define PAGE_WIDTH 372.0f
 #define HELP_WIDTH 520.0f
+#define TAB_PADDING 20.0f // about a title, with its share of the gaps
 
 enum { TAB_COUNT = PAGE_HELP - PAGE_PLACES + 1 };
 
@@ -22,6 +23,7 @@ static const struct {
 } pages[PAGE_COUNT] = {
     [PAGE_PLACES] = {"Places", ACTION_PLACES, places_page_draw},
     [PAGE_GO_TO] = {"Go to", ACTION_GO_TO, go_to_page_draw},
+    [PAGE_FORMULA] = {"Formula", ACTION_FORMULA, formula_page_draw},
     [PAGE_COLOUR] = {"Colour", ACTION_COLOURS, colour_page_draw},
     [PAGE_EXPORT] = {"Export", ACTION_EXPORT, export_page_draw},
     [PAGE_SETTINGS] = {"Settings", ACTION_SETTINGS, settings_page_draw},
@@ -62,6 +64,7 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     panels->explorer = explorer;
     panels->now_ms = clock_ms();
     location_init(&panels->go_to.shown);
+    formula_page_init(&panels->formula);
     if (!persistence_open(panels, error)) {
         panels_close(panels);
         return NULL;
@@ -99,6 +102,7 @@ void panels_close(Panels *panels)
     free(panels->places.title.data);
     free(panels->colour.title.data);
     location_clear(&panels->go_to.shown);
+    formula_page_clear(&panels->formula);
     gui_close();
     free(panels);
 }
@@ -228,10 +232,13 @@ void action_button(Panels *panels, const char *text, Action action, GuiButton lo
 }
 
 // Returns its bottom edge.
-static float draw_toolbar(Panels *panels, float width)
+static float draw_toolbar(Panels *panels, float room)
 {
+    float width = TAB_PADDING;
+    for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
+        width += gui_text_width(pages[page].title) + TAB_PADDING;
     gui_begin(&(GuiWindow){"toolbar", GUI_BAR, panels->width - PANEL_MARGIN, PANEL_MARGIN, .pivot_x = 1,
-                           .width = width});
+                           .width = fminf(width, room)});
     float spare = 0;
     for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
         spare += gui_share_of_width(TAB_COUNT) - gui_text_width(pages[page].title);
@@ -276,7 +283,7 @@ static void draw_windows(Panels *panels)
     bool has_room = panels->width >= 320 && panels->height >= 200;
     if (!panels->hidden && (has_room || panels->page != PAGE_NONE)) {
         bottom = status_line_draw(panels);
-        float top = draw_toolbar(panels, width) + 6;
+        float top = draw_toolbar(panels, room) + 6;
         if (panels->page == PAGE_HELP)
             width = fminf(HELP_WIDTH, room);
         draw_page(panels, width, top, bottom - 6);
@@ -316,6 +323,7 @@ bool panels_draw(Panels *panels)
     panels->wake_ms = INFINITY;
     file_dialog_tick(panels);
     export_tick(panels);
+    formula_page_tick(panels);
     colour_cycle(panels, seconds);
 
     Action action = ACTION_NONE;

@@ -18,6 +18,7 @@ typedef enum Page {
     PAGE_NONE,
     PAGE_PLACES,
     PAGE_GO_TO,
+    PAGE_FORMULA,
     PAGE_COLOUR,
     PAGE_EXPORT,
     PAGE_SETTINGS,
@@ -57,6 +58,27 @@ typedef struct GoToPage {
     int entered; // the field in which Enter was just pressed, where typing goes on; GO_FIELDS for none
     Error problem;
 } GoToPage;
+
+enum { MOST_NAMED_FORMULAS = 24 };
+
+// A run of edits with one control, other than a button, is one step in the history.
+typedef enum FormulaControl { CONTROL_BUTTON, CONTROL_POWER, CONTROL_SEED, CONTROL_OPCODES } FormulaControl;
+
+typedef struct FormulaPage {
+    View view;       // as edited
+    bool is_pending; // the explorer has yet to get it
+    bool adds_to_history;
+    FormulaControl control; // of the last edit
+    double shown_ms;        // when the explorer got the last one
+
+    Image pictures[MOST_NAMED_FORMULAS];
+    int picture_powers[MOST_NAMED_FORMULAS];
+
+    int line; // of a hybrid, the one being edited
+    GuiText opcodes;
+    FormulaLine typed; // what `opcodes` says, or said when it last made sense
+    Error problem;
+} FormulaPage;
 
 typedef struct ColourPage {
     int stop; // the one being edited
@@ -113,6 +135,7 @@ struct Panels {
     Toasts toasts;
     PlacesPage places;
     GoToPage go_to;
+    FormulaPage formula;
     ColourPage colour;
     ExportRun exports;
 };
@@ -131,6 +154,7 @@ float status_line_draw(Panels *panels); // returns its top edge
 void toasts_add(Panels *panels, const char *text, bool is_error);
 void toasts_draw(Panels *panels, float bottom, float width);
 void zoom_describe(Magnitude zoom, char *text, size_t capacity);
+void set_describe(const View *view, char *text, size_t capacity); // empty for z^2 + c
 
 // persistence.c
 bool persistence_open(Panels *panels, Error *error);
@@ -155,10 +179,26 @@ void file_dialog_tick(Panels *panels);
 // The pages
 void places_page_draw(Panels *panels);
 void go_to_page_draw(Panels *panels);
+void formula_page_draw(Panels *panels);
 void colour_page_draw(Panels *panels);
 void export_page_draw(Panels *panels);
 void settings_page_draw(Panels *panels);
 void help_page_draw(Panels *panels);
+
+// thumbnail_grid.c
+GuiArea grid_cell(int index, int columns);
+void grid_cell_draw(const GuiArea *area, unsigned texture, const char *title, bool is_chosen);
+
+// formula_page.c
+void formula_page_init(FormulaPage *page);
+void formula_page_clear(FormulaPage *page);
+void formula_page_note_edit(FormulaPage *page, FormulaControl control);
+void formula_page_tick(Panels *panels);            // hands an edit to the explorer
+bool line_set_power(FormulaLine *line, int power); // false for a line that is not folds around a power
+bool edit_power(int *power);
+
+// hybrid_editor.c
+void hybrid_editor_draw(FormulaPage *page);
 
 // colour_page.c
 void colour_step_palette(Panels *panels, int step);

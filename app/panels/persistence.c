@@ -183,11 +183,14 @@ void persistence_add_bookmark(Panels *panels)
     location_copy(&task->location, explorer_location(panels->explorer));
     // With no picture yet, the thumbnail stays black.
     explorer_thumbnail(panels->explorer, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, task->thumbnail);
-    char zoom[32];
+    char set[48], zoom[32];
+    set_describe(&task->location.view, set, sizeof set);
     zoom_describe(task->location.view.zoom, zoom, sizeof zoom);
     // The brackets keep the "-2" of a second one from reading as part of the number.
-    SDL_snprintf(task->title, sizeof task->title, "%s (%s)",
-                 task->location.view.is_julia ? "Julia set" : "View", zoom);
+    if (task->location.view.is_julia)
+        SDL_snprintf(task->title, sizeof task->title, "%s%sJulia set (%s)", set, set[0] ? ", " : "", zoom);
+    else
+        SDL_snprintf(task->title, sizeof task->title, "%s (%s)", set[0] ? set : "View", zoom);
     SDL_snprintf(task->news, sizeof task->news, "Bookmarked: %s", task->title);
     post_for_library(panels, task, LIBRARY_BOOKMARKS);
 }

@@ -3,32 +3,7 @@
 
 #include <string.h>
 
-#define CAPTION_HEIGHT 22.0f
-
-static GuiArea tile_area(int index)
-{
-    float width = gui_share_of_width(2);
-    if (index % 2)
-        gui_same_line();
-    gui_push_id(index);
-    GuiArea area = gui_area(width, width * THUMBNAIL_HEIGHT / THUMBNAIL_WIDTH + CAPTION_HEIGHT);
-    gui_pop_id();
-    return area;
-}
-
-static void draw_tile(const GuiArea *area, unsigned texture, const char *title, bool is_chosen)
-{
-    GuiRect picture = area->rect;
-    picture.height -= CAPTION_HEIGHT;
-    if (texture)
-        gui_draw_texture(picture, texture);
-    else
-        gui_draw_box(picture, 0xffffff12);
-    if (is_chosen || area->hovered)
-        gui_draw_frame(picture, is_chosen ? GUI_ACCENT : GUI_TEXT);
-    GuiRect caption = {picture.x + 2, picture.y + picture.height + 3, picture.width - 4, CAPTION_HEIGHT - 3};
-    gui_draw_text(caption, is_chosen ? GUI_ACCENT : GUI_TEXT, title);
-}
+enum { COLUMNS = 2 };
 
 static void visit_gallery(Panels *panels, const GalleryPlace *place)
 {
@@ -47,7 +22,7 @@ static void visit_gallery(Panels *panels, const GalleryPlace *place)
 static void draw_gallery(Panels *panels)
 {
     for (int i = 0; i < gallery_count(); i++) {
-        GuiArea area = tile_area(i);
+        GuiArea area = grid_cell(i, COLUMNS);
         if (!area.visible)
             continue;
         GalleryPlace place = gallery_place(i);
@@ -55,7 +30,7 @@ static void draw_gallery(Panels *panels)
         Error error;
         if (!thumbnail->rgba) // a failure leaves the tile plain
             image_decode(place.thumbnail_png, place.thumbnail_size, thumbnail, &error);
-        draw_tile(&area, thumbnail_texture(thumbnail), place.title, false);
+        grid_cell_draw(&area, thumbnail_texture(thumbnail), place.title, false);
         gui_tooltip(place.credit);
         if (area.activated)
             visit_gallery(panels, &place);
@@ -102,10 +77,10 @@ static void draw_bookmarks(Panels *panels)
     for (int i = 0; i < library->count; i++) {
         const LibraryItem *item = &library->items[i];
         bool is_chosen = strcmp(item->file, panels->places.chosen) == 0;
-        GuiArea area = tile_area(i);
+        GuiArea area = grid_cell(i, COLUMNS);
         if (area.visible)
-            draw_tile(&area, thumbnail_cache_texture(cache, panels->persistence.io_queue, item), item->title,
-                      is_chosen);
+            grid_cell_draw(&area, thumbnail_cache_texture(cache, panels->persistence.io_queue, item),
+                           item->title, is_chosen);
         if (area.activated)
             visit_bookmark(panels, item);
         row_has_chosen |= is_chosen;

@@ -19,6 +19,7 @@ const SettingFacts setting_facts[SETTING_COUNT] = {
     [SETTING_SAMPLES] = {"Samples", 0, 0, 256},
     [SETTING_RESTORE_VIEW] = {"RestoreView", 1, 0, 1},
     [SETTING_GREETED] = {"Greeted", 0, 0, 1},
+    [SETTING_UNSKEW_IN_FLIGHT] = {"UnskewInFlight", 0, 0, 1},
     [SETTING_PICTURE_WIDTH] = {"PictureWidth", 3840, 1, 1000000},
     [SETTING_PICTURE_HEIGHT] = {"PictureHeight", 2160, 1, 1000000},
     [SETTING_PICTURE_SAMPLES] = {"PictureSamples", 16, 1, 4096},

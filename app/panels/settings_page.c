@@ -20,6 +20,7 @@ void settings_apply(Panels *panels)
         preferences.flight_speed = values[SETTING_FLIGHT_TENTHS] / 10.0;
     if (values[SETTING_SAMPLES])
         preferences.samples = values[SETTING_SAMPLES];
+    preferences.unskews_in_flight = values[SETTING_UNSKEW_IN_FLIGHT];
     explorer_set_preferences(panels->explorer, preferences);
 }
 

@@ -1,6 +1,9 @@
 // The bottom left corner: the status line, and the messages that pass above it.
 #include "app/panels/panels_state.h"
 
+#include "app/explorer/skew.h"
+#include "render/view/formula_text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -74,11 +77,26 @@ static void draw_item(const Item *item)
     gui_text(item->colour, item->value);
 }
 
+void set_describe(const View *view, char *text, size_t capacity)
+{
+    LineText title = formula_title(&view->formula);
+    SDL_strlcpy(text, strlen(title.text) < capacity ? title.text : "Own formula", capacity);
+    if (view_is_quadratic(view))
+        text[0] = '\0';
+}
+
 float status_line_draw(Panels *panels)
 {
     const ExplorerStatus *status = explorer_status(panels->explorer);
     const Location *location = explorer_location(panels->explorer);
     char zoom[32], limit[32] = "", frame[32], activity[96] = "", exported[32] = "";
+    char set[48], seed[48] = "", stretch[32] = "";
+    set_describe(&location->view, set, sizeof set);
+    if (view_has_seed(&location->view))
+        SDL_snprintf(seed, sizeof seed, "%.4g, %.4g", location->view.seed_re, location->view.seed_im);
+    double ratio = matrix_stretch_ratio(location->view.matrix);
+    if (ratio >= 1.05)
+        zoom_describe(magnitude_make(ratio, 0), stretch, sizeof stretch);
     zoom_describe(location->view.zoom, zoom, sizeof zoom);
     if (location->limit != LOCATION_AUTOMATIC_LIMIT)
         group_digits(location->limit, limit);
@@ -91,7 +109,10 @@ float status_line_draw(Panels *panels)
         SDL_snprintf(exported, sizeof exported, "Export %d%%",
                      (int)(100 * export_job_status(panels->exports.job).share));
     Item items[] = {
+        {"", GUI_TEXT, .value = set},
+        {"Seed", GUI_TEXT, .value = seed},
         {location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, .value = zoom},
+        {"Stretch", GUI_TEXT, .value = stretch},
         {limit_labels[status->limit_source], GUI_TEXT, .value = limit},
         {"", GUI_DIM, .value = status->arithmetic},
         {"", GUI_DIM, .value = status->devices},

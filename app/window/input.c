@@ -1,5 +1,7 @@
 #include "app/window/input.h"
 
+#include "app/explorer/skew.h"
+
 #include <stdlib.h>
 
 #define WHEEL_DOUBLINGS 0.5
@@ -59,9 +61,9 @@ static void start_gesture(Input *input, Uint32 time)
     Explorer *explorer = input->explorer;
     navigation_take_control(&explorer->navigation);
     motion_fling(&explorer->navigation.motion, 0, 0);
-    explorer->navigation.gesture = explorer->pointer.modifiers & KMOD_SHIFT  ? GESTURE_BOX
-                                   : explorer->pointer.modifiers & KMOD_CTRL ? GESTURE_TURN
-                                                                             : GESTURE_PAN;
+    bool shift = explorer->pointer.modifiers & KMOD_SHIFT, control = explorer->pointer.modifiers & KMOD_CTRL;
+    explorer->navigation.gesture =
+        control ? (shift ? GESTURE_STRETCH : GESTURE_TURN) : (shift ? GESTURE_BOX : GESTURE_PAN);
     input->start_x = explorer->pointer.x;
     input->start_y = explorer->pointer.y;
     input->speed_x = input->speed_y = 0;
@@ -146,6 +148,9 @@ static void move_pointer(Input *input, const SDL_MouseMotionEvent *motion)
                   atan2(y * explorer->pointer.x - x * explorer->pointer.y,
                         x * explorer->pointer.x + y * explorer->pointer.y) *
                       (180 / acos(-1)));
+    else if (explorer->navigation.gesture == GESTURE_STRETCH)
+        view_stretch_about(&explorer->navigation.location.view, explorer->gl_window.height, 0, 0,
+                           stretch_by_drag(x, y, explorer->pointer.x, explorer->pointer.y));
 }
 
 static void scroll(Explorer *explorer, const SDL_MouseWheelEvent *wheel)

@@ -20,7 +20,9 @@ static double rank_of(const Lattice *lattice, const Placement *placement)
 {
     if (placement->spacing == 1 && lattice->role == LATTICE_EXACT && placement->step.xx == 1)
         return -2;
-    return placement->spacing <= 1 ? -placement->spacing : placement->spacing;
+    double stretch = placement_stretch(placement);
+    double spacing = placement->spacing * (stretch > 1.001 ? sqrt(stretch) : 1); // the longer way
+    return spacing <= 1 ? -spacing : spacing;
 }
 
 static int compare_ranks(const void *a, const void *b)
@@ -83,6 +85,9 @@ static GatherLattice describe_lattice(const Visible *visible, const GatherParams
     placement_locate(&visible->placement, (across - params->scene.width) / 2,
                      (down - params->scene.height) / 2, &u, &v);
     Matrix step = visible->placement.step, inverse = matrix_inverse(step);
+    // A distance stays across the contours, which under a stretch is not where `step` would take it.
+    double sign = step.xx * step.yy < step.xy * step.yx ? -1 : 1;
+    step = (Matrix){sign * step.yy, -sign * step.yx, -sign * step.xy, sign * step.xx};
     TileRange range = visible->range;
     return (GatherLattice){.u_x = (float)(inverse.xx * across),
                            .u_y = (float)(inverse.xy * down),

@@ -39,6 +39,13 @@ void placement_locate(const Placement *placement, double x, double y, double *u,
     *v = inverse.yx * (x - placement->x) + inverse.yy * (y - placement->y);
 }
 
+double placement_stretch(const Placement *placement)
+{
+    Matrix m = placement->step;
+    double turning = hypot(m.xx + m.yy, m.yx - m.xy), mirroring = hypot(m.xx - m.yy, m.yx + m.xy);
+    return (turning + mirroring) / fabs(turning - mirroring);
+}
+
 bool placement_is_near(const Placement *placement)
 {
     Matrix inverse = matrix_inverse(placement->step);

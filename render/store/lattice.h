@@ -40,6 +40,9 @@ void lattice_anchor(Lattice *lattice, const View *view, int height, double x, do
 
 Placement lattice_place(const Lattice *lattice, const View *view, int height);
 
+// How much longer a step is in one direction than across it; 1 unless the view has been stretched since.
+double placement_stretch(const Placement *placement);
+
 // Whether the picture is near enough, in place and in scale, for tile numbers to make sense.
 bool placement_is_near(const Placement *placement);
 

@@ -10,10 +10,10 @@ bool overview_reader_init(OverviewReader *reader, Store *store, Error *error)
 {
     *reader = (OverviewReader){.store = store};
     Queue *queue = worker_queue(store->worker);
+    Features features = FEATURE_WIDE_COUNT | FEATURE_DISTANCE;
     return gatherer_open(&reader->gatherer, &queue->device, error) &&
-           planes_create(queue, OVERVIEW_SAMPLES, FEATURE_WIDE_COUNT, MEMORY_DEVICE, &reader->planes,
-                         error) &&
-           planes_create(queue, OVERVIEW_SAMPLES, FEATURE_WIDE_COUNT, MEMORY_HOST, &reader->host, error);
+           planes_create(queue, OVERVIEW_SAMPLES, features, MEMORY_DEVICE, &reader->planes, error) &&
+           planes_create(queue, OVERVIEW_SAMPLES, features, MEMORY_HOST, &reader->host, error);
 }
 
 void overview_reader_destroy(OverviewReader *reader)

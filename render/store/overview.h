@@ -15,7 +15,8 @@ typedef struct OverviewReader {
 bool overview_reader_init(OverviewReader *reader, Store *store, Error *error);
 void overview_reader_destroy(OverviewReader *reader); // accepts one that is zeroed or failed to start
 
-// Samples spread evenly over the request's picture, in reading order. Computes nothing.
+// Samples spread evenly over the request's picture, in reading order. Computes nothing, so they have
+// distances only where the store has.
 bool overview_reader_take(OverviewReader *reader, const RenderRequest *request, uint64_t limit,
                           Sample samples[OVERVIEW_SAMPLES], Error *error);
 

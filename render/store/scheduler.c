@@ -223,8 +223,9 @@ static bool take_overview(Scheduler *scheduler, const RenderRequest *request, bo
     SchedulerStatus *status = &scheduler->status;
     double now = clock_ms();
     bool is_due = !request->velocity.at_rest || status->changes != scheduler->overview_changes;
+    bool is_last = request->velocity.at_rest && !worked;
     if (status->shown_jump == request->jump &&
-        (!is_due || now - scheduler->overview_ms < OVERVIEW_INTERVAL_MS))
+        (!is_due || (!is_last && now - scheduler->overview_ms < OVERVIEW_INTERVAL_MS)))
         return true;
     if (!overview_reader_take(&scheduler->overview_reader, request, status->limit, scheduler->overview,
                               error))

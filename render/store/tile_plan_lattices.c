@@ -5,15 +5,46 @@
 #define FINEST_KEPT 0.1
 #define COARSEST_KEPT 8192.0
 
+// In motion, levels are computed until the view has been stretched by this much since they were made.
+#define STRETCH_OF_LEVELS 1.4
+#define STRETCH_OF_NEW_LEVELS 8.0
+
 static Placement place(const Store *store, int lattice, const RenderRequest *request)
 {
     return lattice_place(&store->lattices[lattice], request->scene.view, request->scene.height);
 }
 
-static bool is_rotation(const Placement *placement)
+// A turn, and perhaps a stretch, but no mirror and no change of scale.
+static bool keeps_area(const Placement *placement)
 {
     Matrix step = placement->step;
-    return fabs(step.xx - step.yy) + fabs(step.xy + step.yx) < 1e-6 * placement->spacing;
+    double area = placement->spacing * placement->spacing;
+    return fabs(step.xx * step.yy - step.xy * step.yx - area) < 1e-3 * area;
+}
+
+// While the stretch changes, each chain of levels serves for a while and is then the only backdrop. One that
+// has yet to cover the picture gets longer, and never takes the place of a backdrop that does.
+static void follow_stretch(TilePlan *plan, Store *store, double stretch)
+{
+    bool covers = plan->blur < fmin(plan->coarsest, TILE_SIZE);
+    if (stretch <= (covers ? STRETCH_OF_LEVELS : STRETCH_OF_NEW_LEVELS))
+        return;
+    store_remove_lattices(store, covers ? LATTICE_BACKDROP : LATTICE_LEVEL);
+    store_demote_lattices(store, LATTICE_LEVEL);
+    plan->blur = TILE_SIZE;
+}
+
+static void review_matrix(TilePlan *plan, Store *store, const RenderRequest *request)
+{
+    int level = store_find_lattice(store, LATTICE_LEVEL);
+    if (level == NO_LATTICE ||
+        matrix_equal(store->lattices[level].anchor.matrix, request->scene.view->matrix))
+        return;
+    Placement placement = place(store, level, request);
+    if (request->velocity.at_rest || !keeps_area(&placement))
+        store_demote_lattices(store, LATTICE_LEVEL);
+    else
+        follow_stretch(plan, store, placement_stretch(&placement));
 }
 
 static bool is_on_pixel_centres(const Placement *placement, const Scene *scene)
@@ -38,10 +69,6 @@ static void review_lattices(Store *store, const RenderRequest *request)
             store_remove_lattice(store, i);
         } else if (lattice->role == LATTICE_EXACT && !is_on_pixel_centres(&placement, &request->scene)) {
             store_demote_lattices(store, LATTICE_EXACT);
-        } else if (lattice->role == LATTICE_LEVEL &&
-                   !matrix_equal(lattice->anchor.matrix, request->scene.view->matrix) &&
-                   (request->velocity.at_rest || !is_rotation(&placement))) {
-            store_demote_lattices(store, LATTICE_LEVEL);
         }
     }
 }
@@ -103,6 +130,7 @@ void tile_plan_lattices(TilePlan *plan, Store *store, const RenderRequest *reque
 {
     if (complete)
         store_remove_lattices(store, LATTICE_BACKDROP);
+    review_matrix(plan, store, request);
     review_lattices(store, request);
     choose_pixel_lattices(plan, store, request, complete);
     double soon = velocity_magnification(&request->velocity, PREFETCH_SECONDS);

@@ -127,6 +127,30 @@ static void fly(Rig *rig, double doublings, double x, double y)
     run(rig);
 }
 
+// Each frame is gathered before the scheduler has seen it, as it may be in a window.
+static void a_changing_stretch_leaves_no_blank_and_computes_little_twice(void **state)
+{
+    (void)state;
+    enum { FRAMES = 60 };
+    Rig *rig = open_rig(AT_I("1e40"), 1, false);
+    run(rig);
+    fly(rig, 0.01, 0, 0);
+    uint64_t before = rig->status.samples_started;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        Matrix *matrix = &rig->location.view.matrix;
+        *matrix = matrix_multiply(*matrix, (Matrix){1.02, 0.02, 0.02, (1 + 0.02 * 0.02) / 1.02});
+        gather(rig);
+        assert_near(rig->unknown, 0, 0);
+        fly(rig, 0.01, 0, 0);
+        assert_true(rig->sharpness > 0.7);
+    }
+    assert_in_range(rig->status.samples_started - before, PIXELS, FRAMES * PIXELS * 3 / 2);
+    rig->request.velocity = (ViewVelocity){.at_rest = true, .zoom_left = INFINITY};
+    run(rig);
+    assert_matches_engine(rig, 0.999);
+    close_rig(rig);
+}
+
 // Looks at the store through pixels that are the points of its finest useful level, seeds and all.
 static void assert_level_is_right(Rig *rig)
 {
@@ -282,6 +306,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rest_gives_the_engines_picture),
         cmocka_unit_test(a_pan_computes_only_what_is_missing),
+        cmocka_unit_test(a_changing_stretch_leaves_no_blank_and_computes_little_twice),
         cmocka_unit_test(flight_keeps_right_samples_across_methods_and_references),
         cmocka_unit_test(a_doubling_costs_under_three_pictures),
         cmocka_unit_test(raising_the_limit_resumes_and_lowering_it_computes_nothing),
