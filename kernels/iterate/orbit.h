@@ -21,11 +21,17 @@ KERNEL_INLINE Wide orbit_wide(const Stored *orbit, const TinyPoint *tiny_points,
     return low < tiny_count && tiny_points[low].index == index ? wide_from_number(&tiny_points[low].z) : z;
 }
 
+// False at an orbit's last point and where a repeat starts, since a NaN follows both.
+KERNEL_INLINE bool orbit_has_next(const Stored *orbit, int32_t index)
+{
+    return real_rough(orbit[index + 1].re) <= INFINITY;
+}
+
 // The skip that crosses the repeat from a point, or -1 if none starts there. The point is not an orbit's
 // last.
 KERNEL_INLINE int32_t orbit_repeat_skip(const Stored *orbit, int32_t index)
 {
-    if (real_rough(orbit[index + 1].re) <= INFINITY)
+    if (orbit_has_next(orbit, index))
         return -1;
     Complex link = orbit[index + 2];
     return ((int32_t)real_rough(link.re) - 1) << LINK_BITS | ((int32_t)real_rough(link.im) - 1);

@@ -240,6 +240,13 @@ typedef struct FirstStep {
     bool rebased;
 } FirstStep;
 
+// Makes the sample's full value its d, and returns that: it is then the step's other factor too.
+KERNEL_INLINE Wide walk_rebase(Walk *walk, Wide z)
+{
+    walk_set_value(walk, wide_normalise(z));
+    return walk_value(walk);
+}
+
 KERNEL_INLINE FirstStep walk_open_step(Walk *walk, Wide reference, bool forced)
 {
     FirstStep first_step;
@@ -247,12 +254,10 @@ KERNEL_INLINE FirstStep walk_open_step(Walk *walk, Wide reference, bool forced)
     Complex aligned_reference = wide_at(reference, exponent);
     Complex aligned_d = wide_at(walk_value(walk), exponent);
     first_step.z = wide_make(complex_add(aligned_reference, aligned_d), exponent);
-    first_step.rebased = forced || complex_size(first_step.z.mantissa) < complex_size(aligned_d);
+    first_step.rebased = mask_or(forced, complex_size(first_step.z.mantissa) < complex_size(aligned_d));
     Wide factor = wide_make(complex_twice_plus(aligned_reference, aligned_d), exponent);
-    if (first_step.rebased) {
-        factor = wide_normalise(first_step.z);
-        walk_set_value(walk, factor);
-    }
+    if (first_step.rebased)
+        factor = walk_rebase(walk, first_step.z);
     first_step.q = wide_normalise(wide_multiply(walk_value(walk), factor));
     return first_step;
 }
@@ -290,33 +295,44 @@ KERNEL_INLINE void walk_join_skips(Walk *walk, int32_t skip)
     walk_test_cycle(walk);
 }
 
+// Goes back to the skips from the critical point, after a rebase.
+KERNEL_INLINE const Skip *walk_restart_skips(Walk *walk, const Skip *skips)
+{
+    walk->at = skips[walk->at].links.restart;
+    walk_test_cycle(walk);
+    return &skips[walk->at];
+}
+
 KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, Features features)
 {
     const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
-    bool forced = false;
     uint32_t steps = 0;
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
-        int32_t at = walk->at;
-        FirstStep first_step =
-            walk_open_step(walk, skip_z(&skips[at]), forced || skips[at].links.length == 0);
+        const Skip *skip = &skips[walk->at];
+        FirstStep first_step = walk_open_step(walk, skip_z(skip), skip->links.length == 0);
         if (first_step.rebased) {
-            at = walk->at = skips[at].links.restart;
-            walk_test_cycle(walk);
+            skip = walk_restart_skips(walk, skips);
             if (walk->phase == PHASE_INSIDE)
                 return steps;
         }
-        while (at >= 0 && !skip_is_usable(method, &skips[at], first_step.q, point->dc))
-            at = skips[at].links.child;
-        forced = at == CHILD_REBASE;
-        if (forced)
-            continue;
-        if (at < 0) {
-            walk_join_orbit(walk, point, ~at);
-            return steps;
+        while (!skip_is_usable(method, skip, first_step.q, point->dc)) {
+            int32_t child = skip->links.child;
+            if (child >= 0) {
+                skip = &skips[child];
+                continue;
+            }
+            if (child != CHILD_REBASE) {
+                walk_join_orbit(walk, point, ~child);
+                return steps;
+            }
+            Wide z = walk_rebase(walk, first_step.z);
+            first_step.q = wide_normalise(wide_multiply(z, z));
+            skip = walk_restart_skips(walk, skips);
+            if (walk->phase == PHASE_INSIDE)
+                return steps;
         }
-        const Skip *skip = &skips[at];
         walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
                         skip_series(skip, first_step.q, false), skip_series(skip, first_step.q, true),
                         features);
@@ -399,15 +415,18 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     int32_t repeat = -1;
     NOT_UNROLLED
     for (; steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
-        if (orbit_traps(method, lane.at, wide_make(lane.value, 0))) {
-            walk->phase = PHASE_INSIDE;
-            return steps;
-        }
         Lane trial = lane;
-        bool forced = orbit_turn(method, &trial.at);
-        repeat = forced ? -1 : orbit_repeat_skip((const Stored *)method->orbit, trial.at);
-        if (repeat >= 0)
-            break;
+        bool forced = false;
+        if (!orbit_has_next((const Stored *)method->orbit, lane.at)) {
+            if (orbit_traps(method, lane.at, wide_make(lane.value, 0))) {
+                walk->phase = PHASE_INSIDE;
+                return steps;
+            }
+            forced = orbit_turn(method, &trial.at);
+            repeat = forced ? -1 : orbit_repeat_skip((const Stored *)method->orbit, trial.at);
+            if (repeat >= 0)
+                break;
+        }
         rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, features);
         underflowed = complex_size(trial.value) < lane.floor;
         if (underflowed)
