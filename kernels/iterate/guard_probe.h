@@ -1,7 +1,8 @@
 // The accuracy guard's tests. A few probes of each patch run in FP32. Those that took enough steps to have
 // gone wrong run again in a finer type, with their distance to the set, and the two results are compared.
 //
-// A probe's sample keeps the low word of its count, and its walk's age in place of the high word.
+// A probe's sample keeps the low word of its count, and its walk's age in place of the high word. One that
+// was found inside has no count, and keeps the bit length of its iterations there.
 #pragma once
 
 #include "kernels/iterate/launch.h"
@@ -25,10 +26,22 @@ KERNEL_INLINE bool probe_deserves_check(const SamplePlanes *probes, uint32_t ind
     return age > patch->harmless_age && peers >= PEERS_NEEDED;
 }
 
-// The finer type skips less, but should not need this much longer.
-KERNEL_INLINE bool probe_is_overdue(const SamplePlanes *probes, uint32_t index, uint32_t fine_age)
+KERNEL_INLINE Sample probe_sample(Sample sample, uint32_t age, uint64_t iterations)
 {
-    return fine_age / 8 > probes->count_high[index] + 2;
+    sample.count_high = age;
+    for (; sample.fraction == FRACTION_INSIDE && iterations > 0; iterations >>= 1)
+        sample.count_low++;
+    return sample;
+}
+
+// The finer type should not need this much longer. It skips less, so where the probe did not escape, more
+// steps alone show nothing: it must also have gone much further.
+KERNEL_INLINE bool probe_is_overdue(const SamplePlanes *probes, uint32_t index, uint32_t fine_age,
+                                    uint64_t fine_iterations)
+{
+    if (fine_age / 8 <= probes->count_high[index] + 2 || probes->fraction[index] == FRACTION_AT_LIMIT)
+        return false;
+    return probes->fraction[index] != FRACTION_INSIDE || fine_iterations / 4 >> probes->count_low[index] > 0;
 }
 
 // How far the coarse sample must have been moved to give its result. The continuous count changes by

@@ -207,7 +207,8 @@ LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_f
     PatchTally *tally = &launch->tallies[walk->id >> PATCH_SAMPLE_BITS];
     PatchSample where = patch_sample_of(launch, walk->id);
     bool checking = needs_derivative(features) && launch->purpose == PURPOSE_CHECK;
-    bool overdue = checking && probe_is_overdue(&launch->planes, patch_sample_index(where), walk->age);
+    bool overdue =
+        checking && probe_is_overdue(&launch->planes, patch_sample_index(where), walk->age, walk->iterations);
     bool running = walk_is_running(&launch->method, walk) && !overdue;
     if (running == was_fresh)
         counter_add(&tally->waiting, running ? 1 : UINT32_MAX);
@@ -222,7 +223,7 @@ LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_f
         return;
     }
     if (launch->purpose == PURPOSE_PROBE) {
-        sample.count_high = walk->age;
+        sample = probe_sample(sample, walk->age, walk->iterations);
         counter_add(&tally->warnings, walk->age > where.patch->harmless_age);
     }
     sample_store(&launch->planes, patch_sample_index(where), sample);

@@ -1,4 +1,5 @@
 // The accuracy guard, on patches where FP32 is right and on patches where it is wrong.
+#include "kernels/iterate/guard_probe.h"
 #include "tests/engine/spots.h"
 
 enum { SIDE = 12, SAMPLES = SIDE * SIDE, POSTER = 250000 };
@@ -134,6 +135,25 @@ static void a_higher_limit_is_guarded_again(void **state)
     location_clear(&location);
 }
 
+static bool is_overdue(Sample coarse, uint32_t fine_age, uint64_t fine_iterations)
+{
+    uint32_t words[CHANNEL_COUNT];
+    SamplePlanes probes = planes_at(words, 1, FEATURE_WIDE_COUNT);
+    sample_store(&probes, 0, probe_sample(coarse, 1000, UINT64_C(1) << 40));
+    return probe_is_overdue(&probes, 0, fine_age, fine_iterations);
+}
+
+static void more_steps_to_the_same_iteration_do_not_make_a_check_overdue(void **state)
+{
+    (void)state;
+    Sample inside = sample_unescaped(FRACTION_INSIDE);
+    assert_false(is_overdue(inside, 100000, UINT64_C(1) << 42));
+    assert_false(is_overdue(inside, 8000, UINT64_C(1) << 44));
+    assert_true(is_overdue(inside, 100000, UINT64_C(1) << 44));
+    assert_false(is_overdue(sample_unescaped(FRACTION_AT_LIMIT), 100000, UINT64_C(1) << 40));
+    assert_true(is_overdue((Sample){.count = 5, .fraction = 1}, 100000, 5));
+}
+
 int run_guard_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +161,7 @@ int run_guard_tests(void)
         cmocka_unit_test(slow_samples_far_from_the_reference_are_promoted),
         cmocka_unit_test(samples_that_are_slow_in_skips_are_promoted),
         cmocka_unit_test(easy_views_are_left_alone),
+        cmocka_unit_test(more_steps_to_the_same_iteration_do_not_make_a_check_overdue),
         cmocka_unit_test(a_higher_limit_is_guarded_again),
     };
     return cmocka_run_group_tests_name("guard", tests, NULL, NULL);
