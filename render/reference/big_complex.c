@@ -2,9 +2,7 @@
 
 #include <SDL_stdinc.h>
 
-#define ROUNDING_OFFSET 0x1a827999 // sqrt(2) - 1, in units of 2^-OFFSET_BITS
-#define EXPONENT_OFFSET 1.0000000014142135
-enum { OFFSET_BITS = 30, LEADING_BITS = 120 };
+enum { LEADING_BITS = 120 };
 
 void big_init(BigComplex *a, double bits)
 {
@@ -126,29 +124,6 @@ void digits_to_part(mpfr_ptr part, const int64_t *digits, size_t stride, int cou
     mpz_clear(whole);
 }
 
-// By `bits`, from 2 to 126.
-static int64_t shift_down(Int128 a, int bits)
-{
-    return (int64_t)int128_low(int128_shift_down(int128_shift_down(a, bits / 2), bits - bits / 2));
-}
-
-static double to_double(Int128 a)
-{
-    return (double)shift_down(a, 64) * 0x1p64 + (double)(int64_t)(int128_low(a) >> 1) * 2;
-}
-
-Wide point_from_leading_bits(LeadingBits bits)
-{
-    double size = rough_larger(to_double(bits.re), to_double(bits.im));
-    if (size == 0)
-        return wide_zero();
-    int shift = rough_exponent(size * EXPONENT_OFFSET) - ROUGH_FRACTION_BITS;
-    Int128 offset = int128_product(ROUNDING_OFFSET, INT64_C(1) << (shift - OFFSET_BITS));
-    Complex rounded = complex_make((double)shift_down(int128_add(bits.re, offset), shift),
-                                   (double)shift_down(int128_add(bits.im, offset), shift));
-    return wide_normalise(wide_make(rounded, bits.exponent + shift));
-}
-
 static Int128 leading_bits_of(mpfr_srcptr part, int32_t exponent)
 {
     MPFR_DECL_INIT(scaled, 128);
@@ -166,14 +141,4 @@ Wide point_from_big(const BigComplex *z)
     int32_t exponent = rough.exponent + 2 - LEADING_BITS;
     return point_from_leading_bits(
         (LeadingBits){leading_bits_of(z->re, exponent), leading_bits_of(z->im, exponent), exponent});
-}
-
-Wide point_round_to(Wide z, int32_t exponent)
-{
-    if (z.exponent - exponent >= ROUGH_FRACTION_BITS)
-        return z;
-    Complex units = wide_at(z, exponent);
-    double offset = ldexp(ROUNDING_OFFSET, -OFFSET_BITS);
-    return wide_normalise(
-        wide_make(complex_make(floor(units.re + offset), floor(units.im + offset)), exponent));
 }

@@ -1,8 +1,7 @@
 // Complex numbers in MPFR, and their way to and from the forms that orbits are computed and kept in.
 #pragma once
 
-#include "render/reference/host_wide.h"
-#include "render/reference/int128.h"
+#include "render/reference/point_rounding.h"
 
 #include <stdio.h>
 
@@ -30,16 +29,4 @@ Wide big_difference(const BigComplex *a, const BigComplex *b);
 void digits_from_part(int64_t *digits, size_t stride, int count, int width, mpfr_srcptr part);
 void digits_to_part(mpfr_ptr part, const int64_t *digits, size_t stride, int count, int width);
 
-// The leading bits of a point: (re + i im) 2^exponent. Both parts are 0, or the larger is from 2^94 to 2^126.
-typedef struct LeadingBits {
-    Int128 re, im;
-    int32_t exponent;
-} LeadingBits;
-
-// The point in doubles. Every way of computing an orbit gives the same ones: their errors are far too small
-// to reach the rounding's threshold, which is at a fraction that no short binary number has.
-Wide point_from_leading_bits(LeadingBits bits);
-Wide point_from_big(const BigComplex *z); // the same
-
-// Rounds a point again in that way, to a multiple of 2^exponent.
-Wide point_round_to(Wide z, int32_t exponent);
+Wide point_from_big(const BigComplex *z); // as point_from_leading_bits gives it

@@ -14,9 +14,10 @@ enum {
     MOST_SPARE_BITS = 96,
     LEAST_SPARE_BITS = 16,
     SPARE_SPACING_BITS = 3,
-    STEPS_A_TERM = 8,            // that applying a series costs
-    LEAST_GAIN = 4,              // over steps, that is worth a series
-    LEAST_MISSED_WORK = 1 << 19, // to be worth waking other threads
+    STEPS_A_TERM = 8, // that applying a series costs
+    LEAST_GAIN = 4,   // over steps, that is worth a series
+    LEAST_MISSED_WORK =
+        1 << 22, // a short series costs several crossings, in longer numbers and woken threads
     MOST_SIDE_BY_SIDE = 32,
     SLICE_WORK = 1 << 22, // of a series' orbits, between reports
     NOT_ENOUGH = MOST_SERIES_TERMS + 1,

@@ -9,10 +9,16 @@ enum { DIGIT_BITS = 60, MOST_DIGITS = 100, LOST_BITS = 7 }; // the last to the c
 #define BASE (INT64_C(1) << DIGIT_BITS)
 #define HALF_BASE (BASE / 2)
 
+#if defined(__GNUC__)
+#define SHORT_LOOP _Pragma("GCC unroll 15")
+#else
+#define SHORT_LOOP
+#endif
+
 // One place of a complex number, each part from -2^59 to 2^59. Place 0 is the whole part.
 typedef struct Digit {
     int64_t re, im;
-    int64_t sum; // re + im
+    int64_t sum, difference, twice_re;
 } Digit;
 
 enum { DIGIT_STRIDE = sizeof(Digit) / sizeof(int64_t) };
@@ -29,17 +35,17 @@ static int digits_for(int32_t bits)
     return 2 + (int)((unsigned)(bits + LOST_BITS - 1) / DIGIT_BITS);
 }
 
-// Returns the last digit of `*carry + column`, and leaves the others in `*carry`.
-static inline int64_t take_digit(Int128 *carry, Int128 column, int64_t added)
+// Returns the last digit of `*column + added`, and leaves the others in `*column`.
+static inline int64_t take_digit(Int128 *column, int64_t added)
 {
-    Int128 total = int128_add(*carry, int128_add(column, int128_of(added + HALF_BASE)));
-    *carry = int128_shift_down(total, DIGIT_BITS);
+    Int128 total = int128_add(*column, int128_of(added + HALF_BASE));
+    *column = int128_shift_down(total, DIGIT_BITS);
     return (int64_t)(int128_low(total) & (2 * HALF_BASE - 1)) - HALF_BASE;
 }
 
 static inline Digit digit_make(int64_t re, int64_t im)
 {
-    return (Digit){re, im, re + im};
+    return (Digit){re, im, re + im, re - im, 2 * re};
 }
 
 static void set_number(Digit *number, int count, const BigComplex *value)
@@ -60,58 +66,60 @@ static void use_digits(ScalarStepper *self, int32_t bits)
     self->least_bits = (used - 2) * DIGIT_BITS - LOST_BITS + 1;
 }
 
-// Sums for three squares, which take a quarter fewer products than x^2 - y^2 and 2xy would.
-typedef struct Squares {
-    Int128 re, im, sum;
-} Squares;
-
-static inline Squares add_products(Squares squares, const Digit *a, const Digit *b)
-{
-    return (Squares){int128_add(squares.re, int128_product(a->re, b->re)),
-                     int128_add(squares.im, int128_product(a->im, b->im)),
-                     int128_add(squares.sum, int128_product(a->sum, b->sum))};
-}
-
-static inline Squares sum_column(const Digit *z, int place)
-{
-    Squares squares = {int128_of(0), int128_of(0), int128_of(0)};
-    const Digit *a = z;
-    const Digit *b = z + place;
-    for (; a < b; a++, b--)
-        squares = add_products(squares, a, b);
-    squares = (Squares){int128_add(squares.re, squares.re), int128_add(squares.im, squares.im),
-                        int128_add(squares.sum, squares.sum)};
-    return a == b ? add_products(squares, a, a) : squares;
-}
-
 // Both parts are read from the same places: those that lead the larger one.
 static int leading_place(const ScalarStepper *self)
 {
-    int top = 0;
-    while (top < self->used - 1 && self->z[top].re == 0 && self->z[top].im == 0)
+    int top = (self->z[0].re | self->z[0].im) == 0; // no branch: this is as often true as not
+    while (top < self->used - 1 && (self->z[top].re | self->z[top].im) == 0)
         top++;
     return top;
 }
 
-// A column reads no place after its own, so z is replaced from its far end. One more column than z has
-// places is summed, for its carry.
+// As (x + y)(x - y) and 2xy. A column reads no place after its own, so z is replaced from its far end. One
+// more column than z has places is summed, for its carry.
+KERNEL_INLINE void square_and_add(ScalarStepper *self, int used)
+{
+    Digit *z = self->z;
+    Int128 re = int128_of(0);
+    Int128 im = int128_of(0);
+    SHORT_LOOP
+    for (int place = used; place >= 0; place--) {
+        int first = place == used;
+        SHORT_LOOP
+        for (int i = first; i <= place - first; i++) {
+            re = int128_add(re, int128_product(z[i].sum, z[place - i].difference));
+            im = int128_add(im, int128_product(z[i].twice_re, z[place - i].im));
+        }
+        Digit digit = digit_make(take_digit(&re, self->c[place].re), take_digit(&im, self->c[place].im));
+        if (place < used)
+            z[place] = digit;
+    }
+}
+
+// The shortest numbers each have straight code, since loops would take half of their time.
+#define SHORT_LENGTHS(X) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14)
+#define AS_FUNCTION(used)                                  \
+    static void square_and_add_##used(ScalarStepper *self) \
+    {                                                      \
+        square_and_add(self, used);                        \
+    }
+SHORT_LENGTHS(AS_FUNCTION)
+
 static bool step(Stepper *stepper, int32_t bits, Wide *z, Error *error)
 {
     (void)error;
     ScalarStepper *self = (ScalarStepper *)stepper;
     if (bits < self->least_bits || bits > self->most_bits) // a branch, so the step need not wait for `bits`
         use_digits(self, bits);
-    int used = self->used;
-    Int128 carry_re = int128_of(0);
-    Int128 carry_im = int128_of(0);
-    for (int place = used; place >= 0; place--) {
-        Squares squares = sum_column(self->z, place);
-        Int128 re = int128_subtract(squares.re, squares.im);
-        Int128 im = int128_subtract(squares.sum, int128_add(squares.re, squares.im));
-        self->z[place] = digit_make(take_digit(&carry_re, re, self->c[place].re),
-                                    take_digit(&carry_im, im, self->c[place].im));
+#define AS_CASE(used)                \
+    case used:                       \
+        square_and_add_##used(self); \
+        break;
+    switch (self->used) {
+        SHORT_LENGTHS(AS_CASE)
+    default:
+        square_and_add(self, self->used);
     }
-    self->z[used] = digit_make(0, 0);
     int top = leading_place(self);
     const Digit *lead = self->z + top;
     *z = wide_normalise(wide_make(complex_make((double)lead[0].re + 0x1p-60 * (double)lead[1].re,

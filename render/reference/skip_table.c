@@ -9,8 +9,8 @@ enum {
     FIRST_STAGE_SPAN = 16, // inputs to a skip, where there are no dips to cut at
     LATER_STAGE_SPAN = 4,
     NEVER_USABLE = 1 << 30,
-    TASK_SKIPS = 512,  // made by one thread at a time
-    BATCH_TASKS = 256, // between chances to cancel
+    TASK_SKIPS = 128,   // made by one thread at a time
+    BATCH_TASKS = 1024, // between chances to cancel
 };
 
 // What a stage leaves for the next, besides each skip.
