@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WINDOWS_ONLY = sorted([*ROOT.glob("render/base/win32/*.c"), *ROOT.glob("vs2022/*.c")])
 LIBRARY_HEADERS = ["GL", "KHR", "SDL2", "cmocka.h", "mpfr.h", "libpng16", "zlib.h", "zconf.h",
-                   "utf8proc.h"]
+                   "utf8proc.h", "jpeglib.h", "jerror.h", "jmorecfg.h"]
 SDL_CONFIG = """#include "SDL_platform.h"
 #define HAVE_STDINT_H 1
 #define HAVE_STDDEF_H 1
@@ -60,7 +60,8 @@ def stage_headers(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     system = Path("/usr/include")
-    for header in [*(system / name for name in LIBRARY_HEADERS), *system.glob("*-linux-gnu/gmp.h")]:
+    for header in [*(system / name for name in LIBRARY_HEADERS), *system.glob("*-linux-gnu/gmp.h"),
+                   *system.glob("*-linux-gnu/jconfig.h")]:
         if header.is_dir():
             shutil.copytree(header, folder / header.name)
         else:

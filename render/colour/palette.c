@@ -117,12 +117,7 @@ Rgb srgb_to_light(Srgb colour)
     return decode(srgb_values(colour));
 }
 
-// Oklab (Bjorn Ottosson, 2020): lightness and two opponent axes, in which equal steps look equal.
-typedef struct Oklab {
-    double axes[3];
-} Oklab;
-
-static Oklab oklab_from_light(Rgb c)
+Oklab oklab_from_light(Rgb c)
 {
     double l = cbrt(0.4122214708 * c.r + 0.5363325363 * c.g + 0.0514459929 * c.b);
     double m = cbrt(0.2119034982 * c.r + 0.6806995451 * c.g + 0.1073969566 * c.b);
@@ -137,7 +132,7 @@ static double cube(double x)
     return x * x * x;
 }
 
-static Rgb oklab_to_light(Oklab colour)
+Rgb oklab_to_light(Oklab colour)
 {
     const double *c = colour.axes;
     double l = cube(c[0] + 0.3963377774 * c[1] + 0.2158037573 * c[2]);
@@ -146,6 +141,14 @@ static Rgb oklab_to_light(Oklab colour)
     return rgb_make(colour_clamp((float)(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s), 0, 1),
                     colour_clamp((float)(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s), 0, 1),
                     colour_clamp((float)(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s), 0, 1));
+}
+
+double oklab_distance_squared(Oklab a, Oklab b)
+{
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++)
+        sum += (a.axes[axis] - b.axes[axis]) * (a.axes[axis] - b.axes[axis]);
+    return sum;
 }
 
 // The stretch of the ring from one stop to the next.
@@ -209,11 +212,15 @@ static uint8_t to_byte(float light)
     return (uint8_t)lrintf(255 * srgb_encode(light));
 }
 
+Srgb light_to_srgb(Rgb light)
+{
+    return (Srgb){to_byte(light.r), to_byte(light.g), to_byte(light.b)};
+}
+
 Srgb palette_colour(const Palette *palette, double position)
 {
     PaletteSegment segment = segment_from(palette, stops_up_to(palette, wrap(position)) - 1);
-    Rgb light = segment_light(&segment, palette->blend, wrap(position));
-    return (Srgb){to_byte(light.r), to_byte(light.g), to_byte(light.b)};
+    return light_to_srgb(segment_light(&segment, palette->blend, wrap(position)));
 }
 
 void palette_bake(const Palette *palette, Rgb table[COLOUR_TABLE_SIZE])

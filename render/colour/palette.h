@@ -55,6 +55,16 @@ Srgb palette_colour(const Palette *palette, double position);
 void palette_bake(const Palette *palette, Rgb table[COLOUR_TABLE_SIZE]);
 
 Rgb srgb_to_light(Srgb colour);
+Srgb light_to_srgb(Rgb light);
+
+// Oklab (Bjorn Ottosson, 2020): lightness and two opponent axes, in which equal steps look equal.
+typedef struct Oklab {
+    double axes[3];
+} Oklab;
+
+Oklab oklab_from_light(Rgb c);
+Rgb oklab_to_light(Oklab colour); // clipped to what sRGB can show
+double oklab_distance_squared(Oklab a, Oklab b);
 
 static inline bool srgb_equal(Srgb a, Srgb b)
 {

@@ -7,18 +7,20 @@
 #include "render/export/shard.h"
 #include "render/formats/location.h"
 
-enum { EXPORT_MAX_SAMPLES = 4096 };
+enum { EXPORT_MAX_SAMPLES = 4096, EXPORT_MAX_DPI = 65535, EXPORT_DEFAULT_QUALITY = 95 };
 enum { VIDEO_MAX_FPS = 1000, VIDEO_MAX_FRAMES = 10000000, VIDEO_MAX_DIAGONAL = 20000 };
 
 typedef struct ExportRequest {
     // An automatic limit and an unfitted colouring are chosen from a survey of the picture.
     const Location *location;
-    // A still is a .png, .exr or .npy. A video is an .mp4, or a .png whose name its frames are numbered
+    // A still is a .png, .jpg, .exr or .npy. A video is an .mp4, or a .png whose name its frames are numbered
     // after.
     const char *path;
     int width, height;
     int samples; // for a pixel; 0 is 1
     int bits;    // of a PNG's channels, 8 or 16; 0 is 8
+    int dpi;     // that a still records; 0 is none
+    int quality; // of a JPEG, 1 to 100; 0 is EXPORT_DEFAULT_QUALITY
 
     // An .exr whose raw channels a still is coloured from, at that file's size and with no iterating.
     const char *raw_path;

@@ -59,8 +59,13 @@ static bool save(void *context, const Progress *progress, Error *error)
     (void)progress;
     Screenshot *shot = context;
     char *text = location_to_text(&shot->location, error);
-    Raster raster = {shot->pixels.width, shot->pixels.height, pixel_format_make(PIXELS_RGB8, FEATURE_NONE),
-                     shot->location.limit, text};
+    Raster raster = {shot->pixels.width,
+                     shot->pixels.height,
+                     pixel_format_make(PIXELS_RGB8, FEATURE_NONE),
+                     shot->location.limit,
+                     text,
+                     0,
+                     0};
     Writer writer = {0};
     bool ok = text && choose_path(shot, error) && writer_open(&writer, shot->path, &raster, error) &&
               write_rows(&shot->pixels, &writer, error) && writer_commit(&writer, true, error);

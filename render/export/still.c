@@ -2,6 +2,7 @@
 // file then takes those at the end.
 #include "render/export/export_context.h"
 #include "render/export/recolour.h"
+#include "render/formats/photo.h"
 #include "render/formats/picture_writer.h"
 
 enum { BAND_PIXELS = 1 << 19, WINDOW_BYTES = 192 << 20, MAX_WINDOW = 256 };
@@ -20,16 +21,31 @@ typedef struct Still {
 
 static bool choose_kind(const ExportRequest *request, PixelKind *kind, Error *error)
 {
-    if (path_has_extension(request->path, ".png"))
+    if (path_is_photo(request->path))
         *kind = request->bits == 16 ? PIXELS_RGB16 : PIXELS_RGB8;
     else if (path_has_extension(request->path, ".npy"))
         *kind = PIXELS_COUNTS;
     else if (path_has_extension(request->path, ".exr"))
         *kind = PIXELS_EXR;
     else
-        return error_set(error, ERROR_BAD_INPUT, "cannot tell the format of %s: use .png, .exr or .npy",
+        return error_set(error, ERROR_BAD_INPUT, "cannot tell the format of %s: use .png, .jpg, .exr or .npy",
                          request->path);
     return *kind != PIXELS_EXR || MANDELSCOPE_EXR || error_set(error, ERROR_BAD_INPUT, EXR_MISSING_TEXT);
+}
+
+// Once the size is known.
+static bool check_print(ExportRequest *request, PixelKind kind, Error *error)
+{
+    if (request->dpi < 0 || request->dpi > EXPORT_MAX_DPI || request->quality < 0 || request->quality > 100)
+        return error_set(error, ERROR_BAD_INPUT,
+                         "the DPI must be from 1 to %d, and the quality from 1 to 100", EXPORT_MAX_DPI);
+    if (request->dpi && kind == PIXELS_COUNTS)
+        return error_set(error, ERROR_BAD_INPUT, "a .npy cannot record a DPI");
+    if (!path_is_jpeg(request->path))
+        return !request->quality || error_set(error, ERROR_BAD_INPUT, "a quality is for .jpg only");
+    request->quality = request->quality ? request->quality : EXPORT_DEFAULT_QUALITY;
+    return SDL_max(request->width, request->height) <= JPEG_MAX_SIDE ||
+           error_set(error, ERROR_BAD_INPUT, "a JPEG has at most %d pixels a side: use .png", JPEG_MAX_SIDE);
 }
 
 static bool open_raw(Still *still, Error *error)
@@ -69,8 +85,13 @@ static void plan_band_plan(Still *still, PixelKind kind)
     if (kind != PIXELS_COUNTS)
         features |= colouring_features(&export_context->location.colouring);
     PixelFormat format = pixel_format_make(kind, kind == PIXELS_EXR ? features | FEATURE_DISTANCE : features);
-    still->raster = (Raster){export_context->request.width, export_context->request.height, format, limit,
-                             export_context->location_text};
+    still->raster = (Raster){export_context->request.width,
+                             export_context->request.height,
+                             format,
+                             limit,
+                             export_context->location_text,
+                             export_context->request.dpi,
+                             export_context->request.quality};
     still->band_plan.scene = export_context_scene(export_context);
     still->band_plan.colouring = &export_context->location.colouring;
     still->band_plan.format = format;
@@ -83,13 +104,17 @@ static bool plan(Still *still, Error *error)
     PixelKind kind = PIXELS_RGB8;
     if (!choose_kind(&export_context->request, &kind, error) ||
         (!export_context->request.discard && !export_check_path(export_context->request.path, error)) ||
-        (export_context->request.raw_path && !open_raw(still, error)))
+        (export_context->request.raw_path && !open_raw(still, error)) ||
+        !check_print(&export_context->request, kind, error))
         return false;
     export_context->needs_fit = kind != PIXELS_COUNTS;
     band_plan->passes = kind == PIXELS_COUNTS ? 1 : export_context->request.samples;
     band_plan->band_rows = choose_band_rows(still);
     char settings[64];
     snprintf(settings, sizeof settings, "still %d %d %d", (int)kind, band_plan->passes, band_plan->band_rows);
+    if (export_context->request.quality)
+        SDL_snprintf(settings + SDL_strlen(settings), sizeof " jpeg 100", " jpeg %d",
+                     export_context->request.quality);
     if (!export_context_choose(export_context, settings, error))
         return false;
     plan_band_plan(still, kind);

@@ -1,5 +1,6 @@
 option(MANDELSCOPE_EXR "Read and write EXR files when OpenEXR is found" ON)
 
+find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -9,14 +10,15 @@ find_path(ISAL_INCLUDE_DIR igzip_lib.h PATH_SUFFIXES isa-l isal REQUIRED)
 find_library(ISAL_LIBRARY NAMES isal isa-l isa-l_static REQUIRED)
 target_include_directories(render SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(render PUBLIC ZLIB::ZLIB
-                             PRIVATE PNG::PNG tomlplusplus::tomlplusplus PkgConfig::UTF8PROC ${ISAL_LIBRARY})
+                             PRIVATE JPEG::JPEG PNG::PNG tomlplusplus::tomlplusplus
+                                     PkgConfig::UTF8PROC ${ISAL_LIBRARY})
 target_sources(render PRIVATE
   colour_settings.c compress.c exr_encoder.c exr_reader.c f3.c field.c ggr.c kf_colours.c kfr_keys.c
   kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c npy_encoder.c
   par.c par_colours.c par_entries.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c save.c
   text.c text_decode.c text_readers.c toml_shim.cpp toml_text.c ugr.c view_text.c xpf.c)
 
-target_sources(render PRIVATE kf_hybrid.c kfr_formula.c par_formula.c)
+target_sources(render PRIVATE jpeg_comment.c jpeg_encoder.c kf_hybrid.c kfr_formula.c par_formula.c photo.c)
 
 if(MANDELSCOPE_EXR)
   find_package(OpenEXR 3.1 CONFIG QUIET)

@@ -125,6 +125,8 @@ static bool begin(Writer *writer, Error *error)
            check(writer, add_limit(context, raster->limit), error) &&
            check(writer, exr_attr_set_int(context, 0, EXR_BIAS_NAME, EXR_COUNT_BIAS), error) &&
            check(writer, exr_attr_set_string(context, 0, EXR_KFR_NAME, raster->location_text), error) &&
+           (!raster->dpi ||
+            check(writer, exr_attr_set_float(context, 0, "xDensity", (float)raster->dpi), error)) &&
            check(writer, exr_write_header(context), error);
 }
 

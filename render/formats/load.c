@@ -1,8 +1,11 @@
 // Picks the reader for a file or for pasted text.
 #include "render/base/file.h"
 #include "render/base/log.h"
+#include "render/colour/palette_tools.h"
 #include "render/formats/exr_reader.h"
+#include "render/formats/jpeg_comment.h"
 #include "render/formats/palette_file.h"
+#include "render/formats/photo.h"
 #include "render/formats/png_comment.h"
 #include "render/formats/text_readers.h"
 
@@ -109,12 +112,13 @@ static bool check_not_foreign(const FileFormat *format, const Reading *reading, 
     return true;
 }
 
-static char *read_png_comment(const char *path, size_t *size, Error *error)
+static char *read_comment(const char *path, size_t *size, Error *error)
 {
     FILE *file = file_open(path, error);
     if (!file)
         return NULL;
-    char *bytes = png_comment_read(file, size, error);
+    char *bytes =
+        path_is_jpeg(path) ? jpeg_comment_read(file, size, error) : png_comment_read(file, size, error);
     fclose(file);
     if (!bytes)
         error_prefix(error, path);
@@ -135,7 +139,7 @@ static char *read_plain_file(const char *path, size_t *size, Error *error)
 char *read_text_file(const char *path, Error *error)
 {
     size_t size = 0;
-    char *bytes = path_has_extension(path, ".png")   ? read_png_comment(path, &size, error)
+    char *bytes = path_is_photo(path)                ? read_comment(path, &size, error)
                   : path_has_extension(path, ".exr") ? exr_file_read_location(path, &size, error)
                                                      : read_plain_file(path, &size, error);
     if (!bytes)
@@ -231,11 +235,30 @@ bool location_from_text(Location *location, const char *text, Error *error)
     return read_into(&reading, &location->colouring, location, error);
 }
 
+bool palette_from_photo_file(Palette *palette, const char *path, Error *error)
+{
+    enum { ENOUGH_SIDE = 128 };
+    Photo photo;
+    if (!photo_load(path, ENOUGH_SIDE, &photo, error))
+        return false;
+    bool done = palette_from_pixels(photo.rgba, (size_t)photo.width * (size_t)photo.height, palette);
+    free(photo.rgba);
+    if (done)
+        text_copy_line(palette->name, sizeof palette->name,
+                       span_between(path_name(path), path_extension(path)));
+    return done || error_set(error, ERROR_BAD_INPUT, "%s: every pixel is transparent", path);
+}
+
 bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error)
 {
     Reading reading = {
         .text = read_text_file(path, error), .path = path, .entry = entry, .wants_palette = true};
-    return read_into(&reading, colouring, NULL, error);
+    if (read_into(&reading, colouring, NULL, error))
+        return true;
+    if (!path_is_photo(path) || entry || !palette_from_photo_file(&colouring->palette, path, error))
+        return false;
+    log_notice("%s: no palette could be read from it, so one is made of its pixels", path_name(path));
+    return true;
 }
 
 bool palette_file_has_extension(const char *path)

@@ -9,6 +9,10 @@
 // nothing.
 bool palette_file_load(Colouring *colouring, const char *path, const char *entry, Error *error);
 
+// The main colours of a PNG's or a JPEG's pixels, named after the file. palette_file_load does the same for a
+// picture with no palette inside.
+bool palette_from_photo_file(Palette *palette, const char *path, Error *error);
+
 // Whether the extension is that of a palette rather than a location: for a file that is dropped or opened.
 bool palette_file_has_extension(const char *path);
 

@@ -4,6 +4,8 @@ enum { FLUSH_BYTES = 8 << 20 };
 
 static const Encoder *encoder_of(const Raster *raster)
 {
+    if (raster->jpeg_quality)
+        return &jpeg_encoder;
     PixelKind kind = raster->format.kind;
     return kind == PIXELS_COUNTS ? &npy_encoder : kind == PIXELS_EXR ? &exr_encoder : &png_encoder;
 }

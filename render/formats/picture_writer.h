@@ -8,6 +8,8 @@
 
 enum { PIECE_ROWS = 16 }; // what a ZIP chunk of an EXR holds
 
+enum { JPEG_MAX_SIDE = 65500 };
+
 typedef struct Raster Raster;
 typedef struct Writer Writer;
 
@@ -19,14 +21,16 @@ typedef struct Encoder {
     void (*release)(Writer *writer);           // optional; called on failure too
 } Encoder;
 
-extern const Encoder png_encoder, npy_encoder, exr_encoder;
+extern const Encoder png_encoder, jpeg_encoder, npy_encoder, exr_encoder;
 
 // What a file will hold.
 struct Raster {
     int width, height;
-    PixelFormat format; // which decides the file's format
+    PixelFormat format; // which decides the file's format, unless it has a JPEG quality
     uint64_t limit;
     const char *location_text;
+    int dpi;          // 0 records none
+    int jpeg_quality; // 1 to 100, with PIXELS_RGB8; 0 for any other format
 };
 
 struct Writer {

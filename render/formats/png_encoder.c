@@ -73,6 +73,15 @@ static bool encode(const Raster *raster, const uint8_t *rows, int row_count, Pie
     return ok;
 }
 
+static bool write_density(Writer *writer, Error *error)
+{
+    uint8_t density[9] = {[8] = 1 /* per metre */};
+    uint32_t per_metre = (uint32_t)(writer->raster.dpi * 10000 + 127) / 254;
+    put_big_endian(density, per_metre);
+    put_big_endian(density + 4, per_metre);
+    return !per_metre || write_chunk(writer, "pHYs", density, sizeof density, "", error);
+}
+
 static bool begin(Writer *writer, Error *error)
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
@@ -85,7 +94,7 @@ static bool begin(Writer *writer, Error *error)
     writer->checksum = 1;
     return output_write(&writer->output, signature, sizeof signature, error) &&
            write_chunk(writer, "IHDR", header, sizeof header, "", error) &&
-           write_chunk(writer, "sRGB", &perceptual_intent, 1, "", error) &&
+           write_chunk(writer, "sRGB", &perceptual_intent, 1, "", error) && write_density(writer, error) &&
            write_chunk(writer, "tEXt", "Comment", sizeof "Comment", raster->location_text, error) &&
            write_chunk(writer, "IDAT", zlib_header, sizeof zlib_header, "", error);
 }

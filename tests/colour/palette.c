@@ -1,7 +1,10 @@
 // Palettes: their stops, their blends and the baked table.
 #include "render/colour/palette.h"
 
+#include "render/colour/palette_tools.h"
 #include "tests/check.h"
+
+#include <SDL_stdinc.h>
 
 static Rgb table[COLOUR_TABLE_SIZE];
 
@@ -89,6 +92,76 @@ static void a_palette_keeps_between_one_stop_and_the_limit(void **state)
                     palette.stops[i].position < 1);
 }
 
+static Oklab oklab_of(Srgb colour)
+{
+    return oklab_from_light(srgb_to_light(colour));
+}
+
+static void random_palettes_repeat_differ_and_have_contrast(void **state)
+{
+    (void)state;
+    Palette last = {0};
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        Palette palette;
+        Palette again;
+        palette_random(seed, &palette);
+        palette_random(seed, &again);
+        assert_true(palette_equal(&palette, &again) && !palette_equal(&palette, &last));
+        double darkest = 1, lightest = 0, chroma = 0;
+        for (int i = 0; i < palette.stop_count; i++) {
+            Oklab colour = oklab_of(palette.stops[i].colour);
+            darkest = fmin(darkest, colour.axes[0]);
+            lightest = fmax(lightest, colour.axes[0]);
+            chroma = fmax(chroma, hypot(colour.axes[1], colour.axes[2]));
+        }
+        assert_true(lightest - darkest > 0.55 && chroma > 0.08);
+        last = palette;
+    }
+}
+
+static void pixels_give_their_colours_with_like_next_to_like(void **state)
+{
+    (void)state;
+    static const uint8_t colours[][4] = {
+        {200, 0, 0, 255}, {0, 0, 200, 255}, {255, 90, 0, 255}, {0, 90, 255, 255}, {0, 255, 0, 0}};
+    static uint8_t pixels[20000][4];
+    for (size_t i = 0; i < SDL_arraysize(pixels); i++)
+        SDL_memcpy(pixels[i], colours[i % SDL_arraysize(colours)], 4);
+    Palette palette;
+    assert_true(palette_from_pixels(pixels[0], SDL_arraysize(pixels), &palette));
+    assert_int_equal(palette.stop_count, 4);
+    assert_colour(palette.stops[0].colour, (Srgb){0, 0, 200}, 1);
+    int changes = 0;
+    for (int i = 0; i < 4; i++)
+        changes += (palette.stops[i].colour.r > 99) != (palette.stops[(i + 1) % 4].colour.r > 99);
+    assert_int_equal(changes, 2);
+    assert_false(palette_from_pixels(colours[4], 1, &palette));
+    assert_true(palette_from_pixels(colours[0], 1, &palette));
+    assert_int_equal(palette.stop_count, 1);
+}
+
+static void thinning_keeps_the_look_and_the_edges(void **state)
+{
+    (void)state;
+    Palette source;
+    Palette dense = {.blend = BLEND_COSINE};
+    palette_builtin(0, &source);
+    for (int i = 0; i < 1000; i++)
+        palette_insert(&dense, i / 1000.0,
+                       i >= 300 && i < 320 ? (Srgb){255, 0, 255} : palette_colour(&source, i / 1000.0));
+    Palette thin = dense;
+    assert_true(palette_thin(&thin, PALETTE_EDITABLE_STOPS) < 0.01);
+    assert_int_equal(thin.stop_count, PALETTE_EDITABLE_STOPS);
+    for (int i = 0; i < 1000; i++)
+        assert_near(oklab_distance_squared(oklab_of(palette_colour(&thin, i / 1000.0)),
+                                           oklab_of(dense.stops[i].colour)),
+                    0, 0.03 * 0.03);
+    assert_true(palette_thin(&thin, 0) > 0.1);
+    assert_int_equal(thin.stop_count, 1);
+    thin = source;
+    assert_true(palette_thin(&thin, PALETTE_EDITABLE_STOPS) == 0 && palette_equal(&thin, &source));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +169,9 @@ int main(void)
         cmocka_unit_test(each_blend_gives_its_own_values_between_stops),
         cmocka_unit_test(two_stops_at_one_position_make_an_edge),
         cmocka_unit_test(a_palette_keeps_between_one_stop_and_the_limit),
+        cmocka_unit_test(random_palettes_repeat_differ_and_have_contrast),
+        cmocka_unit_test(pixels_give_their_colours_with_like_next_to_like),
+        cmocka_unit_test(thinning_keeps_the_look_and_the_edges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -249,7 +249,7 @@ static void a_flush_that_fails_in_the_background_fails_the_file(void **state)
 {
     (void)state;
     enum { ACROSS = 1 << 18, BYTES = ACROSS * PIECE_ROWS * 4 };
-    Raster raster = {ACROSS, PIECE_ROWS, pixel_format_make(PIXELS_COUNTS, FEATURE_NONE), 1, ""};
+    Raster raster = {ACROSS, PIECE_ROWS, pixel_format_make(PIXELS_COUNTS, FEATURE_NONE), 1, "", 0, 0};
     Piece piece = {.bytes = calloc(BYTES, 1), .size = BYTES};
     Writer writer;
     Error error;

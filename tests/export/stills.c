@@ -396,8 +396,13 @@ static void kalles_fraktalers_exr_is_read_in_our_terms(void **state)
     lit.colouring.density = 0.1;
     const char *const pictures[] = {"ours.png", "theirs.png"};
     for (int theirs = 0; theirs < 2; theirs++) {
-        Raster raster = {1, 1, pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE), 100,
-                         theirs ? "Re: 0\r\nIm: 0\r\nVersion: 2150200\r\n" : "MandelscopeFormat: 1\r\n"};
+        Raster raster = {1,
+                         1,
+                         pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE),
+                         100,
+                         theirs ? "Re: 0\r\nIm: 0\r\nVersion: 2150200\r\n" : "MandelscopeFormat: 1\r\n",
+                         0,
+                         0};
         uint32_t row[8] = {0};
         put_sample(
             raster.format, (uint8_t *)row, 1, 0,
@@ -423,9 +428,13 @@ static void great_counts_survive_the_exr_and_its_bias(void **state)
     enum { COUNT = SDL_arraysize(counts), NARROW_COUNT = 4 };
     for (int wide = 0; wide < 2; wide++) {
         int width = wide ? COUNT : NARROW_COUNT;
-        Raster raster = {width, 1,
+        Raster raster = {width,
+                         1,
                          pixel_format_make(PIXELS_EXR, FEATURE_DISTANCE | (wide ? FEATURE_WIDE_COUNT : 0)),
-                         counts[width - 1], "MandelscopeFormat: 1"};
+                         counts[width - 1],
+                         "MandelscopeFormat: 1",
+                         0,
+                         0};
         uint32_t row[COUNT * 8] = {0};
         for (int x = 0; x < width; x++)
             put_sample(raster.format, (uint8_t *)row, width, x,
