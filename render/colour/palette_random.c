@@ -35,8 +35,8 @@ static double hue_towards(double hue, double goal, double turns)
     return hue + SDL_clamp(gap, -turns, turns);
 }
 
-// As painters do, it cools the shadows and warms the lights. Yellows and greens are kept light, since they
-// are muddy when dark.
+// As painters do, it cools the shadows and warms the lights. Yellow is muddy when dark, so its shadows
+// turn further, to red or to teal.
 static Srgb shade(double hue, double lightness, double chroma, double shift)
 {
     double from_middle = lightness - 0.6;
@@ -67,7 +67,8 @@ void palette_random(uint64_t seed, Palette *palette)
         double width = (slope < 2 ? split : 1 - split) / 2;
         double start = (slope < 2 ? 0 : split) + (slope % 2) * width;
         double end = slope % 2 ? draw(&seed, 0.88, 0.97) : draw(&seed, 0.15, 0.3);
-        double middle = draw(&seed, 0.55, 0.72);
+        double yellowness = fmax(0, 1 - fabs(remainder(hue - 0.28, 1)) / 0.14);
+        double middle = fmin(0.84, draw(&seed, 0.55, 0.72) + 0.24 * yellowness);
         palette_insert(palette, start, shade(hue, end, chroma * 0.4, shift));
         palette_insert(palette, start + width * draw(&seed, 0.42, 0.58), shade(hue, middle, chroma, shift));
     }
