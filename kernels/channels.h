@@ -11,17 +11,62 @@ typedef uint32_t Features;
 #define FEATURE_NONE 0U
 #define FEATURE_WIDE_COUNT 1U // the limit passes 2^32 - 1
 #define FEATURE_DISTANCE 2U
+#define FEATURE_ANGLE 4U
+#define FEATURE_STRIPES 8U
+#define FEATURE_TRIANGLE 16U
+#define FEATURE_CURVATURE 32U
+#define FEATURE_TRAP_POINT 64U
+#define FEATURE_TRAP_CROSS 128U
+#define FEATURE_TRAP_CIRCLE 256U
+#define FEATURE_CYCLE 512U
 #define FEATURE_ALL UINT32_MAX
+
+#define FEATURE_AVERAGES (FEATURE_STRIPES | FEATURE_TRIANGLE | FEATURE_CURVATURE)
+#define FEATURE_TRAPS (FEATURE_TRAP_POINT | FEATURE_TRAP_CROSS | FEATURE_TRAP_CIRCLE)
+// These leave out what the sample's lattice cannot resolve, so they depend on its spacing.
+#define FEATURE_FADED (FEATURE_AVERAGES | FEATURE_TRAPS)
+// These look at every iterate.
+#define FEATURE_STATISTICS (FEATURE_FADED | FEATURE_CYCLE)
+
+enum { AVERAGE_COUNT = 3, TRAP_COUNT = 3, MAX_STRIPES = 12 };
+
+// What the statistics of an orbit depend on, besides the orbit. A member that no feature reads is 0.
+typedef struct StatisticsSettings {
+    Features features;    // those of FEATURE_STATISTICS that are wanted
+    int32_t stripes;      // in a turn of z
+    float trap_x, trap_y; // the centre of every trap
+    float trap_radius;    // of the circle
+} StatisticsSettings;
 
 // X(member, name in an EXR, type, the feature that it belongs to). Each channel takes 32 bits.
 //
 // fraction: 1 - log2(ln|z_n| / ln R), kept within (0, 1], so that count + fraction is continuous.
 // distance: a vector away from the set, x to the right and y down. Its length, |z| ln|z| / |dz/dc|, estimates
 //           the distance to the set in lattice steps of the sample's patch. Zero unless the sample escaped.
-#define VALUE_CHANNELS(X)                         \
-    X(fraction, "NF", float, FEATURE_NONE)        \
-    X(distance_x, "DEX", float, FEATURE_DISTANCE) \
-    X(distance_y, "DEY", float, FEATURE_DISTANCE)
+// angle:    arg z_n in turns, from 0 to 1.
+// stripes, triangle, curvature: means over the orbit, from 0 to 1. Deep in, a whole picture's means differ by
+//           less than a float resolves, so each is the sum of two channels.
+// trap_*:   how near the orbit came to the shape, from just over 0 to 1 on it.
+// period, multiplier, inside_distance: of the cycle that an unescaped sample falls to, or 0 if none was
+// found.
+//           The multiplier is a modulus, and the distance to the set's edge is in lattice steps.
+#define VALUE_CHANNELS(X)                                        \
+    X(fraction, "NF", float, FEATURE_NONE)                       \
+    X(distance_x, "DEX", float, FEATURE_DISTANCE)                \
+    X(distance_y, "DEY", float, FEATURE_DISTANCE)                \
+    X(angle, "T", float, FEATURE_ANGLE)                          \
+    X(stripes, "Stripes", float, FEATURE_STRIPES)                \
+    X(stripes_rest, "StripesRest", float, FEATURE_STRIPES)       \
+    X(triangle, "Triangle", float, FEATURE_TRIANGLE)             \
+    X(triangle_rest, "TriangleRest", float, FEATURE_TRIANGLE)    \
+    X(curvature, "Curvature", float, FEATURE_CURVATURE)          \
+    X(curvature_rest, "CurvatureRest", float, FEATURE_CURVATURE) \
+    X(trap_point, "TrapPoint", float, FEATURE_TRAP_POINT)        \
+    X(trap_cross, "TrapCross", float, FEATURE_TRAP_CROSS)        \
+    X(trap_circle, "TrapCircle", float, FEATURE_TRAP_CIRCLE)     \
+    X(period, "Period", float, FEATURE_CYCLE)                    \
+    X(multiplier, "Multiplier", float, FEATURE_CYCLE)            \
+    X(inside_distance, "InsideDistance", float, FEATURE_CYCLE)
 
 #define COUNT_CHANNELS(X)                      \
     X(count_low, "N0", uint32_t, FEATURE_NONE) \
@@ -68,6 +113,12 @@ KERNEL_INLINE uint32_t features_count_channels(Features features)
 KERNEL_INLINE Features features_for_limit(uint64_t limit)
 {
     return limit > UINT32_MAX ? FEATURE_WIDE_COUNT : FEATURE_NONE;
+}
+
+KERNEL_INLINE bool statistics_settings_equal(StatisticsSettings a, StatisticsSettings b)
+{
+    return a.features == b.features && a.stripes == b.stripes && a.trap_x == b.trap_x &&
+           a.trap_y == b.trap_y && a.trap_radius == b.trap_radius;
 }
 
 // Whether the loops must follow dz/dc.

@@ -1,4 +1,4 @@
-// Colours the picture. It follows kernels/shade/colour.h, READ_CHANNELS and a definition of one of these:
+// Colours the picture. It follows the colour rule of kernels/shade, READ_CHANNELS and a definition of one of these:
 //   PROGRAM_SHOW     samples to the screen
 //   PROGRAM_ADD      samples to linear light, which is added to a sum
 //   PROGRAM_RESOLVE  that sum to the screen

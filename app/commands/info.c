@@ -39,7 +39,7 @@ static void print_members(const Location *location, const ViewText *text)
     printf("  \"matrix\": [[%s, %s], [%s, %s]],\n", decimal_of_double(m.xx).text,
            decimal_of_double(m.xy).text, decimal_of_double(m.yx).text, decimal_of_double(m.yy).text);
     printf("  \"palette\": ");
-    json_print_string(location->colouring.palette.name);
+    json_print_string(location->colouring.layers[0].palette.name);
 }
 
 bool info_print(const Location *location, Error *error)

@@ -1,6 +1,7 @@
 #include "app/commands/options.h"
 
 #include "render/base/file.h"
+#include "render/colour/looks.h"
 #include "render/formats/palette_file.h"
 #include "render/view/home.h"
 #include "render/view/named_formulas.h"
@@ -92,6 +93,8 @@ static const Option table[] = {
     {"verbose", NULL, "prints messages for developers", FOR_ALL, OPTION_FLAG, AT(verbose)},
     {"help", NULL, "prints this help", FOR_ALL, OPTION_FLAG, AT(help), .letter = 'h'},
     {"version", NULL, "prints the version", FOR_ALL, OPTION_FLAG, AT(version)},
+    {"look", "NAME", "a whole built-in colouring, which the options below change", FOR_PICTURES, OPTION_TEXT,
+     AT(look)},
     {"palette", "NAME|FILE", "a built-in palette, or a file's", FOR_PICTURES, OPTION_TEXT, AT(palette)},
     {"palette-entry", "NAME", "as --entry, for the palette's file alone", FOR_PICTURES, OPTION_TEXT,
      AT(palette_entry)},
@@ -267,6 +270,18 @@ static void print_listed(const char *name, int index, int count)
     printf(" %s%s", name, index + 1 == count ? "\n" : index % 8 == 7 ? ",\n " : ",");
 }
 
+static void print_names(const char *title, const char *(*name_of)(int index), int count)
+{
+    printf("\n%s:\n ", title);
+    for (int i = 0; i < count; i++)
+        printf(" %s%s", name_of(i), i + 1 == count ? "\n" : i % 8 == 7 ? ",\n " : ",");
+}
+
+static const char *source_name(int source)
+{
+    return layer_source_names[source];
+}
+
 void options_print_help(CommandSet commands)
 {
     printf("\nOptions:\n");
@@ -287,16 +302,27 @@ void options_print_help(CommandSet commands)
     printf("\nNamed formulas:\n ");
     for (int i = 0; i < named_formula_count(); i++)
         print_listed(named_formula_at(i)->name, i, named_formula_count());
-    printf("\nBuilt-in palettes:\n ");
-    for (int i = 0; i < palette_builtin_count(); i++)
-        print_listed(palette_builtin_name(i), i, palette_builtin_count());
+    print_names("Built-in looks", look_name, look_count());
+    print_names("Styles", source_name, COLOUR_SOURCES);
+    print_names("Built-in palettes", palette_builtin_name, palette_builtin_count());
+}
+
+static bool apply_look(const char *name, Colouring *colouring, Error *error)
+{
+    int index = look_index(name);
+    if (index < 0)
+        return field_fail((Field){"--look", span_of(name), 0}, error,
+                          "is not a built-in look; --help lists those");
+    look_apply(index, colouring);
+    return true;
 }
 
 static bool apply_palette(const char *name, const char *entry, Colouring *colouring, Error *error)
 {
     int index = palette_builtin_index(name);
     if (index >= 0) {
-        palette_builtin(index, &colouring->palette);
+        palette_builtin(index, &colouring->layers[0].palette);
+        colouring->layers[0].uses_waves = false;
         return true;
     }
     if (!*path_extension(name) && platform_path_facts(name).kind == PATH_MISSING)
@@ -342,6 +368,7 @@ bool options_location_of(const Options *options, const char *path, Location *loc
                          file_entry && !path ? "entry" : "palette-entry");
     return (!path || location_load(location, path, file_entry, error)) &&
            (apply_edit(&options->edit, path, location, error) || add_dashes(error)) &&
+           (!options->look || apply_look(options->look, &location->colouring, error)) &&
            (!options->palette ||
             apply_palette(options->palette, palette_entry, &location->colouring, error)) &&
            apply_colours(options, &location->colouring, error);

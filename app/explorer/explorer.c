@@ -54,9 +54,9 @@ bool explorer_thumbnail(Explorer *explorer, int width, int height, uint8_t *rgb)
 
 void explorer_set_colouring(Explorer *explorer, const Colouring *colouring)
 {
-    ColourFit fit = explorer->navigation.location.colouring.fit;
-    explorer->navigation.location.colouring = *colouring;
-    explorer->navigation.location.colouring.fit = fit;
+    Colouring next = *colouring;
+    colouring_inherit_fit(&next, &explorer->navigation.location.colouring);
+    explorer->navigation.location.colouring = next;
 }
 
 void explorer_set_limit(Explorer *explorer, uint64_t limit)

@@ -63,9 +63,10 @@ static void drop_flat_mapping(Explorer *explorer)
     Navigation *navigation = &explorer->navigation;
     Colouring *colouring = &navigation->location.colouring;
     double depth = magnitude_log2(navigation->location.view.zoom);
-    if (!colouring_mapping_is_imported(colouring) || !explorer->canvas->status.complete ||
+    if (!layer_mapping_is_imported(&colouring->layers[0]) || !explorer->canvas->status.complete ||
         depth > fmin(navigation->jump_depth / 2, navigation->jump_depth - FAR_DOUBLINGS) ||
-        colouring_density(colouring) > FLAT_DENSITY * colouring_suitable_density(colouring))
+        layer_density(&colouring->layers[0], &colouring->fit) >
+            FLAT_DENSITY * layer_suitable_density(&colouring->layers[0], &colouring->fit))
         return;
     colouring_leave_place(colouring);
     explorer_say(explorer, false, "The file's mapping shows nothing here, so the automatic one is in use.");

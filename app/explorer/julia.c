@@ -37,10 +37,11 @@ static void return_to_outer(const Location *outer, Location *next)
 {
     Colouring colouring = next->colouring, carried = outer->colouring;
     colouring_leave_place(&carried);
-    if (colouring.mapping == carried.mapping && colouring.density == carried.density) {
-        colouring.mapping = outer->colouring.mapping;
-        colouring.density = outer->colouring.density;
-        colouring.count_shift = outer->colouring.count_shift;
+    if (colouring.layers[0].mapping == carried.layers[0].mapping &&
+        colouring.layers[0].density == carried.layers[0].density) {
+        colouring.layers[0].mapping = outer->colouring.layers[0].mapping;
+        colouring.layers[0].density = outer->colouring.layers[0].density;
+        colouring.layers[0].count_shift = outer->colouring.layers[0].count_shift;
     }
     location_copy(next, outer);
     next->colouring = colouring;

@@ -52,10 +52,10 @@ void colour_step_palette(Panels *panels, int step)
 {
     Colouring colouring = explorer_location(panels->explorer)->colouring;
     int count = palette_count(panels);
-    int index = find_palette(panels, &colouring.palette);
-    get_palette(panels, index < 0 ? 0 : (index + step + count) % count, &colouring.palette);
+    int index = find_palette(panels, &colouring.layers[0].palette);
+    get_palette(panels, index < 0 ? 0 : (index + step + count) % count, &colouring.layers[0].palette);
     explorer_set_colouring(panels->explorer, &colouring);
-    explorer_say(panels->explorer, false, "Palette: %s", colouring.palette.name);
+    explorer_say(panels->explorer, false, "Palette: %s", colouring.layers[0].palette.name);
 }
 
 void colour_toggle_cycling(Panels *panels)
@@ -73,8 +73,8 @@ void colour_cycle(Panels *panels, double seconds)
     if (shown->cycle_speed == 0)
         return;
     Colouring colouring = *shown;
-    colouring.offset += colouring.cycle_speed * fmin(seconds, 0.25);
-    colouring.offset -= floor(colouring.offset);
+    colouring.layers[0].offset += colouring.cycle_speed * fmin(seconds, 0.25);
+    colouring.layers[0].offset -= floor(colouring.layers[0].offset);
     explorer_set_colouring(panels->explorer, &colouring);
     panels_wake_in(panels, 0);
 }
@@ -109,32 +109,34 @@ static int draw_swatches(Panels *panels, Palette *shown)
 // file's own may lie far beyond either end.
 static void draw_density(Colouring *colouring)
 {
-    double suitable = colouring_suitable_density(colouring);
-    double relative = colouring_density(colouring) / suitable;
+    double suitable = layer_suitable_density(&colouring->layers[0], &colouring->fit);
+    double relative = layer_density(&colouring->layers[0], &colouring->fit) / suitable;
     GuiRange range = {1.0 / 32, 32, "%.2f \xc3\x97", true};
     if (relative < range.low || relative > range.high)
         range.format = "%.3g \xc3\x97";
     if (gui_slider("Density", &relative, range))
-        colouring->density = SDL_clamp(relative * suitable, COLOURING_MIN_DENSITY, COLOURING_MAX_DENSITY);
-    if (suitable == 1 && !colouring_mapping_is_imported(colouring))
+        colouring->layers[0].density =
+            SDL_clamp(relative * suitable, COLOURING_MIN_DENSITY, COLOURING_MAX_DENSITY);
+    if (suitable == 1 && !layer_mapping_is_imported(&colouring->layers[0]))
         return;
     char text[128];
-    snprintf(text, sizeof text, "That is %.3g%s; %.3g suits this picture.", colouring_density(colouring),
-             colouring_mapping_is_imported(colouring) ? ", imported" : "", suitable);
+    snprintf(text, sizeof text, "That is %.3g%s; %.3g suits this picture.",
+             layer_density(&colouring->layers[0], &colouring->fit),
+             layer_mapping_is_imported(&colouring->layers[0]) ? ", imported" : "", suitable);
     gui_paragraph(GUI_DIM, text);
 }
 
 static void draw_mapping(Colouring *colouring)
 {
-    int mapping = colouring->mapping;
+    int mapping = colouring->layers[0].mapping;
     if (gui_choice("Mapping", &mapping, mapping_labels, MAPPING_COUNT)) {
-        colouring->count_shift = 0; // the mapping is no longer a file's
-        colouring_set_mapping(colouring, mapping);
+        colouring->layers[0].count_shift = 0; // the mapping is no longer a file's
+        layer_set_mapping(&colouring->layers[0], &colouring->fit, mapping);
     }
     draw_density(colouring);
-    double offset = colouring->offset - floor(colouring->offset);
+    double offset = colouring->layers[0].offset - floor(colouring->layers[0].offset);
     if (gui_slider("Offset", &offset, (GuiRange){0, 0.999, "%.3f", false}))
-        colouring->offset = offset;
+        colouring->layers[0].offset = offset;
     gui_slider("Cycling", &colouring->cycle_speed, (GuiRange){-0.5, 0.5, "%.2f turns a second", false});
     edit_srgb("Interior", &colouring->interior);
 }
@@ -149,7 +151,7 @@ static void draw_shading(Colouring *colouring)
     gui_slider("Light from", &colouring->light_angle, (GuiRange){0, 360, "%.0f\xc2\xb0", false});
     gui_check("Hard light", &colouring->light_hard);
     gui_same_line();
-    gui_check("Bands", &colouring->flat);
+    gui_check("Bands", &colouring->layers[0].flat);
     gui_same_line();
     gui_check("Dither", &colouring->dither);
     gui_paragraph(GUI_DIM, "Outline and lighting need distances, which take longer to compute.");
@@ -161,20 +163,21 @@ void colour_page_draw(Panels *panels)
     Colouring colouring = *shown;
     if (panels->page_is_new)
         persistence_load_library(panels, LIBRARY_PALETTES);
-    const LibraryItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.palette));
+    const LibraryItem *saved = saved_palette(panels, draw_swatches(panels, &colouring.layers[0].palette));
     gui_gap();
     draw_mapping(&colouring);
     if (gui_section("Outline and lighting", false))
         draw_shading(&colouring);
     if (gui_section("Edit the gradient", false))
-        gradient_editor_draw(panels, &colouring.palette);
+        gradient_editor_draw(panels, &colouring.layers[0].palette);
     if (saved && gui_button("Remove this palette", GUI_PLAIN, gui_share_of_width(1)))
         persistence_remove(panels, LIBRARY_PALETTES, saved->file);
     if (gui_button("Reset the colours", GUI_PLAIN, gui_share_of_width(1))) {
         colouring_init(&colouring);
         colouring.fit = shown->fit;
     }
-    if (!colouring_equal(&colouring, shown) || strcmp(colouring.palette.name, shown->palette.name) != 0) {
+    if (!colouring_equal(&colouring, shown) ||
+        strcmp(colouring.layers[0].palette.name, shown->layers[0].palette.name) != 0) {
         explorer_set_colouring(panels->explorer, &colouring);
         panels_wake_in(panels, 0);
     }

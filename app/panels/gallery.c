@@ -32,6 +32,6 @@ bool gallery_location(const GalleryPlace *place, Location *location, Error *erro
     if (palette < 0)
         return error_set(error, ERROR_BAD_INPUT, "there is no palette named '%s'", place->palette);
     colouring_init(&location->colouring);
-    palette_builtin(palette, &location->colouring.palette);
+    palette_builtin(palette, &location->colouring.layers[0].palette);
     return location_from_text(location, place->text, error);
 }

@@ -207,7 +207,7 @@ void persistence_add_palette(Panels *panels, const char *title)
         return;
     task->location.colouring = explorer_location(panels->explorer)->colouring;
     task->location.colouring.fit = (ColourFit){0};
-    SDL_utf8strlcpy(task->location.colouring.palette.name, title, PALETTE_NAME_SIZE);
+    SDL_utf8strlcpy(task->location.colouring.layers[0].palette.name, title, PALETTE_NAME_SIZE);
     SDL_utf8strlcpy(task->title, title, sizeof task->title);
     SDL_snprintf(task->news, sizeof task->news, "Saved the palette %s", task->title);
     post_for_library(panels, task, LIBRARY_PALETTES);

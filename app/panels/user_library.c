@@ -56,7 +56,7 @@ static bool load_palette(const char *path, LibraryItem *item, Error *error)
     item->palette = malloc(sizeof *item->palette);
     if (!item->palette)
         return error_no_memory(error, "a palette");
-    *item->palette = colouring.palette;
+    *item->palette = colouring.layers[0].palette;
     SDL_utf8strlcpy(item->palette->name, item->title, sizeof item->palette->name);
     return true;
 }

@@ -9,7 +9,7 @@ enum { BLOCK_THREADS = 256 };
 static __device__ const ColourRule *share_rule(const ColourRule *rule)
 {
     __shared__ ColourRule shared;
-    for (unsigned i = threadIdx.y * blockDim.x + threadIdx.x; i < sizeof shared / 4; i += BLOCK_THREADS)
+    for (int i = (int)(threadIdx.y * blockDim.x + threadIdx.x); i < rule->words; i += BLOCK_THREADS)
         ((uint32_t *)&shared)[i] = ((const uint32_t *)rule)[i];
     __syncthreads();
     return &shared;

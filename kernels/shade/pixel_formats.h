@@ -135,6 +135,7 @@ KERNEL_INLINE Rgb light_of_sample(const ColourRule *rule, const Rgb *table, Samp
 {
     sample.distance_x *= step;
     sample.distance_y *= step;
+    sample.inside_distance *= step;
     return colour_of_sample(rule, table, sample);
 }
 

@@ -54,6 +54,9 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
             found = sample;
             found.distance_x = lattice->x_u * sample.distance_x + lattice->x_v * sample.distance_y;
             found.distance_y = lattice->y_u * sample.distance_x + lattice->y_v * sample.distance_y;
+            if (job->output.inside_distance)
+                found.inside_distance *=
+                    sqrtf(fabsf(lattice->x_u * lattice->y_v - lattice->x_v * lattice->y_u));
         }
         float off_u = u - (float)column - 0.5f, off_v = v - (float)row - 0.5f;
         sharp = fabsf(lattice->x_u * off_u + lattice->x_v * off_v) <= 0.5f &&
@@ -79,15 +82,17 @@ typedef struct SeedJob {
     uint32_t count;
 } SeedJob;
 
-// A sample that no limit will change, with its distance rescaled; or else a pending one.
+// A sample that no limit will change, with its distance rescaled; or else a pending one. Faded channels
+// cannot move to another spacing.
 KERNEL_INLINE Sample seed_inherit(const SamplePlanes *from, int32_t slot, int column, int row, float scale)
 {
     Sample pending = sample_unescaped(FRACTION_PENDING);
-    if (slot == NO_SLOT)
+    if (slot == NO_SLOT || (planes_features(from) & FEATURE_FADED))
         return pending;
     Sample sample = sample_load(from, (uint64_t)slot * TILE_SAMPLES + (uint64_t)(row * TILE_SIZE + column));
     sample.distance_x *= scale;
     sample.distance_y *= scale;
+    sample.inside_distance *= scale;
     return sample.fraction == FRACTION_AT_LIMIT ? pending : sample;
 }
 

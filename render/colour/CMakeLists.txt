@@ -1,2 +1,2 @@
-target_sources(render PRIVATE colouring.c fit.c palette.c)
-target_sources(render PRIVATE palette_photo.c palette_random.c palette_thin.c)
+target_sources(render PRIVATE blend.c colouring.c fit.c layer.c looks.c palette.c palette_photo.c
+               palette_random.c palette_thin.c rule.c texture.c)

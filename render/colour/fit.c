@@ -1,5 +1,7 @@
 #include "render/colour/fit.h"
 
+#include "kernels/shade/colour_layers.h"
+
 #include <stdlib.h>
 
 enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1, MEDIAN_KNOT = 9 };
@@ -9,6 +11,7 @@ enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1, MEDIAN_KNOT = 9 };
 #define EASE_SECONDS 0.3
 #define EASE_HASTE 5.0
 #define EASE_DONE_TURNS 0.002
+#define LEAST_SPREAD 1e-14 // about what the two floats of an average resolve
 
 // The knots crowd toward the highest counts, where the detail is.
 double colour_knot_share(int knot)
@@ -53,6 +56,29 @@ static void place_knots(ColourFit *fit)
     }
 }
 
+// `values` is room to work in.
+static ValueRange take_range(const Sample *samples, size_t count, size_t stride, int source, float *values)
+{
+    // Differences from one of the values keep the bits that the values themselves would lose.
+    double first = 0;
+    size_t used = 0;
+    for (size_t i = 0; i < count; i += stride) {
+        double value = colour_source_value(NULL, source, samples[i], 0);
+        if (!sample_escaped(samples[i]) || value < 0)
+            continue;
+        value += colour_source_rest(source, samples[i]);
+        first = used == 0 ? value : first;
+        values[used++] = (float)(value - first);
+    }
+    if (used == 0)
+        return (ValueRange){0};
+    qsort(values, used, sizeof *values, compare_floats);
+    double low = quantile(values, used, 0.1);
+    double high = quantile(values, used, 0.9);
+    return (ValueRange){first + (low + 2.0 * quantile(values, used, 0.5) + high) / 4,
+                        fmax(0.4 * (high - low), LEAST_SPREAD)};
+}
+
 bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit)
 {
     size_t stride = count <= MAX_FIT_SAMPLES ? 1 : (count / MAX_FIT_SAMPLES + 1) | 1;
@@ -72,7 +98,32 @@ bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit)
     for (int i = 0; i < COLOUR_KNOTS; i++)
         fit->above[i] = quantile(above, escaped, colour_knot_share(i));
     place_knots(fit);
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        fit->ranges[i] = take_range(samples, count, stride, SOURCE_STRIPES + i, above);
     return true;
+}
+
+void colour_fit_complete(ColourFit *fit, const ColourFit *other)
+{
+    if (!fit->base)
+        *fit = *other;
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        if (fit->ranges[i].spread == 0)
+            fit->ranges[i] = other->ranges[i];
+}
+
+ColourFit colour_fit_or_default(const ColourFit *fit)
+{
+    ColourFit fallback = {.base = 1};
+    for (int i = 0; i < COLOUR_KNOTS; i++) {
+        fallback.above[i] = exp2f((float)i / 2) - 1;
+        fallback.turns[i] = (float)i / 16;
+    }
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        fallback.ranges[i] = (ValueRange){0.5, 0.15};
+    ColourFit whole = *fit;
+    colour_fit_complete(&whole, &fallback);
+    return whole;
 }
 
 bool colour_fit_is_valid(const ColourFit *fit)
@@ -91,7 +142,24 @@ bool colour_fit_equal(const ColourFit *a, const ColourFit *b)
     for (int i = 0; i < COLOUR_KNOTS; i++)
         if (a->above[i] != b->above[i] || a->turns[i] != b->turns[i])
             return false;
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        if (a->ranges[i].centre != b->ranges[i].centre || a->ranges[i].spread != b->ranges[i].spread)
+            return false;
     return a->base == b->base;
+}
+
+static ValueRange blend_range(ValueRange from, ValueRange to, double share)
+{
+    if (from.spread == 0 || to.spread == 0)
+        return from.spread == 0 ? to : from;
+    return (ValueRange){from.centre + share * (to.centre - from.centre),
+                        from.spread + share * (to.spread - from.spread)};
+}
+
+// How far apart two ranges are, in spreads of the second.
+static double range_gap(ValueRange a, ValueRange b)
+{
+    return b.spread > 0 ? (fabs(a.centre - b.centre) + fabs(a.spread - b.spread)) / b.spread : 0;
 }
 
 ColourFit colour_fit_blend(const ColourFit *from, const ColourFit *to, double share)
@@ -106,6 +174,8 @@ ColourFit colour_fit_blend(const ColourFit *from, const ColourFit *to, double sh
         fit.above[i] = (float)((1 - share) * from->above[i] + share * to->above[i] + (shift - floor(shift)));
         fit.turns[i] = (float)((1 - share) * from->turns[i] + share * to->turns[i]);
     }
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        fit.ranges[i] = blend_range(from->ranges[i], to->ranges[i], share);
     return fit;
 }
 
@@ -119,6 +189,9 @@ static bool looks_alike(const ColourFit *a, const ColourFit *b)
             fabsf(a->turns[i] - b->turns[i]) > EASE_DONE_TURNS)
             return false;
     }
+    for (int i = 0; i < COLOUR_RANGES; i++)
+        if (range_gap(a->ranges[i], b->ranges[i]) > 4 * EASE_DONE_TURNS)
+            return false;
     return true;
 }
 
@@ -132,13 +205,22 @@ static double lag_behind(const ColourFit *shown, const ColourFit *target)
 
 // The lag x follows dx/dt = -x (1 + EASE_HASTE x) / EASE_SECONDS. So small changes pass gently, and a fast
 // flight never leaves the fit far behind.
+static double share_to_ease(double lag, double seconds)
+{
+    double decay = exp(-seconds / EASE_SECONDS);
+    return 1 - decay / (1 + EASE_HASTE * lag * (1 - decay));
+}
+
 bool colour_fit_ease(ColourFit *shown, const ColourFit *target, double seconds)
 {
     if (!target->base || colour_fit_equal(shown, target))
         return false;
-    double decay = exp(-seconds / EASE_SECONDS);
-    double left = decay / (1 + EASE_HASTE * lag_behind(shown, target) * (1 - decay));
-    ColourFit next = colour_fit_blend(shown, target, 1 - left);
+    ColourFit next = colour_fit_blend(shown, target, share_to_ease(lag_behind(shown, target), seconds));
+    for (int i = 0; i < COLOUR_RANGES; i++) {
+        ValueRange from = shown->ranges[i];
+        ValueRange to = target->ranges[i];
+        next.ranges[i] = blend_range(from, to, share_to_ease(range_gap(from, to), seconds));
+    }
     bool stuck = seconds > 1e-3 && colour_fit_equal(&next, shown);
     *shown = stuck || looks_alike(&next, target) ? *target : next;
     return !colour_fit_equal(shown, target);

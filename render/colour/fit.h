@@ -1,17 +1,23 @@
-// What the automatic and histogram mappings know of a picture's counts.
+// What the automatic and histogram mappings know of a picture's counts, and of its averages and traps.
 #pragma once
 
 #include "kernels/sample.h"
-#include "kernels/shade/colour.h"
+#include "kernels/shade/colour_rule.h"
 
 #include <stddef.h>
+
+// Where most of a picture's values lie. A spread of 0 means "not fitted".
+typedef struct ValueRange {
+    double centre, spread;
+} ValueRange;
 
 // Plain data, saved with a picture. All-zero bytes mean "not fitted". It belongs to one view: forget it
 // when an option changes the view that a file gave.
 typedef struct ColourFit {
-    uint64_t base;             // the least count seen; 0 if not fitted
-    float above[COLOUR_KNOTS]; // rising quantiles of count + fraction - base, at colour_knot_share()
-    float turns[COLOUR_KNOTS]; // where the automatic mapping puts each, in turns of the palette
+    uint64_t base;                    // the least count seen; 0 if not fitted
+    float above[COLOUR_KNOTS];        // rising quantiles of count + fraction - base, at colour_knot_share()
+    float turns[COLOUR_KNOTS];        // where the automatic mapping puts each, in turns of the palette
+    ValueRange ranges[COLOUR_RANGES]; // of the sources from SOURCE_STRIPES on
 } ColourFit;
 
 // The share of the escaped samples that lie below a knot.
@@ -19,8 +25,14 @@ double colour_knot_share(int knot);
 
 // Fits a picture from samples spread evenly over it, such as a Survey's, in well under a millisecond.
 // Pending and interior samples are skipped. If none escaped, the fit is left as it was and the result is
-// false; an unfitted colouring still gives a picture.
+// false; an unfitted colouring still gives a picture. A range is fitted if the samples have its channel.
 bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit);
+
+// The fit, with a logarithmic one for counts that are not fitted, and a middling range for other values.
+ColourFit colour_fit_or_default(const ColourFit *fit);
+
+// Takes from `other` whatever is not fitted.
+void colour_fit_complete(ColourFit *fit, const ColourFit *other);
 
 // For a fit read from a file: unfitted, or finite and in order.
 bool colour_fit_is_valid(const ColourFit *fit);

@@ -1,5 +1,6 @@
 #include "render/colour/palette.h"
 
+#include "kernels/shade/colour_mapping.h"
 #include "render/colour/spline.h"
 
 #include <SDL_stdinc.h>
@@ -7,18 +8,7 @@
 
 const char *const palette_blend_names[BLEND_COUNT] = {"smooth", "linear", "cosine", "steps"};
 
-enum { BUILTIN_MAX_STOPS = 16 };
-
-// Its stops end where a percentage after the first is 0.
-typedef struct BuiltinPalette {
-    const char *name;
-    struct {
-        int percent;
-        uint32_t colour;
-    } stops[BUILTIN_MAX_STOPS];
-} BuiltinPalette;
-
-static const BuiltinPalette builtins[] = {
+static const PaletteRecipe builtins[] = {
 #include "assets/palettes.inc"
 };
 
@@ -32,16 +22,17 @@ const char *palette_builtin_name(int index)
     return builtins[index].name;
 }
 
+void palette_from_recipe(const PaletteRecipe *recipe, Palette *palette)
+{
+    memset(palette, 0, sizeof *palette);
+    SDL_strlcpy(palette->name, recipe->name, sizeof palette->name);
+    for (size_t i = 0; i < SDL_arraysize(recipe->stops) && (i == 0 || recipe->stops[i].percent); i++)
+        palette_insert(palette, recipe->stops[i].percent / 100.0, srgb_from_hex(recipe->stops[i].colour));
+}
+
 void palette_builtin(int index, Palette *palette)
 {
-    const BuiltinPalette *builtin = &builtins[index];
-    memset(palette, 0, sizeof *palette);
-    SDL_strlcpy(palette->name, builtin->name, sizeof palette->name);
-    for (int i = 0; i < BUILTIN_MAX_STOPS && (i == 0 || builtin->stops[i].percent); i++) {
-        uint32_t colour = builtin->stops[i].colour;
-        palette_insert(palette, builtin->stops[i].percent / 100.0,
-                       (Srgb){(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour});
-    }
+    palette_from_recipe(&builtins[index], palette);
 }
 
 int palette_builtin_index(const char *name)

@@ -1,7 +1,7 @@
 // Palettes: rings of colour stops, as plain data that may be copied by assignment.
 #pragma once
 
-#include "kernels/shade/colour.h"
+#include "kernels/shade/colour_rule.h"
 
 #include <stddef.h>
 
@@ -35,6 +35,17 @@ typedef struct Palette {
 // The names that files hold: "smooth", "linear", "cosine" and "steps".
 extern const char *const palette_blend_names[BLEND_COUNT];
 
+// A palette as the tables in assets/ write it. Its stops end where a percentage after the first is 0.
+typedef struct PaletteRecipe {
+    const char *name;
+    struct {
+        int percent;
+        uint32_t colour; // 0xRRGGBB
+    } stops[16];
+} PaletteRecipe;
+
+void palette_from_recipe(const PaletteRecipe *recipe, Palette *palette);
+
 // Our own palettes. Number 0 is the default.
 int palette_builtin_count(void);
 const char *palette_builtin_name(int index);
@@ -65,6 +76,11 @@ typedef struct Oklab {
 Oklab oklab_from_light(Rgb c);
 Rgb oklab_to_light(Oklab colour); // clipped to what sRGB can show
 double oklab_distance_squared(Oklab a, Oklab b);
+
+static inline Srgb srgb_from_hex(uint32_t colour)
+{
+    return (Srgb){(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
+}
 
 static inline bool srgb_equal(Srgb a, Srgb b)
 {

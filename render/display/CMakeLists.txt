@@ -8,4 +8,6 @@ if(HAVE_CUDA)
   target_sources(display PRIVATE interop.c)
 endif()
 
-embed_files(display shader_files ../../shaders/screen.vert ../../kernels/shade/colour.h ../../shaders/picture.frag)
+set(shade ../../kernels/shade)
+embed_files(display shader_files ../../shaders/screen.vert ${shade}/colour_rule.h ${shade}/colour_mapping.h
+            ${shade}/colour_layers.h ${shade}/colour.h ../../shaders/picture.frag)

@@ -147,17 +147,21 @@ static void take_request(Canvas *canvas, const RenderRequest *wanted)
 static bool follow_colours(Canvas *canvas, const Appearance *appearance, double seconds, bool *steady,
                            Error *error)
 {
-    const ColourFit *target =
-        appearance->keep_fit ? &appearance->colouring->fit : &canvas->status.scheduler.fit;
-    ColourFit fit = canvas->colouring.fit;
-    if (canvas->painted_jump != canvas->request.jump || appearance->keep_fit)
-        fit = *target;
-    else if (target->base != 0)
-        colour_fit_ease(&fit, target, seconds);
+    const SchedulerStatus *scheduler = &canvas->status.scheduler;
     Colouring next = *appearance->colouring;
-    next.fit = fit;
-    *steady = colouring_equal(&next, &canvas->colouring) && colour_fit_equal(&fit, &canvas->colouring.fit);
+    if (appearance->keep_fit) {
+        if (scheduler->complete && scheduler->serial == canvas->request.serial)
+            colour_fit_complete(&next.fit, &scheduler->fit);
+    } else if (canvas->painted_jump != canvas->request.jump) {
+        next.fit = scheduler->fit;
+    } else {
+        colouring_inherit_fit(&next, &canvas->colouring);
+        colour_fit_ease(&next.fit, &scheduler->fit, seconds);
+    }
+    *steady = colouring_equal(&next, &canvas->colouring);
     canvas->colouring = next;
+    colour_fit_complete(&next.fit,
+                        &scheduler->fit); // until the picture is complete, a missing range is borrowed
     return painter_set_colouring(&canvas->painter, &next, canvas->request.scene.width,
                                  canvas->request.scene.height, error);
 }

@@ -23,7 +23,7 @@ bool painter_init(Painter *painter, Error *error)
     glGenVertexArrays(1, &painter->vertex_array);
     glGenBuffers(1, &painter->rule);
     glGenFramebuffers(1, &painter->sum_target);
-    painter->table = make_texture(GL_TEXTURE_1D);
+    painter->table = make_texture(GL_TEXTURE_2D);
     painter->sum = make_texture(GL_TEXTURE_2D);
     return programs_build(&painter->programs, error);
 }
@@ -38,28 +38,30 @@ void painter_destroy(Painter *painter)
     glDeleteTextures(1, &painter->sum);
 }
 
-static bool set_palette(Painter *painter, const Palette *palette, Error *error)
+static bool set_table(Painter *painter, const Colouring *colouring, Error *error)
 {
-    Rgb *table = malloc(COLOUR_TABLE_SIZE * sizeof *table);
+    Rgb *table = colouring_bake(colouring, error);
     if (!table)
-        return error_no_memory(error, "a palette");
-    palette_bake(palette, table);
+        return false;
     for (int i = 0; i < COLOUR_TABLE_SIZE; i++)
-        painter->mean_light = rgb_mix(painter->mean_light, table[i], 1.0f / (float)(i + 1));
-    glBindTexture(GL_TEXTURE_1D, painter->table);
-    glTexImage1D(GL_TEXTURE_1D, 0, GL_RGB32F, COLOUR_TABLE_SIZE, 0, GL_RGB, GL_FLOAT, table);
+        painter->mean_light =
+            rgb_mix(painter->mean_light, painter->is_layered ? rgb_decode(table[i]) : table[i],
+                    1.0f / (float)(i + 1));
+    glBindTexture(GL_TEXTURE_2D, painter->table);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, COLOUR_TABLE_SIZE,
+                 (GLsizei)(colouring_table_size(colouring) / COLOUR_TABLE_SIZE), 0, GL_RGB, GL_FLOAT, table);
     free(table);
-    painter->palette = *palette;
+    painter->baked = *colouring;
     return true;
 }
 
 bool painter_set_colouring(Painter *painter, const Colouring *colouring, int width, int height, Error *error)
 {
-    if (!palette_equal(&painter->palette, &colouring->palette) &&
-        !set_palette(painter, &colouring->palette, error))
-        return false;
     ColourRule rule;
     colouring_rule(colouring, width, height, &rule);
+    painter->is_layered = rule.is_layered;
+    if (!colouring_same_table(&painter->baked, colouring) && !set_table(painter, colouring, error))
+        return false;
     glBindBuffer(GL_UNIFORM_BUFFER, painter->rule);
     glBufferData(GL_UNIFORM_BUFFER, sizeof rule, &rule, GL_STREAM_DRAW);
     return gl_check_memory("setting the colours", error);
@@ -82,7 +84,7 @@ static void run_program(const Painter *painter, const PixelBuffers *pixels, Prog
     glUniform1f(glGetUniformLocation(program, "gain"), gain);
     glUniform3f(glGetUniformLocation(program, "unknown_light"), mean.r / 2, mean.g / 2, mean.b / 2);
     bind_texture(UNIT_SUM, GL_TEXTURE_2D, kind == PROGRAM_RESOLVE ? painter->sum : 0);
-    bind_texture(UNIT_TABLE, GL_TEXTURE_1D, painter->table);
+    bind_texture(UNIT_TABLE, GL_TEXTURE_2D, painter->table);
     bind_texture(UNIT_WORDS, GL_TEXTURE_BUFFER, pixels->textures[pixels->front]);
     glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_RULE, painter->rule);
     glBindVertexArray(painter->vertex_array);
@@ -104,7 +106,8 @@ bool painter_add_pass(Painter *painter, const PixelBuffers *pixels, Error *error
     if (painter->passes > 0)
         glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    run_program(painter, pixels, PROGRAM_ADD, (const float[]){0, 0, 1, 1}, 1);
+    run_program(painter, pixels, painter->is_layered ? PROGRAM_ADD_LAYERS : PROGRAM_ADD,
+                (const float[]){0, 0, 1, 1}, 1);
     glDisable(GL_BLEND);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     painter->passes++;
@@ -122,6 +125,7 @@ bool painter_draw(const Painter *painter, const PixelBuffers *pixels, Viewport a
     if (painter->passes > 0)
         run_program(painter, pixels, PROGRAM_RESOLVE, placement, brightness / (float)painter->passes);
     else
-        run_program(painter, pixels, PROGRAM_SHOW, placement, brightness);
+        run_program(painter, pixels, painter->is_layered ? PROGRAM_SHOW_LAYERS : PROGRAM_SHOW, placement,
+                    brightness);
     return gl_check_memory("drawing the picture", error);
 }

@@ -8,8 +8,9 @@
 typedef struct Painter {
     Programs programs;
     GLuint vertex_array, rule, table;
-    Palette palette; // that the table holds
-    Rgb mean_light;  // of the palette
+    Colouring baked; // whose table it holds
+    Rgb mean_light;  // of the first palette
+    bool is_layered;
 
     GLuint sum, sum_target;
     int sum_width, sum_height;

@@ -9,7 +9,15 @@
 
 extern const EmbeddedFiles shader_files;
 
-enum { SOURCE_VERTEX, SOURCE_COLOUR, SOURCE_FRAGMENT, SOURCE_COUNT }; // their order in shader_files
+enum {
+    FILE_VERTEX,
+    FILE_RULE,
+    FILE_MAPPING,
+    FILE_LAYERS,
+    FILE_COLOUR,
+    FILE_FRAGMENT,
+    FILE_COUNT
+}; // their order in shader_files
 
 #define AS_GLSL_READ(member, exr_name, type, feature) \
     " channels." #member " = read_" #type "(channel++, index);"
@@ -40,16 +48,24 @@ static bool attach(GLuint program, GLenum kind, const char *const *parts, GLsize
     return compiled || fail_with_log(log, "compile", error);
 }
 
-static bool build_program(GLuint program, ProgramKind kind, const char *const sources[SOURCE_COUNT],
+static bool build_program(GLuint program, ProgramKind kind, const char *const sources[FILE_COUNT],
                           Error *error)
 {
-    static const char *const definitions[PROGRAM_COUNT] = {"#define PROGRAM_SHOW\n", "#define PROGRAM_ADD\n",
-                                                           "#define PROGRAM_RESOLVE\n"};
+    static const char *const definitions[PROGRAM_COUNT] = {
+        "#define PROGRAM_SHOW\n#define COLOUR_IS_LAYERED false\n",
+        "#define PROGRAM_ADD\n#define COLOUR_IS_LAYERED false\n", "#define PROGRAM_RESOLVE\n",
+        "#define PROGRAM_SHOW\n", "#define PROGRAM_ADD\n"};
     const char *version = "#version 330 core\n";
-    const char *vertex[] = {version, sources[SOURCE_VERTEX]};
-    const char *fragment[] = {
-        version,     definitions[kind],       channel_definitions, sources[SOURCE_COLOUR],
-        "#line 1\n", sources[SOURCE_FRAGMENT]};
+    const char *vertex[] = {version, sources[FILE_VERTEX]};
+    const char *fragment[] = {version,
+                              definitions[kind],
+                              channel_definitions,
+                              sources[FILE_RULE],
+                              sources[FILE_MAPPING],
+                              sources[FILE_LAYERS],
+                              sources[FILE_COLOUR],
+                              "#line 1\n",
+                              sources[FILE_FRAGMENT]};
     if (!attach(program, GL_VERTEX_SHADER, vertex, SDL_arraysize(vertex), error) ||
         !attach(program, GL_FRAGMENT_SHADER, fragment, SDL_arraysize(fragment), error))
         return false;
@@ -73,7 +89,7 @@ static bool build_program(GLuint program, ProgramKind kind, const char *const so
 }
 
 // Replaces the programs only if all of them build.
-static bool build_from(Programs *programs, const char *const sources[SOURCE_COUNT], Error *error)
+static bool build_from(Programs *programs, const char *const sources[FILE_COUNT], Error *error)
 {
     Programs built = {.sources_changed = programs->sources_changed};
     bool ok = true;
@@ -89,8 +105,8 @@ static bool build_from(Programs *programs, const char *const sources[SOURCE_COUN
 
 bool programs_build(Programs *programs, Error *error)
 {
-    const char *sources[SOURCE_COUNT];
-    for (int i = 0; i < SOURCE_COUNT; i++)
+    const char *sources[FILE_COUNT];
+    for (int i = 0; i < FILE_COUNT; i++)
         sources[i] = shader_files.files[i].data;
     return build_from(programs, sources, error);
 }
@@ -105,10 +121,10 @@ void programs_destroy(Programs *programs)
 
 bool programs_reload(Programs *programs)
 {
-    char paths[SOURCE_COUNT][PATH_CAPACITY];
+    char paths[FILE_COUNT][PATH_CAPACITY];
     int64_t changed = 0;
     Error error;
-    for (int i = 0; i < SOURCE_COUNT; i++)
+    for (int i = 0; i < FILE_COUNT; i++)
         if (path_join(paths[i], MANDELSCOPE_SOURCE_DIR, shader_files.files[i].path, &error))
             changed += platform_path_facts(paths[i]).modified;
     bool is_first = programs->sources_changed == 0;
@@ -118,15 +134,15 @@ bool programs_reload(Programs *programs)
     if (is_first)
         return false;
 
-    char *sources[SOURCE_COUNT] = {0};
+    char *sources[FILE_COUNT] = {0};
     bool ok = true;
-    for (int i = 0; ok && i < SOURCE_COUNT; i++) {
+    for (int i = 0; ok && i < FILE_COUNT; i++) {
         size_t size;
         sources[i] = file_read(paths[i], 1 << 20, &size, &error);
         ok = sources[i] != NULL;
     }
     ok = ok && build_from(programs, (const char *const *)sources, &error);
-    for (int i = 0; i < SOURCE_COUNT; i++)
+    for (int i = 0; i < FILE_COUNT; i++)
         free(sources[i]);
     if (ok)
         log_debug("reloaded the shaders");

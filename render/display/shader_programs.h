@@ -12,6 +12,8 @@ typedef enum ProgramKind {
     PROGRAM_SHOW,
     PROGRAM_ADD,
     PROGRAM_RESOLVE,
+    PROGRAM_SHOW_LAYERS,
+    PROGRAM_ADD_LAYERS,
     PROGRAM_COUNT
 } ProgramKind; // see shaders/picture.frag
 

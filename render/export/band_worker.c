@@ -67,7 +67,7 @@ static bool allocate(BandWorker *self, Error *error)
     }
     self->pixels =
         queue_allocate(queue, (size_t)self->slot_count * band_plan_item_bytes(plan), MEMORY_DEVICE, error);
-    self->table = self->pixels ? shading_upload_palette(queue, &plan->colouring->palette, error) : NULL;
+    self->table = self->pixels ? shading_upload_table(queue, plan->colouring, error) : NULL;
     return self->table != NULL;
 }
 

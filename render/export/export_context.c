@@ -60,8 +60,8 @@ static bool survey(ExportContext *self, const Scene *scene, Error *error)
     }
     if (ok && !self->location_text) {
         self->location.limit = result->limit;
-        if (self->needs_fit && !self->location.colouring.fit.base)
-            colour_fit_take(result->samples, SDL_arraysize(result->samples), &self->location.colouring.fit);
+        if (self->needs_fit)
+            colouring_fit(&self->location.colouring, result->samples, SDL_arraysize(result->samples));
     }
     free(result);
     return ok;
@@ -77,7 +77,8 @@ static bool prepare(ExportContext *self, Error *error)
         if (!self->reference)
             return false;
     }
-    bool lacks_fit = self->needs_fit && !self->location_text && !self->location.colouring.fit.base;
+    bool lacks_fit =
+        self->needs_fit && !self->location_text && !colouring_is_fitted(&self->location.colouring);
     if ((!has_limit || lacks_fit) && !survey(self, &asked, error))
         return false;
     Scene chosen = export_context_scene(self);

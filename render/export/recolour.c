@@ -70,7 +70,7 @@ static int survey_place(int index, int size)
     return (int)((index + 0.5) * size / SURVEY_SIZE);
 }
 
-bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error)
+bool recolour_fit(ExrFile *file, Colouring *colouring, Error *error)
 {
     const ExrFacts *facts = exr_file_facts(file);
     Survey *survey = malloc(sizeof *survey);
@@ -88,7 +88,7 @@ bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error)
                             (size_t)row * (size_t)facts->width + (size_t)survey_place(i, facts->width));
     }
     if (ok)
-        colour_fit_take(survey->samples, SDL_arraysize(survey->samples), fit);
+        colouring_fit(colouring, survey->samples, SDL_arraysize(survey->samples));
     close_rows(&rows_read);
     free(survey);
     return ok;
@@ -117,7 +117,7 @@ bool recolour_run(ExrFile *file, const BandPlan *band_plan, OrderedPipeline *pip
 {
     ExrRows rows_read;
     bool ok = open_rows(&rows_read, file, band_plan->band_rows, error);
-    Rgb *table = ok ? shading_upload_palette(&rows_read.cpu, &band_plan->colouring->palette, error) : NULL;
+    Rgb *table = ok ? shading_upload_table(&rows_read.cpu, band_plan->colouring, error) : NULL;
     ok = table != NULL;
     for (int item = 0; ok && item < band_plan->band_count; item++)
         ok = progress_report(progress, ACTIVITY, (double)item / band_plan->band_count, error) &&

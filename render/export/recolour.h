@@ -6,7 +6,7 @@
 #include "render/formats/exr_reader.h"
 
 // Fits the colours to the file's counts, as a survey would.
-bool recolour_fit(ExrFile *file, ColourFit *fit, Error *error);
+bool recolour_fit(ExrFile *file, Colouring *colouring, Error *error);
 
 // Puts the band plan's bands on the pipeline, and waits as pipeline_wait does. A band holds whole chunks.
 bool recolour_run(ExrFile *file, const BandPlan *band_plan, OrderedPipeline *pipeline,

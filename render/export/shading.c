@@ -1,12 +1,16 @@
 #include "render/export/shading.h"
 
-Rgb *shading_upload_palette(Queue *queue, const Palette *palette, Error *error)
+#include <stdlib.h>
+
+Rgb *shading_upload_table(Queue *queue, const Colouring *colouring, Error *error)
 {
-    Rgb baked[COLOUR_TABLE_SIZE];
-    palette_bake(palette, baked);
-    Rgb *table = queue_allocate(queue, sizeof baked, MEMORY_DEVICE, error);
-    if (table && queue_copy(queue, table, baked, sizeof baked, error) &&
-        queue_wait(queue, MAKING_PIXELS, error))
+    size_t bytes = colouring_table_size(colouring) * sizeof(Rgb);
+    Rgb *baked = colouring_bake(colouring, error);
+    Rgb *table = baked ? queue_allocate(queue, bytes, MEMORY_DEVICE, error) : NULL;
+    bool ok =
+        table && queue_copy(queue, table, baked, bytes, error) && queue_wait(queue, MAKING_PIXELS, error);
+    free(baked);
+    if (ok)
         return table;
     queue_release(queue, table, MEMORY_DEVICE);
     return NULL;

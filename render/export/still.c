@@ -63,7 +63,7 @@ static bool open_raw(Still *still, Error *error)
     request->height = facts->height;
     request->samples = 1;
     Location *location = &still->export_context.location;
-    return location->colouring.fit.base || recolour_fit(still->raw, &location->colouring.fit, error);
+    return colouring_is_fitted(&location->colouring) || recolour_fit(still->raw, &location->colouring, error);
 }
 
 static int choose_band_rows(const Still *still)

@@ -4,30 +4,35 @@
 #include "render/colour/colouring.h"
 #include "render/formats/kfr_keys.h"
 
-enum { COLOUR_SETTING_COUNT = 15 };
+enum { COLOUR_SETTING_COUNT = 33 };
 
 typedef enum SettingKind {
     SETTING_REAL,
     SETTING_SWITCH,
     SETTING_COLOUR,
+    SETTING_SOURCE,
     SETTING_MAPPING,
     SETTING_BLEND,
-    SETTING_SHIFT,
+    SETTING_BLEND_MODE,
+    SETTING_WHOLE, // an int
+    SETTING_WAVES,
 } SettingKind;
 
 typedef struct ColourSetting {
-    const char *key;
-    size_t offset; // in a Colouring
+    const char *key; // after "Mandelscope", and for the second layer after "MandelscopeLayer2"
+    size_t offset;   // in a Colouring; of its first layer, if each layer has the setting
     SettingKind kind;
     double least, most;
     const char *option; // NULL for a setting that only files hold
     const char *value_name;
     const char *help;
+    bool is_optional; // files hold it only if it is not the default, since 0.1.0 would name it as left out
 } ColourSetting;
 
 extern const ColourSetting colour_settings[COLOUR_SETTING_COUNT];
 
-// Reads an option's value. A new mapping brings its own density, so apply settings in the table's order.
+// Reads an option's value. A new source or mapping brings its own density, so apply settings in the table's
+// order.
 bool colour_setting_apply(const ColourSetting *setting, Field field, Colouring *colouring, Error *error);
 
 // Whether the keys hold a native colouring.

@@ -45,15 +45,15 @@ static bool read_mapping(const Keys *keys, Reading *reading, Error *error)
         !field_int(keys_find(keys, "Differences"), 0, INT32_MAX, &differences, error) ||
         !field_real(keys_find(keys, "IterDiv"), 0, 1e300, &divisor, error) ||
         !field_number(keys_find(keys, "ColorOffset"), &offset, error) ||
-        !field_switch(keys_find(keys, "Flat"), &colouring->flat, error))
+        !field_switch(keys_find(keys, "Flat"), &colouring->layers[0].flat, error))
         return false;
     if (method >= METHOD_FIRST_SLOPE && method <= METHOD_LAST_SLOPE && differences != DIFFERENCES_ANALYTIC)
         left_out_add_text(&reading->left_out, "Differences: %d (the slopes are analytic)", differences);
     double density = convert_density(method, differences, divisor > 0 ? divisor : 1);
-    colouring->mapping = mappings[method];
-    colouring->density = fmin(fmax(density, COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
-    colouring->offset = offset / TABLE_SIZE;
-    colouring->count_shift = -1;
+    colouring->layers[0].mapping = mappings[method];
+    colouring->layers[0].density = fmin(fmax(density, COLOURING_MIN_DENSITY), COLOURING_MAX_DENSITY);
+    colouring->layers[0].offset = offset / TABLE_SIZE;
+    colouring->layers[0].count_shift = -1;
     return true;
 }
 
@@ -119,12 +119,12 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
 {
     int method = METHOD_RANGE; // stands in for the fitted mappings
     for (int i = 0; i < (int)SDL_arraysize(mappings); i++)
-        if (mappings[i] == colouring->mapping)
+        if (mappings[i] == colouring->layers[0].mapping)
             method = i;
-    double density = colouring_density(colouring);
+    double density = layer_density(&colouring->layers[0], &colouring->fit);
     // Kalles Fraktaler saves its fourth root as method 11, but reads that as linear. The cube root stands in,
     // with bands as wide at a typical count.
-    if (colouring->mapping == MAPPING_FOURTH_ROOT) {
+    if (colouring->layers[0].mapping == MAPPING_FOURTH_ROOT) {
         method = METHOD_CUBE_ROOT;
         density *= 0.75 * pow((double)SDL_max(colouring->fit.base, TYPICAL_COUNT), 1.0 / 4 - 1.0 / 3);
     }
@@ -132,10 +132,12 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
     key_write_count(out, "Differences", DIFFERENCES_ANALYTIC);
     key_write(out, "IterDiv",
               decimal_rounded(convert_density(method, DIFFERENCES_ANALYTIC, density), 12).text);
-    key_write_count(out, "ColorOffset",
-                    (uint64_t)((colouring->offset - floor(colouring->offset)) * TABLE_SIZE) % TABLE_SIZE);
+    key_write_count(
+        out, "ColorOffset",
+        (uint64_t)((colouring->layers[0].offset - floor(colouring->layers[0].offset)) * TABLE_SIZE) %
+            TABLE_SIZE);
     key_write_count(out, "Smooth", 1);
-    key_write_count(out, "Flat", colouring->flat);
+    key_write_count(out, "Flat", colouring->layers[0].flat);
     key_write_count(out, "MultiColor", 0);
     key_write_count(out, "Slopes", colouring->light > 0);
     key_write_number(out, "SlopePower", round(colouring->light_depth));
@@ -145,8 +147,8 @@ void kf_colours_write(Builder *out, const Colouring *colouring)
     builder_add(out, "InteriorColor: ");
     write_colour(out, colouring->interior);
     builder_add(out, "\r\nColors: ");
-    int count = colours_to_write(&colouring->palette);
+    int count = colours_to_write(&colouring->layers[0].palette);
     for (int i = 0; i < count; i++)
-        write_colour(out, palette_colour(&colouring->palette, (double)i / count));
+        write_colour(out, palette_colour(&colouring->layers[0].palette, (double)i / count));
     builder_add(out, "\r\n");
 }

@@ -255,7 +255,7 @@ bool palette_file_load(Colouring *colouring, const char *path, const char *entry
         .text = read_text_file(path, error), .path = path, .entry = entry, .wants_palette = true};
     if (read_into(&reading, colouring, NULL, error))
         return true;
-    if (!path_is_photo(path) || entry || !palette_from_photo_file(&colouring->palette, path, error))
+    if (!path_is_photo(path) || entry || !palette_from_photo_file(&colouring->layers[0].palette, path, error))
         return false;
     log_notice("%s: no palette could be read from it, so one is made of its pixels", path_name(path));
     return true;

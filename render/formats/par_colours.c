@@ -109,9 +109,9 @@ static void take_mapping(const ParEntry *entry, const Srgb *colours, int count, 
     colouring->interior = colours[inside % count];
     if (!entry->plain_mapping)
         return;
-    colouring->mapping = MAPPING_LINEAR;
-    colouring->density = 1.0 / colouring->palette.stop_count;
-    colouring->count_shift = -1;
+    colouring->layers[0].mapping = MAPPING_LINEAR;
+    colouring->layers[0].density = 1.0 / colouring->layers[0].palette.stop_count;
+    colouring->layers[0].count_shift = -1;
     colouring->outline = 0;
     colouring->light = 0;
 }

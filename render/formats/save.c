@@ -33,7 +33,7 @@ bool palette_file_save(const Colouring *colouring, const char *path, Error *erro
     if (path_has_extension(path, ".kfp"))
         kfp_write(&out, colouring);
     else if (path_has_extension(path, ".map"))
-        map_write(&out, &colouring->palette);
+        map_write(&out, &colouring->layers[0].palette);
     else
         return error_set(error, ERROR_BAD_INPUT, "%s: a palette is saved as .kfp or .map", path);
     return save_and_free(builder_finish(&out, error), path, error);

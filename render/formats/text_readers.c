@@ -79,7 +79,7 @@ void reading_note_entry(Reading *reading, Span name, int count)
 
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)
 {
-    Palette *palette = &reading->location.colouring.palette;
+    Palette *palette = &reading->location.colouring.layers[0].palette;
     if (name.size == 0 && reading->path)
         name = span_between(path_name(reading->path), path_extension(reading->path));
     text_copy_line(palette->name, sizeof palette->name, name);

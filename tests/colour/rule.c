@@ -12,9 +12,9 @@ static double exact_turns(const Colouring *colouring, Sample sample)
     mpfr_t n;
     mpfr_init2(n, 200);
     mpfr_set_d(n, ldexp((double)(sample.count >> 32), 32), MPFR_RNDN);
-    mpfr_add_d(n, n, (double)(uint32_t)sample.count + colouring->count_shift, MPFR_RNDN);
+    mpfr_add_d(n, n, (double)(uint32_t)sample.count + colouring->layers[0].count_shift, MPFR_RNDN);
     mpfr_add_d(n, n, sample.fraction, MPFR_RNDN);
-    int mapping = colouring->mapping;
+    int mapping = colouring->layers[0].mapping;
     if (mapping == MAPPING_ROOT || mapping == MAPPING_CUBE_ROOT || mapping == MAPPING_FOURTH_ROOT)
         mpfr_rootn_ui(n, n, mapping == MAPPING_ROOT ? 2 : mapping == MAPPING_CUBE_ROOT ? 3 : 4, MPFR_RNDN);
     if (mapping == MAPPING_LOG)
@@ -23,8 +23,8 @@ static double exact_turns(const Colouring *colouring, Sample sample)
         mpfr_log1p(n, n, MPFR_RNDN);
     if (mapping == MAPPING_ATAN)
         mpfr_atan(n, n, MPFR_RNDN);
-    mpfr_mul_d(n, n, colouring->density, MPFR_RNDN);
-    mpfr_add_d(n, n, colouring->offset, MPFR_RNDN);
+    mpfr_mul_d(n, n, colouring->layers[0].density, MPFR_RNDN);
+    mpfr_add_d(n, n, colouring->layers[0].offset, MPFR_RNDN);
     mpfr_frac(n, n, MPFR_RNDN);
     double turns = mpfr_get_d(n, MPFR_RNDN);
     mpfr_clear(n);
@@ -38,9 +38,9 @@ static void fixed_mappings_match_exact_arithmetic(void **state)
     for (int mapping = MAPPING_LINEAR; mapping <= MAPPING_ATAN; mapping++)
         for (int base = 0; base < 4; base++) {
             Colouring colouring = fitted_colouring(test_bases[base], 300, mapping);
-            colouring.density = fmin(colouring.density, 1e9);
-            colouring.offset = -2.3;
-            colouring.count_shift = -(base % 2);
+            colouring.layers[0].density = fmin(colouring.layers[0].density, 1e9);
+            colouring.layers[0].offset = -2.3;
+            colouring.layers[0].count_shift = -(base % 2);
             ColourRule rule;
             colouring_rule(&colouring, 640, 360, &rule);
             for (int i = 0; i < 200; i++) {
@@ -56,10 +56,10 @@ static void the_linear_mapping_needs_no_fit_at_any_count(void **state)
     uint64_t seed = 8;
     Colouring colouring;
     colouring_init(&colouring);
-    colouring.mapping = MAPPING_LINEAR;
+    colouring.layers[0].mapping = MAPPING_LINEAR;
     for (int i = 0; i < 2000; i++) {
         ColourRule rule;
-        colouring.density = exp(random_between(&seed, -8, 1));
+        colouring.layers[0].density = exp(random_between(&seed, -8, 1));
         colouring_rule(&colouring, 640, 360, &rule);
         Sample sample = {.count = 1 + (random_bits(&seed) >> (2 + i % 60)), .fraction = 0.25f};
         assert_near(turns_between(exact_turns(&colouring, sample), turns_of(&rule, sample)), 0, 2e-6);
@@ -74,7 +74,7 @@ static void a_mapping_chosen_before_the_fit_suits_the_picture(void **state)
             Colouring colouring;
             ColourRule rule;
             colouring_init(&colouring);
-            colouring_set_mapping(&colouring, mapping);
+            layer_set_mapping(&colouring.layers[0], &colouring.fit, mapping);
             colouring.fit = fitted_colouring(test_bases[base], 300, MAPPING_AUTO).fit;
             colouring_rule(&colouring, 640, 360, &rule);
             assert_near(turns_of(&rule, sample_above(test_bases[base], 0.01)), 0, 0.01);
@@ -110,9 +110,9 @@ static Colouring grey_colouring(void)
 {
     Colouring colouring;
     colouring_init(&colouring);
-    colouring.palette.stop_count = 0;
-    palette_insert(&colouring.palette, 0, (Srgb){128, 128, 128});
-    palette_bake(&colouring.palette, table);
+    colouring.layers[0].palette.stop_count = 0;
+    palette_insert(&colouring.layers[0].palette, 0, (Srgb){128, 128, 128});
+    palette_bake(&colouring.layers[0].palette, table);
     colouring.outline = colouring.light = 0;
     return colouring;
 }
@@ -169,8 +169,8 @@ static void any_sample_gives_a_colour_in_range(void **state)
     for (int i = 0; i < 600; i++) {
         Colouring colouring =
             fitted_colouring(test_bases[i % BASE_COUNT], i % 11 ? 100 : 0, i % MAPPING_COUNT);
-        palette_bake(&colouring.palette, table);
-        colouring.density = densities[i % 3];
+        palette_bake(&colouring.layers[0].palette, table);
+        colouring.layers[0].density = densities[i % 3];
         colouring.outline = colouring.light = 1;
         colouring.light_hard = random_bits(&seed) & 1;
         for (int j = 0; j < 36; j++) {

@@ -1,6 +1,7 @@
 // Made-up pictures for the colour tests.
 #pragma once
 
+#include "kernels/shade/colour.h"
 #include "render/colour/colouring.h"
 #include "tests/check.h"
 
@@ -24,6 +25,29 @@ static inline void spread_samples(Sample samples[SAMPLE_COUNT], uint64_t base, d
         samples[i] = sample_above(base, 0.5 - scale * log(1 - (double)i / SAMPLE_COUNT));
 }
 
+// With a value in every channel that an escaped sample, or one inside, has.
+static inline Sample random_sample(uint64_t *seed, bool is_inside)
+{
+    if (is_inside)
+        return (Sample){.fraction = FRACTION_INSIDE,
+                        .period = (float)floor(random_between(seed, 1, 9)),
+                        .multiplier = (float)random_between(seed, 0, 1),
+                        .inside_distance = (float)random_between(seed, 0, 50)};
+    Sample sample = sample_above(100, random_between(seed, 0, 3000));
+    sample.distance_x = (float)random_between(seed, -9, 9);
+    sample.distance_y = (float)random_between(seed, -9, 9);
+    sample.angle = (float)random_between(seed, 0, 1);
+    double deep = 0.6 + random_between(seed, 0, 1e-7);
+    sample.stripes = (float)deep;
+    sample.stripes_rest = (float)(deep - sample.stripes);
+    sample.triangle = (float)random_between(seed, 0.4, 0.5);
+    sample.curvature = (float)random_between(seed, 0.1, 0.9);
+    sample.trap_point = (float)random_between(seed, 0.1, 1);
+    sample.trap_cross = (float)random_between(seed, 0.1, 1);
+    sample.trap_circle = (float)random_between(seed, 0.1, 1);
+    return sample;
+}
+
 static inline Colouring fitted_colouring(uint64_t base, double scale, int mapping)
 {
     static Sample samples[SAMPLE_COUNT];
@@ -31,13 +55,14 @@ static inline Colouring fitted_colouring(uint64_t base, double scale, int mappin
     colouring_init(&colouring);
     spread_samples(samples, base, scale);
     assert_true(colour_fit_take(samples, SAMPLE_COUNT, &colouring.fit));
-    colouring_set_mapping(&colouring, mapping);
+    layer_set_mapping(&colouring.layers[0], &colouring.fit, mapping);
     return colouring;
 }
 
 static inline double turns_of(const ColourRule *rule, Sample sample)
 {
-    return colour_turns(rule, (uint32_t)sample.count, (uint32_t)(sample.count >> 32), sample.fraction, 0);
+    return colour_turns(rule, 0, (uint32_t)sample.count, (uint32_t)(sample.count >> 32), sample.fraction, 0)
+        .place;
 }
 
 // From -0.5 to 0.5.

@@ -85,7 +85,7 @@ static void a_png_holds_the_colour_rule_and_its_location(void **state)
 
     static Rgb table[COLOUR_TABLE_SIZE];
     ColourRule rule;
-    palette_bake(&saved.colouring.palette, table);
+    palette_bake(&saved.colouring.layers[0].palette, table);
     colouring_rule(&saved.colouring, WIDTH, HEIGHT, &rule);
     Sample *whole = compute_whole(&shallow, colouring_features(&saved.colouring));
     Image image = read_png(request.path);
@@ -132,8 +132,8 @@ static void antialiasing_approaches_the_average_with_fewer_samples(void **state)
     Error error;
     location_init(&location);
     assert_ok(location_edit(&location, &(LocationEdit){.zoom = "1", .iterations = "60"}, &error), error);
-    location.colouring.mapping = MAPPING_LOG;
-    location.colouring.density = 0.2;
+    location.colouring.layers[0].mapping = MAPPING_LOG;
+    location.colouring.layers[0].density = 0.2;
     location.colouring.light = location.colouring.outline = 0;
     ExportRequest large = request_for(&location, "large.png", SIDE * SCALE, SIDE * SCALE, "cpu");
     ExportRequest rough = request_for(&location, "rough.png", SIDE, SIDE, "cpu");
@@ -348,7 +348,7 @@ static void an_exr_is_recoloured_without_iterating(void **state)
     make_still(&raw);
     Error error;
     assert_ok(location_load(&lit, raw.path, NULL, &error), error);
-    palette_builtin(1, &lit.colouring.palette);
+    palette_builtin(1, &lit.colouring.layers[0].palette);
     ExportRequest fresh = request_for(&lit, "fresh.png", WIDTH, HEIGHT, "cpu");
     ExportRequest recoloured = request_for(&lit, "recoloured.png", 1, 1, "cpu");
     recoloured.raw_path = raw.path;
@@ -392,8 +392,8 @@ static void kalles_fraktalers_exr_is_read_in_our_terms(void **state)
     init_sample_location(&lit, false);
     lit.colouring.light = 1;
     lit.colouring.light_angle = 90;
-    lit.colouring.mapping = MAPPING_LINEAR;
-    lit.colouring.density = 0.1;
+    lit.colouring.layers[0].mapping = MAPPING_LINEAR;
+    lit.colouring.layers[0].density = 0.1;
     const char *const pictures[] = {"ours.png", "theirs.png"};
     for (int theirs = 0; theirs < 2; theirs++) {
         Raster raster = {1,

@@ -116,11 +116,12 @@ static void convert_writes_each_format(void **state)
         assert_centre(open_file(scratch_path(names[i]), NULL), SPIRAL_RE, SPIRAL_IM);
     }
     const Colouring *colouring = &open_file(scratch_path("b.KFR"), NULL)->colouring;
-    assert_true(colouring->mapping == MAPPING_LOG && colouring->density == 2.5);
+    assert_true(colouring->layers[0].mapping == MAPPING_LOG && colouring->layers[0].density == 2.5);
     assert_colour(colouring->interior, 10, 11, 12);
     const char *ggr = SAMPLE("halves.ggr");
     output_of(WORDS("convert", "--palette", ggr, "-o", scratch_path("b.map")));
-    assert_colour(open_file(scratch_path("b.map"), NULL)->colouring.palette.stops[192].colour, 0, 255, 0);
+    assert_colour(open_file(scratch_path("b.map"), NULL)->colouring.layers[0].palette.stops[192].colour, 0,
+                  255, 0);
 }
 
 static void a_failure_spares_the_earlier_file(void **state)

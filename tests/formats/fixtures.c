@@ -13,13 +13,14 @@ static void assert_view_of_0_1(const Location *location)
 
 static void assert_colours_of_0_1(const Colouring *colouring)
 {
-    assert_string_equal(colouring->palette.name, "Dusk");
-    assert_true(colouring->palette.stop_count == 3 && colouring->palette.blend == BLEND_LINEAR);
-    assert_colour(palette_colour(&colouring->palette, 0.75), 255, 0, 0);
+    assert_string_equal(colouring->layers[0].palette.name, "Dusk");
+    assert_true(colouring->layers[0].palette.stop_count == 3 &&
+                colouring->layers[0].palette.blend == BLEND_LINEAR);
+    assert_colour(palette_colour(&colouring->layers[0].palette, 0.75), 255, 0, 0);
     assert_colour(colouring->interior, 16, 32, 48);
-    assert_true(colouring->mapping == MAPPING_HISTOGRAM && colouring->density == 3 &&
-                colouring->offset == 0.25);
-    assert_true(colouring->cycle_speed == 0.5 && colouring->flat && !colouring->dither);
+    assert_true(colouring->layers[0].mapping == MAPPING_HISTOGRAM && colouring->layers[0].density == 3 &&
+                colouring->layers[0].offset == 0.25);
+    assert_true(colouring->cycle_speed == 0.5 && colouring->layers[0].flat && !colouring->dither);
     assert_true(colouring->outline == 0.5 && colouring->outline_width == 2);
     assert_true(colouring->light == 0.75 && colouring->light_depth == 20 && colouring->light_angle == 60);
 }
@@ -53,8 +54,9 @@ static void palettes_of_0_1(void **state)
 {
     (void)state;
     assert_colours_of_0_1(&open_file(FROM_0_1("colours.kfp"), NULL)->colouring);
-    assert_colour(palette_colour(&open_file(FROM_0_1("colours.map"), NULL)->colouring.palette, 0.75), 255, 0,
-                  0);
+    assert_colour(
+        palette_colour(&open_file(FROM_0_1("colours.map"), NULL)->colouring.layers[0].palette, 0.75), 255, 0,
+        0);
 }
 
 int main(void)

@@ -147,7 +147,7 @@ static void a_fourth_root_is_not_saved_as_the_method_that_kalles_fraktaler_misre
     char *text = location_to_text(open_text(KFR "Colors: 0,0,0,\nColorMethod: 11\n"), &error);
     assert_ok(text, error);
     assert_holds(text, "ColorMethod: 2\r\n");
-    assert_int_equal(open_text(text)->colouring.mapping, MAPPING_FOURTH_ROOT);
+    assert_int_equal(open_text(text)->colouring.layers[0].mapping, MAPPING_FOURTH_ROOT);
     free(text);
 }
 

@@ -22,20 +22,20 @@ static char *text_of(const Location *location)
 
 static void randomise_colouring(Colouring *colouring, uint64_t *seed)
 {
-    colouring->mapping = (int)(random_bits(seed) % MAPPING_COUNT);
-    colouring->palette.blend = (PaletteBlend)(random_bits(seed) % BLEND_COUNT);
-    colouring->count_shift = -(int)(random_bits(seed) % 2);
-    double *reals[] = {&colouring->density,     &colouring->offset,        &colouring->cycle_speed,
-                       &colouring->outline,     &colouring->outline_width, &colouring->light,
-                       &colouring->light_depth, &colouring->light_angle};
+    colouring->layers[0].mapping = (int)(random_bits(seed) % MAPPING_COUNT);
+    colouring->layers[0].palette.blend = (PaletteBlend)(random_bits(seed) % BLEND_COUNT);
+    colouring->layers[0].count_shift = -(int)(random_bits(seed) % 2);
+    double *reals[] = {&colouring->layers[0].density, &colouring->layers[0].offset, &colouring->cycle_speed,
+                       &colouring->outline,           &colouring->outline_width,    &colouring->light,
+                       &colouring->light_depth,       &colouring->light_angle};
     for (size_t i = 0; i < SDL_arraysize(reals); i++)
         *reals[i] = random_between(seed, 0.1, 1);
-    colouring->flat = random_bits(seed) % 2;
+    colouring->layers[0].flat = random_bits(seed) % 2;
     colouring->light_hard = random_bits(seed) % 2;
     colouring->dither = random_bits(seed) % 2;
     colouring->interior.g = (uint8_t)random_bits(seed);
-    palette_insert(&colouring->palette, random_between(seed, 0, 1), colouring->interior);
-    SDL_strlcpy(colouring->palette.name, " 5 #\"\xc3\xa9\" %41 ", PALETTE_NAME_SIZE);
+    palette_insert(&colouring->layers[0].palette, random_between(seed, 0, 1), colouring->interior);
+    SDL_strlcpy(colouring->layers[0].palette.name, " 5 #\"\xc3\xa9\" %41 ", PALETTE_NAME_SIZE);
     colouring->fit.base = 1 + random_bits(seed) % SCENE_MAX_LIMIT;
     for (int i = 1; i < COLOUR_KNOTS; i++) {
         colouring->fit.above[i] = colouring->fit.above[i - 1] + (float)random_between(seed, 0, 1e6);
@@ -82,7 +82,7 @@ static void any_location_survives_saving(void **state)
         Location *opened = open_file(scratch_path("a.kfr"), NULL);
         assert_same_location(opened, &saved);
         assert_same_centre(opened, &saved);
-        assert_string_equal(opened->colouring.palette.name, saved.colouring.palette.name);
+        assert_string_equal(opened->colouring.layers[0].palette.name, saved.colouring.layers[0].palette.name);
         location_clear(&saved);
     }
 }
@@ -110,8 +110,8 @@ static void other_programs_keys_show_the_same_picture(void **state)
         Location *opened = open_text(text);
         free(text);
         assert_same_picture(opened, &saved);
-        assert_true(srgb_equal(palette_colour(&opened->colouring.palette, 0.25),
-                               palette_colour(&saved.colouring.palette, 0.25)));
+        assert_true(srgb_equal(palette_colour(&opened->colouring.layers[0].palette, 0.25),
+                               palette_colour(&saved.colouring.layers[0].palette, 0.25)));
         Error error;
         assert_ok(location_save(&saved, scratch_path("a.f3.toml"), &error), error);
         assert_same_picture(open_file(scratch_path("a.f3.toml"), NULL), &saved);

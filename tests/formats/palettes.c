@@ -16,15 +16,17 @@ static void kfr_colours_are_blue_first(void **state)
 {
     (void)state;
     const Colouring *colouring = &open_file(SAMPLE("spiral.kfr"), NULL)->colouring;
-    assert_int_equal(colouring->palette.stop_count, 3);
-    assert_int_equal(colouring->palette.blend, BLEND_COSINE);
-    assert_colour(palette_colour(&colouring->palette, 0), 10, 20, 30);
-    assert_colour(palette_colour(&colouring->palette, 1.0 / 3), 255, 128, 0);
+    assert_int_equal(colouring->layers[0].palette.stop_count, 3);
+    assert_int_equal(colouring->layers[0].palette.blend, BLEND_COSINE);
+    assert_colour(palette_colour(&colouring->layers[0].palette, 0), 10, 20, 30);
+    assert_colour(palette_colour(&colouring->layers[0].palette, 1.0 / 3), 255, 128, 0);
     assert_colour(colouring->interior, 1, 2, 3);
-    assert_int_equal(colouring->mapping, MAPPING_ROOT);
-    assert_true(colouring->density == 1.0 / 512 && colouring->offset == 0.25 && colouring->count_shift == -1);
+    assert_int_equal(colouring->layers[0].mapping, MAPPING_ROOT);
+    assert_true(colouring->layers[0].density == 1.0 / 512 && colouring->layers[0].offset == 0.25 &&
+                colouring->layers[0].count_shift == -1);
     assert_true(colouring->light == 0.25 && colouring->light_depth == 40 && colouring->light_hard);
-    assert_near(open_text("Colors: 0,0,0,\nColorMethod: 5\nDifferences: 3\n")->colouring.density * 1024,
+    assert_near(open_text("Colors: 0,0,0,\nColorMethod: 5\nDifferences: 3\n")->colouring.layers[0].density *
+                    1024,
                 2.828, 1e-3);
 }
 
@@ -33,24 +35,25 @@ static void another_formulas_palette_can_be_used(void **state)
     (void)state;
     const char *path = scratch_file("ship.kfr", "Re: 0\nIm: 0\nFractalType: 42\nColors: 1,2,3,\n");
     assert_file_refused(path, NULL, "FractalType 42");
-    assert_colour(load(path, NULL)->palette.stops[0].colour, 3, 2, 1);
-    assert_colour(load(SAMPLE("places.par"), "Rings")->palette.stops[0].colour, 255, 0, 0);
+    assert_colour(load(path, NULL)->layers[0].palette.stops[0].colour, 3, 2, 1);
+    assert_colour(load(SAMPLE("places.par"), "Rings")->layers[0].palette.stops[0].colour, 255, 0, 0);
 }
 
 static void par_colours_have_six_bits(void **state)
 {
     (void)state;
     const Colouring *colouring = &open_file(SAMPLE("places.par"), "Spiral")->colouring;
-    const PaletteStop *stops = colouring->palette.stops;
-    assert_int_equal(colouring->palette.stop_count, 255);
+    const PaletteStop *stops = colouring->layers[0].palette.stops;
+    assert_int_equal(colouring->layers[0].palette.stop_count, 255);
     assert_colour(stops[0].colour, 255, 0, 0);
     assert_colour(stops[1].colour, 130, 0, 130);
     assert_colour(stops[2].colour, 0, 0, 255);
     assert_colour(stops[3].colour, 146, 150, 154);
     assert_colour(stops[254].colour, 162, 162, 162);
     assert_colour(colouring->interior, 130, 0, 130);
-    assert_true(colouring->mapping == MAPPING_LINEAR && colouring->density == 1.0 / 255);
-    assert_colour(open_file(SAMPLE("places.par"), "Rabbit")->colouring.palette.stops[0].colour, 255, 128, 1);
+    assert_true(colouring->layers[0].mapping == MAPPING_LINEAR && colouring->layers[0].density == 1.0 / 255);
+    assert_colour(open_file(SAMPLE("places.par"), "Rabbit")->colouring.layers[0].palette.stops[0].colour, 255,
+                  128, 1);
 }
 
 static void a_par_names_a_map_only_in_its_own_folder(void **state)
@@ -60,13 +63,13 @@ static void a_par_names_a_map_only_in_its_own_folder(void **state)
     assert_ok(folder_make(scratch_path("inner"), &error), error);
     scratch_file("outer.map", "1 2 3\n");
     const char *path = scratch_file("inner/a.par", "a { reset colors=@../outer.map }");
-    assert_string_equal(open_file(path, NULL)->colouring.palette.name, palette_builtin_name(0));
+    assert_string_equal(open_file(path, NULL)->colouring.layers[0].palette.name, palette_builtin_name(0));
 }
 
 static void map_colours_are_red_first(void **state)
 {
     (void)state;
-    const Palette *palette = &load(SAMPLE("three.map"), NULL)->palette;
+    const Palette *palette = &load(SAMPLE("three.map"), NULL)->layers[0].palette;
     assert_string_equal(palette->name, "three");
     assert_int_equal(palette->stop_count, 3);
     assert_colour(palette->stops[1].colour, 255, 128, 1);
@@ -76,12 +79,12 @@ static void map_colours_are_red_first(void **state)
 static void ugr_colours_have_red_in_the_low_byte(void **state)
 {
     (void)state;
-    const Palette *palette = &load(SAMPLE("two.ugr"), NULL)->palette;
+    const Palette *palette = &load(SAMPLE("two.ugr"), NULL)->layers[0].palette;
     assert_true(palette->stop_count == 3 && palette->blend == BLEND_LINEAR);
     assert_colour(palette_colour(palette, 0), 3, 2, 1);
     assert_colour(palette_colour(palette, 0.25), 0, 0, 255);
     assert_colour(palette_colour(palette, 0.75), 255, 0, 0);
-    palette = &load(SAMPLE("two.ugr"), "dawn")->palette;
+    palette = &load(SAMPLE("two.ugr"), "dawn")->layers[0].palette;
     assert_true(palette->stop_count == 1 && palette->blend == BLEND_SMOOTH);
     assert_colour(palette->stops[0].colour, 0, 255, 0);
 }
@@ -90,13 +93,13 @@ static Srgb ggr_colour(const char *ends, int shape, int mode, double position)
 {
     char text[100];
     snprintf(text, sizeof text, "GIMP Gradient\n1\n0 0.5 1 %s %d %d\n", ends, shape, mode);
-    return palette_colour(&open_text(text)->colouring.palette, position);
+    return palette_colour(&open_text(text)->colouring.layers[0].palette, position);
 }
 
 static void ggr_follows_middles_shapes_and_hues(void **state)
 {
     (void)state;
-    const Palette *palette = &load(SAMPLE("halves.ggr"), NULL)->palette;
+    const Palette *palette = &load(SAMPLE("halves.ggr"), NULL)->layers[0].palette;
     assert_string_equal(palette->name, "Halves");
     assert_colour(palette_colour(palette, 0), 255, 0, 0);
     assert_colour(palette_colour(palette, 0.125), 128, 0, 128);
@@ -120,15 +123,16 @@ static void a_palette_leaves_the_view_alone(void **state)
     for (int i = 0; i < 3; i++) {
         assert_true(palette_file_has_extension(paths[i]));
         assert_ok(location_load(location, paths[i], NULL, &error), error);
-        assert_true(palette_equal(&location->colouring.palette, &load(paths[i], NULL)->palette));
+        assert_true(
+            palette_equal(&location->colouring.layers[0].palette, &load(paths[i], NULL)->layers[0].palette));
         assert_ok(location_from_text(location, pasted[i], &error), error);
-        assert_colour(location->colouring.palette.stops[0].colour, 7, 8, 9);
+        assert_colour(location->colouring.layers[0].palette.stops[0].colour, 7, 8, 9);
     }
     assert_centre(location, SPIRAL_RE, SPIRAL_IM);
     assert_int_equal(location->colouring.fit.base, 5);
 
     assert_ok(location_from_text(location, "Re: 0\nIm: 1\nZoom: 2\n", &error), error);
-    assert_colour(location->colouring.palette.stops[0].colour, 7, 8, 9);
+    assert_colour(location->colouring.layers[0].palette.stops[0].colour, 7, 8, 9);
     assert_int_equal(location->colouring.fit.base, 0);
 }
 
@@ -137,11 +141,11 @@ static void saved_palettes_open_again(void **state)
     (void)state;
     Error error;
     Colouring saved = *load(SAMPLE("two.ugr"), NULL);
-    saved.density = 3;
+    saved.layers[0].density = 3;
     assert_ok(palette_file_save(&saved, scratch_path("a.kfp"), &error), error);
     assert_true(colouring_equal(load(scratch_path("a.kfp"), NULL), &saved));
     assert_ok(palette_file_save(&saved, scratch_path("a.map"), &error), error);
-    const Palette *palette = &load(scratch_path("a.map"), NULL)->palette;
+    const Palette *palette = &load(scratch_path("a.map"), NULL)->layers[0].palette;
     assert_int_equal(palette->stop_count, 256);
     assert_colour(palette->stops[64].colour, 0, 0, 255);
     assert_false(palette_file_save(&saved, scratch_path("a.ugr"), &error));

@@ -188,8 +188,9 @@ static void signs_exponents_and_separators(void **state)
     assert_same_with("-0.74", "-0,74", 4);
     assert_same_with("+0.13", "0.13", 1);
     assert_same_with(" 0.13", " +0.13", 2);
-    assert_colour(open_file(scratch_file("a.map", "+1 +2 3\n"), NULL)->colouring.palette.stops[0].colour, 1,
-                  2, 3);
+    assert_colour(
+        open_file(scratch_file("a.map", "+1 +2 3\n"), NULL)->colouring.layers[0].palette.stops[0].colour, 1,
+        2, 3);
     assert_same_with("1.00E014", "1E+014", 1);
     assert_same_with("1.00E014", "100000000000000", 1);
     assert_same_with("\"1e14\"", "100000000000000", 1);

@@ -200,12 +200,12 @@ static void a_damaged_bookmark_is_set_aside_and_spares_the_rest(void **state)
 static void a_saved_palette_comes_back_exactly(void **state)
 {
     (void)state;
-    palette_insert(&location.colouring.palette, 0.123456, (Srgb){9, 8, 7});
+    palette_insert(&location.colouring.layers[0].palette, 0.123456, (Srgb){9, 8, 7});
     assert_ok(library_add_palette(&location.colouring, "Mine", &error), error);
     store("palettes/future.kfp", "MandelscopeFormat: 999\nColors: 1,2,3,\n");
     UserLibrary library = load(LIBRARY_PALETTES, 1);
     assert_string_equal(library.items[0].palette->name, "Mine");
-    assert_true(palette_equal(library.items[0].palette, &location.colouring.palette));
+    assert_true(palette_equal(library.items[0].palette, &location.colouring.layers[0].palette));
     assert_int_equal(count_folder_entries(stored("palettes")), 2);
     library_clear(&library);
 }
@@ -314,7 +314,7 @@ static void the_first_formats_files_still_open(void **state)
     assert_true(last_view_load(&location));
     assert_near(magnitude_to_double(location.view.zoom), 80000, 1e-6);
     UserLibrary palettes = load(LIBRARY_PALETTES, 1);
-    assert_true(palette_equal(palettes.items[0].palette, &location.colouring.palette));
+    assert_true(palette_equal(palettes.items[0].palette, &location.colouring.layers[0].palette));
     assert_string_equal(last_notice, "");
     library_clear(&bookmarks);
     library_clear(&palettes);
@@ -329,7 +329,7 @@ static void every_place_in_the_gallery_opens(void **state)
         Image image;
         assert_true(place.title[0] && place.credit[0]);
         assert_ok(gallery_location(&place, &location, &error), error);
-        assert_string_equal(location.colouring.palette.name, place.palette);
+        assert_string_equal(location.colouring.layers[0].palette.name, place.palette);
         assert_ok(image_decode(place.thumbnail_png, place.thumbnail_size, &image, &error), error);
         assert_int_equal(image.width * THUMBNAIL_HEIGHT, image.height * THUMBNAIL_WIDTH);
         free(image.rgba);

@@ -145,7 +145,7 @@ static void typing_never_reaches_the_picture_and_a_mistake_changes_nothing(void 
     assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), 0.25, 0);
     keys("g 1 Escape p");
     assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), 0.25, 0);
-    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
 }
 
 static void the_limit_can_be_set_far_past_32_bits(void **state)
@@ -171,9 +171,9 @@ static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
 {
     (void)state;
     keys("c Right Return Down Down Down Right Down Down Return period 4 Return");
-    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
-    assert_int_equal(shown->colouring.mapping, MAPPING_HISTOGRAM);
-    assert_near(shown->colouring.offset, 0.4, 1e-9);
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
+    assert_int_equal(shown->colouring.layers[0].mapping, MAPPING_HISTOGRAM);
+    assert_near(shown->colouring.layers[0].offset, 0.4, 1e-9);
     assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
     keys("F6");
     keys("Right");
@@ -188,7 +188,7 @@ static void keys_work_a_list_that_the_mouse_opened(void **state)
     x_server_send("mousemove 200 208 click 1");
     run_frames();
     keys("Down Down Return");
-    assert_int_equal(shown->colouring.mapping, MAPPING_LINEAR);
+    assert_int_equal(shown->colouring.layers[0].mapping, MAPPING_LINEAR);
 }
 
 static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
@@ -199,7 +199,7 @@ static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
     x_server_send("mousemove 160 72 click 1 click 4");
     run_frames();
     driver_settle(explorer);
-    assert_string_equal(shown->colouring.palette.name, palette_builtin_name(1));
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
     assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
     keys("Tab");
     x_server_send("click 4");
@@ -210,15 +210,15 @@ static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
 static void an_edited_gradient_is_saved(void **state)
 {
     (void)state;
-    int stops = shown->colouring.palette.stop_count;
+    int stops = shown->colouring.layers[0].palette.stop_count;
     keys("c End Up Return End Up Up Up Up Return"); // opens the editor; adds or removes a stop
-    assert_int_not_equal(shown->colouring.palette.stop_count, stops);
+    assert_int_not_equal(shown->colouring.layers[0].palette.stop_count, stops);
     keys("Down Down Return m i n e Return");
     wait_for_message("Saved the palette mine");
     UserLibrary library;
     assert_ok(library_load(LIBRARY_PALETTES, &library, &error), error);
     assert_int_equal(library.count, 1);
-    assert_true(palette_equal(library.items[0].palette, &shown->colouring.palette));
+    assert_true(palette_equal(library.items[0].palette, &shown->colouring.layers[0].palette));
     library_clear(&library);
 }
 
@@ -227,7 +227,7 @@ static void the_mouse_adds_and_drags_a_stop(void **state)
     (void)state;
     SDL_SetWindowSize(explorer->gl_window.window, WIDTH, 600);
     keys("c End Up Return Home");
-    const Palette *palette = &shown->colouring.palette;
+    const Palette *palette = &shown->colouring.layers[0].palette;
     int stops = palette->stop_count;
     float second = palette->stops[1].position;
     x_server_send("mousemove 77 455 mousedown 1 mousemove 100 455");
@@ -265,7 +265,7 @@ static void the_view_and_the_settings_outlast_the_window(void **state)
     location_init(&last);
     assert_true(panels_last_location(&last));
     assert_near(magnitude_to_double(last.view.zoom), 8, 0);
-    assert_string_equal(last.colouring.palette.name, palette_builtin_name(1));
+    assert_string_equal(last.colouring.layers[0].palette.name, palette_builtin_name(1));
     location_clear(&last);
     open_window();
     assert_near(explorer_preferences(explorer).flight_speed, 7, 0);
@@ -448,7 +448,7 @@ static void the_panels_tell_a_files_limit_and_density(void **state)
     assert_non_null(strstr(drawn, "Auto limit\n"));
     keys("c");
     assert_non_null(strstr(drawn, "Density 1.00\n"));
-    assert_int_equal(shown->colouring.mapping, MAPPING_AUTO);
+    assert_int_equal(shown->colouring.layers[0].mapping, MAPPING_AUTO);
 }
 
 static void an_error_goes_with_the_next_success_and_not_with_a_notice(void **state)
@@ -489,11 +489,11 @@ static void cycling_turns_the_palette_until_it_is_stopped(void **state)
     x_server_send("key y");
     for (int frame = 0; frame < 10; frame++)
         driver_frame();
-    assert_true(shown->colouring.offset > 0);
+    assert_true(shown->colouring.layers[0].offset > 0);
     keys("y");
-    double offset = shown->colouring.offset;
+    double offset = shown->colouring.layers[0].offset;
     run_frames();
-    assert_near(shown->colouring.offset, offset, 0);
+    assert_near(shown->colouring.layers[0].offset, offset, 0);
 }
 
 static void every_panel_draws_in_one_pixel(void **state)

@@ -33,7 +33,7 @@ static void assert_ends_with_palette(const char *signal, int palette)
     location_init(&last);
     assert_ok(location_load(&last, scratch_path("settings/last-view.kfr"), NULL, &error), error);
     assert_near(magnitude_to_double(last.view.zoom), 8, 0);
-    assert_string_equal(last.colouring.palette.name, palette_builtin_name(palette));
+    assert_string_equal(last.colouring.layers[0].palette.name, palette_builtin_name(palette));
     location_clear(&last);
 }
 

@@ -444,7 +444,8 @@ static void letter_keys_work_on_a_cyrillic_keyboard(void **state)
     SDL_Event press = {.key = {.type = SDL_KEYDOWN, .keysym = {.scancode = SDL_SCANCODE_P, .sym = 0x437}}};
     assert_int_equal(SDL_PushEvent(&press), 1);
     driver_settle(explorer);
-    assert_string_equal(explorer->navigation.location.colouring.palette.name, palette_builtin_name(1));
+    assert_string_equal(explorer->navigation.location.colouring.layers[0].palette.name,
+                        palette_builtin_name(1));
 }
 
 static void notices_that_come_together_are_all_shown(void **state)
@@ -653,7 +654,7 @@ static void go_to_imported(void)
 {
     explorer_paste(explorer, IMPORTED);
     driver_settle(explorer);
-    assert_int_equal(explorer->navigation.location.colouring.mapping, MAPPING_LINEAR);
+    assert_int_equal(explorer->navigation.location.colouring.layers[0].mapping, MAPPING_LINEAR);
 }
 
 static void an_imported_mapping_stays_at_its_place(void **state)
@@ -665,25 +666,25 @@ static void an_imported_mapping_stays_at_its_place(void **state)
     go_to_imported();
     for (size_t i = 0; i < SDL_arraysize(ways); i++) {
         act(ways[i][0]);
-        assert_int_equal(colouring->mapping, MAPPING_AUTO);
-        assert_int_equal(colouring->palette.stop_count, 4);
+        assert_int_equal(colouring->layers[0].mapping, MAPPING_AUTO);
+        assert_int_equal(colouring->layers[0].palette.stop_count, 4);
         act(ways[i][1]);
-        assert_near(colouring->density, 1.0 / (18 * 1024), 1e-15);
+        assert_near(colouring->layers[0].density, 1.0 / (18 * 1024), 1e-15);
     }
     explorer_open_file(explorer, scratch_file("two.map", "0 0 0\n255 255 255\n"));
     act("click --repeat 4 --delay 1 5");
-    assert_near(colouring->density, 1.0 / (18 * 1024), 1e-15);
+    assert_near(colouring->layers[0].density, 1.0 / (18 * 1024), 1e-15);
 
     explorer_open_file(explorer, scratch_file("plain.kfr", "Re: -1\nIm: 0.3\nZoom: 8\n"));
     driver_settle(explorer);
-    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+    assert_int_equal(colouring->layers[0].mapping, MAPPING_AUTO);
     go_to_imported();
     explorer_paste(explorer, "Re: -1\nIm: 0.3\nZoom: 8\n");
-    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+    assert_int_equal(colouring->layers[0].mapping, MAPPING_AUTO);
     go_to_imported();
     act("click --repeat 190 --delay 0 5");
     driver_settle(explorer);
-    assert_int_equal(colouring->mapping, MAPPING_AUTO);
+    assert_int_equal(colouring->layers[0].mapping, MAPPING_AUTO);
 }
 
 // Runs a dive in the program, and returns its sharpness.

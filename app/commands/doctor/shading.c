@@ -43,7 +43,7 @@ static void fill(Workspace *space, ColourRule *rule)
     colouring.light = colouring.outline = 0.5;
     colour_fit_take(samples, SAMPLES, &colouring.fit);
     colouring_rule(&colouring, SIDE, SIDE, rule);
-    palette_bake(&colouring.palette, space->table);
+    palette_bake(&colouring.layers[0].palette, space->table);
     space->seed = (TileSeed){0, 0, NO_SLOT, 0, {NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
 }
 

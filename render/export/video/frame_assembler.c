@@ -35,7 +35,7 @@ static bool allocate(Assembler *assembler, Error *error)
         assembler->pixels = queue_allocate(queue, (size_t)frame_plan_batch(plan) * frame_plan_bytes(plan),
                                            MEMORY_DEVICE, error);
     if (assembler->pixels)
-        assembler->table = shading_upload_palette(queue, &plan->colouring->palette, error);
+        assembler->table = shading_upload_table(queue, plan->colouring, error);
     return assembler->table != NULL;
 }
 

@@ -98,5 +98,5 @@ void frame_fits_apply(const FrameFits *frame_fits, int frame, Colouring *colouri
                                       length ? (double)(frame - fitted_frame->frame) / length : 1);
     // Cycling ends on the location's own colours.
     int last = frame_fits->fitted[frame_fits->count - 1].frame;
-    colouring->offset += colouring->cycle_speed * (frame - last) / frame_fits->fps;
+    colouring->layers[0].offset += colouring->cycle_speed * (frame - last) / frame_fits->fps;
 }
