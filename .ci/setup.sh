@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
     libjpeg62-turbo-dev libcmocka-dev libgl1-mesa-dri fonts-inter ffmpeg file
 )
 
-TEST_PACKAGES=(locales xvfb xauth xdotool pngcheck openexr openmpi-bin python3 python3-numpy)
+TEST_PACKAGES=(locales xvfb xauth xdotool xclip pngcheck openexr openmpi-bin python3 python3-numpy)
 
 fail() {
     echo "${0##*/}: $*" >&2

@@ -22,8 +22,9 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"", "[FILE] [OPTIONS]", "opens the explorer", command_window, FOR_WINDOW, 0, 1, false},
-    {"render", "[FILE] [OPTIONS] -o OUT", "draws the view as .png, .exr or .npy; needs no display",
-     command_render, FOR_RENDER, 0, 1, true},
+    {"render", "[FILE...] [OPTIONS] -o OUT",
+     "draws the view as .png, .jpg, .exr or .npy, or each FILE into FOLDER/; needs no display",
+     command_render, FOR_RENDER, 0, INT_MAX, true},
     {"video", "FILE [OPTIONS] -o OUT", "zooms from the home view to the location, as .mp4 or numbered .png",
      command_video, FOR_VIDEO, 1, 1, true},
     {"find", "[FILE] [OPTIONS] [-o OUT.kfr]",
@@ -67,7 +68,7 @@ static void print_help(const Command *command)
         }
     }
     if (!command || command->most_files)
-        printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png or .exr. Options override it.\n");
+        printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png, .jpg or .exr. Options override it.\n");
     options_print_help((CommandSet)bits);
 }
 

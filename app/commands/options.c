@@ -3,6 +3,7 @@
 #include "render/base/file.h"
 #include "render/colour/looks.h"
 #include "render/formats/palette_file.h"
+#include "render/formats/print_size.h"
 #include "render/view/home.h"
 #include "render/view/named_formulas.h"
 
@@ -54,7 +55,8 @@ static const Option table[] = {
     {"power", "N", "the formula's power, from 2 to 32", FOR_PICTURES, OPTION_TEXT, AT(edit.power)},
     {"seed", "X,Y", "where each orbit starts, in place of 0", FOR_PICTURES, OPTION_TEXT, AT(edit.seed)},
     {"entry", "NAME", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
-    {"size", "WxH", "the picture's size in pixels", FOR_PICTURES, OPTION_SIZE, AT(size)},
+    {"size", "WxH", "in pixels, or for render on paper, such as 30x20cm or 12x8in", FOR_PICTURES, OPTION_SIZE,
+     AT(size)},
     {"samples", "N", "samples for a pixel, in all", FOR_PICTURES, OPTION_INT, AT(samples), 1,
      EXPORT_MAX_SAMPLES},
     {"devices", "LIST", "auto, cpu, or a list such as 0,1,cpu", FOR_ALL, OPTION_DEVICES, AT(devices)},
@@ -80,6 +82,11 @@ static const Option table[] = {
     {"fps", "N", "frames a second", FOR_VIDEO, OPTION_INT, AT(fps), 1, 1000},
     {"crf", "N", "H.264 quality, from 1 (best) to 51", FOR_VIDEO, OPTION_INT, AT(crf), 1, 51},
     {"bits", "8|16", "of each channel of a PNG", FOR_RENDER | FOR_VIDEO, OPTION_INT, AT(bits), 8, 16},
+    {"dpi", "N", "the resolution that the file records; 300 for a size on paper", FOR_RENDER, OPTION_INT,
+     AT(dpi), 1, EXPORT_MAX_DPI},
+    {"quality", "N", "of a JPEG, from 1 to 100; 95 unless given", FOR_RENDER, OPTION_INT, AT(quality), 1,
+     100},
+    {"format", "png|jpg|exr|npy", "of the pictures that go to a folder", FOR_RENDER, OPTION_TEXT, AT(format)},
     {"work-dir", "DIR", "keeps finished parts there, to resume from", FOR_RENDER | FOR_VIDEO, OPTION_TEXT,
      AT(work_dir)},
     {"shard", "I/N|auto", "makes only this share of the parts", FOR_RENDER | FOR_VIDEO, OPTION_TEXT,
@@ -114,12 +121,17 @@ static Option option_at(size_t index)
                     OPTION_TEXT,     .offset = offsetof(Options, colour) + index * sizeof(const char *)};
 }
 
-static bool read_size(Field field, PictureSize *size, Error *error)
+static bool read_size(Field field, Options *options, Error *error)
 {
+    PictureSize *size = &options->size;
+    options->inches[0] = 0;
     Span rest = field.value;
     Span width = span_cut(&rest, span_holds(rest, 'X') ? 'X' : 'x');
     if (rest.size == 0)
         return field_fail(field, error, "must be WIDTHxHEIGHT, such as 1920x1080");
+    if (print_size_has_unit(field.value))
+        return print_side_read(field, width, &options->inches[0], error) &&
+               print_side_read(field, rest, &options->inches[1], error);
     return field_int(field_part(field, width), 1, SCENE_MAX_SIDE, &size->width, error) &&
            field_int(field_part(field, rest), 1, SCENE_MAX_SIDE, &size->height, error) &&
            ((double)size->width * size->height <= OPTIONS_MAX_PIXELS ||
@@ -171,7 +183,7 @@ static bool store(const Option *option, const char *value, Options *options, Err
     case OPTION_REAL:
         return field_real(field, option->least, option->most, target, error);
     case OPTION_SIZE:
-        return read_size(field, target, error);
+        return read_size(field, options, error);
     case OPTION_DEVICES:
         return devices_parse(value, target, error) ||
                field_fail(field, error, "must be auto, cpu or a list of up to 16, such as 0,1,cpu");
@@ -238,6 +250,21 @@ static bool parse_option(Options *options, CommandSet command, int count, char *
     return store(&option, value, options, error) || add_dashes(error);
 }
 
+// Once the DPI is known.
+static bool take_print_size(Options *options, CommandSet command, Error *error)
+{
+    if (!(command & FOR_RENDER))
+        return error_set(error, ERROR_BAD_INPUT, "--size: only render takes a size on paper; give pixels");
+    options->dpi = options->dpi ? options->dpi : PRINT_DEFAULT_DPI;
+    int width = print_pixels(options->inches[0], options->dpi);
+    int height = print_pixels(options->inches[1], options->dpi);
+    options->size = (PictureSize){width, height};
+    return (SDL_max(width, height) <= SCENE_MAX_SIDE && (double)width * height <= OPTIONS_MAX_PIXELS) ||
+           error_set(error, ERROR_BAD_INPUT,
+                     "--size: at %d DPI it is past the limit of %d pixels a side, or %s in all", options->dpi,
+                     SCENE_MAX_SIDE, decimal_of_double(OPTIONS_MAX_PIXELS).text);
+}
+
 bool options_parse(Options *options, CommandSet command, int count, char **words, Error *error)
 {
     *options = (Options){.files = words};
@@ -250,7 +277,7 @@ bool options_parse(Options *options, CommandSet command, int count, char **words
         else if (!parse_option(options, command, count, words, &i, error))
             return false;
     }
-    return true;
+    return options->inches[0] == 0 || take_print_size(options, command, error);
 }
 
 // Where the help is for several commands, names those that take an option which most do not.

@@ -40,6 +40,7 @@ typedef struct Options {
     const char *colour[COLOUR_SETTING_COUNT];
 
     PictureSize size;
+    double inches[2]; // where --size has a unit; `size` then follows from the DPI
     int samples;
     DeviceList devices;
     Fp64Mode fp64;
@@ -53,6 +54,8 @@ typedef struct Options {
     double seconds;
     int fps;
     int crf, bits;
+    int dpi, quality;
+    const char *format;
     const char *work_dir, *shard;
     bool discard;
     bool halfway, upright;

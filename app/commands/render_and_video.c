@@ -2,6 +2,7 @@
 #include "app/commands/commands.h"
 
 #include "app/commands/json.h"
+#include "app/commands/render_many.h"
 #include "render/base/file.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
@@ -34,6 +35,8 @@ static ExportRequest request_of(const Options *options, const Location *location
                            .height = size.height,
                            .samples = options->samples,
                            .bits = options->bits,
+                           .dpi = options->dpi,
+                           .quality = options->quality,
                            .raw_path = raw_path_of(options),
                            .seconds = options->seconds > 0 ? options->seconds : DEFAULT_SECONDS,
                            .fps = options->fps ? options->fps : DEFAULT_FPS,
@@ -87,9 +90,15 @@ static bool run_export(Export *make, const Options *options, Error *error)
     return ok;
 }
 
-bool command_render(const Options *options, Error *error)
+static bool render_one(const Options *options, Error *error)
 {
     return run_export(export_still, options, error);
+}
+
+bool command_render(const Options *options, Error *error)
+{
+    return render_wants_folder(options) ? render_many(options, render_one, error)
+                                        : render_one(options, error);
 }
 
 bool command_video(const Options *options, Error *error)

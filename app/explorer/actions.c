@@ -49,6 +49,7 @@ const Binding bindings[] = {
     {"Files", ACTION_OPEN, "Open a location or a palette", {{SDLK_o, KMOD_CTRL}}, "Drop a file"},
     {"Files", ACTION_SAVE_LOCATION, "Save the location", {{SDLK_s, KMOD_CTRL | KMOD_SHIFT}}, NULL},
     {"Files", ACTION_COPY, "Copy the location as text", {{SDLK_c, KMOD_CTRL}}, NULL},
+    {"Files", ACTION_COPY_PICTURE, "Copy the picture", {{SDLK_c, KMOD_CTRL | KMOD_SHIFT}}, NULL},
     {"Files", ACTION_PASTE, "Paste a location", {{SDLK_v, KMOD_CTRL}}, NULL},
 
     {"Window", ACTION_HELP, "This list", {{SDLK_F1, 0}}, NULL},

@@ -178,12 +178,14 @@ static void tap(Explorer *explorer, Action action)
     motion_release(&explorer->navigation.motion, action, &controls);
 }
 
-static void ask_for_screenshot(Explorer *explorer)
+static void ask_for_screenshot(Explorer *explorer, bool is_copy)
 {
-    explorer->screenshots_wanted++;
+    explorer->screenshots_wanted += !(is_copy && explorer->wants_copy);
+    explorer->wants_copy |= is_copy;
     explorer->navigation.paused = false;
     if (!explorer->canvas->status.complete && !explorer->navigation.in_flight)
-        explorer_say(explorer, false, "The screenshot will be saved once the picture is finished.");
+        explorer_say(explorer, false, "The screenshot will be %s once the picture is finished.",
+                     is_copy ? "copied" : "saved");
 }
 
 static void paste(Explorer *explorer)
@@ -237,7 +239,8 @@ void explorer_act(Explorer *explorer, Action action)
         paste(explorer);
         break;
     case ACTION_SCREENSHOT:
-        ask_for_screenshot(explorer);
+    case ACTION_COPY_PICTURE:
+        ask_for_screenshot(explorer, action == ACTION_COPY_PICTURE);
         break;
     case ACTION_FULL_SCREEN:
         if (!gl_window_toggle_full_screen(&explorer->gl_window, &error))

@@ -57,6 +57,7 @@ typedef struct Unskewer {
 // A screenshot on its way: from the card, then to the disk.
 typedef struct PendingScreenshot {
     bool active;
+    bool is_copy; // for the clipboard
     Capture capture;
     Location location;
     Screenshot *writer;
@@ -85,6 +86,7 @@ struct Explorer {
     Unskewer unskewer;
     PendingScreenshot screenshots[MOST_SCREENSHOTS];
     int screenshots_wanted;
+    bool wants_copy; // one of those is for the clipboard
 };
 
 // open_close.c

@@ -17,6 +17,8 @@ static void take(Explorer *explorer, PendingScreenshot *screenshot)
     Error error;
     location_copy(&screenshot->location, &explorer->navigation.location);
     screenshot->active = true;
+    screenshot->is_copy = explorer->wants_copy;
+    explorer->wants_copy = false;
     if (!capture_start(&screenshot->capture, explorer->canvas, pixels->width, pixels->height, &error))
         fail(explorer, screenshot, &error);
 }
@@ -26,7 +28,9 @@ static void start_writing(Explorer *explorer, PendingScreenshot *screenshot)
     Error error;
     ScreenshotPixels pixels = {capture_map(&screenshot->capture, &error), screenshot->capture.width,
                                screenshot->capture.height, 4, true};
-    if (pixels.bytes)
+    if (pixels.bytes && screenshot->is_copy)
+        screenshot->writer = screenshot_start_copy(&pixels, &screenshot->location, &error);
+    else if (pixels.bytes)
         screenshot->writer =
             screenshot_start(&pixels, &screenshot->location, explorer->options.capture_folder, &error);
     if (!screenshot->writer)
@@ -41,7 +45,9 @@ static void finish_writing(Explorer *explorer, PendingScreenshot *screenshot)
     screenshot->writer = NULL;
     screenshot->active = false;
     capture_unmap(&screenshot->capture);
-    if (saved)
+    if (saved && screenshot->is_copy)
+        explorer_say(explorer, false, "Copied the picture.");
+    else if (saved)
         explorer_say(explorer, false, "Saved %s", path);
     else
         fail(explorer, screenshot, &error);
@@ -57,6 +63,7 @@ static void advance(Explorer *explorer, PendingScreenshot *screenshot, bool wait
 
 void screenshots_tend(Explorer *explorer)
 {
+    explorer->wants_copy &= explorer->screenshots_wanted > 0;
     // At rest it waits for the whole picture. In flight there will be none, so it takes what is there.
     const CanvasStatus *status = &explorer->canvas->status;
     bool is_worth_saving = status->complete || (status->is_current && explorer->navigation.in_flight &&

@@ -44,7 +44,7 @@ and renders stills, posters and zoom videos.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-inter, zenity")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-inter, xclip | wl-clipboard, zenity")
 endif()
 
 install(FILES README.md DESTINATION ${manual_folder})

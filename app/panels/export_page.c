@@ -3,39 +3,24 @@
 
 #include <math.h>
 
-typedef struct OutputFormat {
-    const char *extension;
-    int bits;
-} OutputFormat;
-
-// In the order of SETTING_PICTURE_FORMAT, which is stored.
-static const OutputFormat picture_formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}, {".npy", 0}};
-static const char *const picture_labels[] = {"PNG", "PNG, 16 bits", "EXR with raw data", "NumPy counts"};
-
-static OutputFormat chosen_format(const Panels *panels)
+static const char *chosen_extension(const Panels *panels)
 {
-    const int *values = panels->settings.values;
-    return panels->exports.kind == EXPORT_VIDEO ? (OutputFormat){video_controls_extension(panels), 0}
-                                                : picture_formats[values[SETTING_PICTURE_FORMAT]];
+    return panels->exports.kind == EXPORT_VIDEO ? video_controls_extension(panels)
+                                                : picture_controls_extension(panels);
 }
 
 void export_start(Panels *panels, const char *path, bool keep_existing)
 {
-    const int *values = panels->settings.values;
     bool lacks_extension = !*path_extension(path);
     ExportRecord record = {.kind = panels->exports.kind,
                            .fp64 = explorer_fp64(panels->explorer),
                            .keep_existing = keep_existing || lacks_extension};
     SDL_snprintf(record.path, sizeof record.path, "%s%s", path,
-                 lacks_extension ? chosen_format(panels).extension : "");
-    if (panels->exports.kind == EXPORT_VIDEO) {
+                 lacks_extension ? chosen_extension(panels) : "");
+    if (panels->exports.kind == EXPORT_VIDEO)
         video_controls_fill(panels, &record);
-    } else {
-        record.width = values[SETTING_PICTURE_WIDTH];
-        record.height = values[SETTING_PICTURE_HEIGHT];
-        record.samples = values[SETTING_PICTURE_SAMPLES];
-        record.bits = chosen_format(panels).bits;
-    }
+    else
+        picture_controls_fill(panels, &record);
     export_begin(panels, &record);
 }
 
@@ -68,6 +53,9 @@ void export_question_draw(Panels *panels)
     gui_paragraph(GUI_DIM, panels->exports.record.name[0]
                                ? "The finished parts are kept, and the Export panel can resume from them."
                                : "All of its work will be lost.");
+    if (export_waiting(panels, 0))
+        gui_paragraph(GUI_DIM, quits ? "Those that are waiting are kept for the next time."
+                                     : "The next in the queue then starts.");
     bool goes_on = gui_button("Keep exporting", GUI_PRIMARY, gui_share_of_width(2));
     gui_same_line();
     bool stops = gui_button(quits ? "Quit" : "Stop", GUI_PLAIN, gui_share_of_width(2));
@@ -79,14 +67,43 @@ void export_question_draw(Panels *panels)
         panels_show(panels, PAGE_NONE, false);
 }
 
+// The listing may still hold the one that is running.
+static bool is_running_or_waiting(const Panels *panels, const char *name)
+{
+    bool found = panels->exports.job && SDL_strcmp(name, panels->exports.record.name) == 0;
+    for (int i = 0; !found && export_waiting(panels, i); i++)
+        found = SDL_strcmp(name, export_waiting(panels, i)->name) == 0;
+    return found;
+}
+
+static void draw_queue(Panels *panels)
+{
+    enum { FIRST_ID = MOST_EXPORT_RECORDS };
+    if (export_waiting(panels, 0))
+        gui_heading("Waiting");
+    for (int i = 0; export_waiting(panels, i); i++) {
+        const ExportRecord *record = export_waiting(panels, i);
+        char text[PATH_CAPACITY];
+        SDL_snprintf(text, sizeof text, "%s, %d x %d", path_name(record->path), record->width,
+                     record->height);
+        gui_push_id(FIRST_ID + i);
+        bool removes = gui_button("Remove", GUI_PLAIN, 0);
+        gui_same_line();
+        gui_paragraph(GUI_DIM, text);
+        gui_pop_id();
+        if (removes)
+            export_drop_waiting(panels, i);
+    }
+}
+
 static void draw_stopped(Panels *panels)
 {
     const ExportRecords *records = &panels->exports.records;
     int shown = 0;
     for (int i = 0; i < records->count; i++) {
         const ExportRecord *record = &records->stopped[i];
-        if (panels->exports.job && SDL_strcmp(record->name, panels->exports.record.name) == 0)
-            continue; // the listing is out of date
+        if (is_running_or_waiting(panels, record->name))
+            continue;
         char text[64];
         SDL_snprintf(text, sizeof text, "%d x %d, stopped at %d%%", record->width, record->height,
                      record->percent);
@@ -125,18 +142,6 @@ void export_size_draw(Panels *panels, Setting width)
     edit_setting(panels, "Height", width + 1);
 }
 
-static void draw_request(Panels *panels)
-{
-    int *values = panels->settings.values;
-    if (panels->exports.kind == EXPORT_VIDEO) {
-        video_controls_draw(panels);
-    } else {
-        export_size_draw(panels, SETTING_PICTURE_WIDTH);
-        edit_setting(panels, "Samples", SETTING_PICTURE_SAMPLES);
-        gui_choice("Format", &values[SETTING_PICTURE_FORMAT], picture_labels, SDL_arraysize(picture_labels));
-    }
-}
-
 static void start_at_suggestion(Panels *panels, const char *path, const Error *failure)
 {
     if (failure)
@@ -147,29 +152,44 @@ static void start_at_suggestion(Panels *panels, const char *path, const Error *f
 
 static void draw_start(Panels *panels)
 {
-    if (gui_button("Export", GUI_PRIMARY, gui_share_of_width(2)))
-        persistence_suggest_path(panels, chosen_format(panels).extension, start_at_suggestion);
+    bool queues = export_is_under_way(panels);
+    if (gui_button(queues ? "Add to the queue" : "Export", GUI_PRIMARY, gui_share_of_width(2)))
+        persistence_suggest_path(panels, chosen_extension(panels), start_at_suggestion);
     gui_same_line();
-    if (gui_button("Export as...", GUI_PLAIN, gui_share_of_width(2)))
-        file_dialog_start(panels, FOR_EXPORTING, chosen_format(panels).extension);
+    if (gui_button(queues ? "Add as..." : "Export as...", GUI_PLAIN, gui_share_of_width(2)))
+        file_dialog_start(panels, FOR_EXPORTING, chosen_extension(panels));
+}
+
+static void draw_tab(ExportRun *run, const char *title, ExportKind kind, bool is_print)
+{
+    bool is_chosen = run->kind == kind && run->is_print == is_print;
+    if (gui_button(title, is_chosen ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(3))) {
+        run->kind = kind;
+        run->is_print = is_print;
+    }
 }
 
 void export_page_draw(Panels *panels)
 {
-    ExportKind *kind = &panels->exports.kind;
+    ExportRun *run = &panels->exports;
     if (panels->page_is_new)
         export_list_stopped(panels);
     draw_stopped(panels);
-    if (gui_button("Picture", *kind == EXPORT_STILL ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
-        *kind = EXPORT_STILL;
+    draw_tab(run, "Picture", EXPORT_STILL, false);
     gui_same_line();
-    if (gui_button("Video", *kind == EXPORT_VIDEO ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
-        *kind = EXPORT_VIDEO;
-    draw_request(panels);
-    gui_gap();
-    if (panels->exports.job)
-        export_progress_draw(panels);
+    draw_tab(run, "Print", EXPORT_STILL, true);
+    gui_same_line();
+    draw_tab(run, "Video", EXPORT_VIDEO, false);
+    if (run->kind == EXPORT_VIDEO)
+        video_controls_draw(panels);
     else
-        draw_start(panels);
-    action_button(panels, "Screenshot of the window", ACTION_SCREENSHOT, GUI_PLAIN, gui_share_of_width(1));
+        picture_controls_draw(panels);
+    gui_gap();
+    draw_start(panels);
+    if (run->job)
+        export_progress_draw(panels);
+    draw_queue(panels);
+    action_button(panels, "Save a screenshot", ACTION_SCREENSHOT, GUI_PLAIN, gui_share_of_width(2));
+    gui_same_line();
+    action_button(panels, "Copy the picture", ACTION_COPY_PICTURE, GUI_PLAIN, gui_share_of_width(2));
 }

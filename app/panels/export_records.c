@@ -29,6 +29,7 @@ static const struct {
     {"Height", offsetof(ExportRecord, height), INT_MAX},
     {"Samples", offsetof(ExportRecord, samples), INT_MAX},
     {"Bits", offsetof(ExportRecord, bits), INT_MAX},
+    {"Dpi", offsetof(ExportRecord, dpi), EXPORT_MAX_DPI},
     {"Seconds", offsetof(ExportRecord, seconds), INT_MAX},
     {"Fps", offsetof(ExportRecord, fps), INT_MAX},
     {"Fp64", offsetof(ExportRecord, fp64), FP64_OFF},

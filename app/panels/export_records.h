@@ -15,6 +15,7 @@ typedef struct ExportRecord {
     char path[PATH_CAPACITY];
     // As in ExportRequest. They are all ints, to be stored alike.
     int kind, width, height, samples, bits, seconds, fps, fp64, keep_existing;
+    int dpi;
     int is_running;
     int percent; // when it was last saved
 } ExportRecord;

@@ -3,6 +3,7 @@
 
 #include "render/base/log.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -125,6 +126,7 @@ static ExportJob *start_job(const Panels *panels, const RecordTask *task, Error 
                              .height = record->height,
                              .samples = record->samples,
                              .bits = record->bits,
+                             .dpi = record->dpi,
                              .seconds = record->seconds,
                              .fps = record->fps,
                              .devices = explorer_devices(panels->explorer),
@@ -164,22 +166,80 @@ static void start_claimed(IoTask *task, void *context)
     export_list_stopped(panels);
 }
 
-void export_begin(Panels *panels, const ExportRecord *record)
+// The queue holds tasks that have not been posted, and so may use their links.
+static IoTask **queue_place(Panels *panels, int index)
+{
+    IoTask **place = &panels->exports.waiting;
+    for (; *place && index > 0; index--)
+        place = &(*place)->next;
+    return place;
+}
+
+static RecordTask *take_waiting(Panels *panels, int index)
+{
+    IoTask **place = queue_place(panels, index);
+    IoTask *task = *place;
+    *place = task ? task->next : NULL;
+    return (RecordTask *)task;
+}
+
+static void start_next(Panels *panels)
 {
     ExportRun *run = &panels->exports;
-    if (export_is_under_way(panels)) {
-        explorer_say(panels->explorer, true, "another export is under way");
+    RecordTask *task = export_is_under_way(panels) ? NULL : take_waiting(panels, 0);
+    if (!task)
         return;
-    }
-    run->is_resumed = record->name[0] != '\0';
-    RecordTask *task = new_task(panels, record, run->is_resumed ? claim : create, start_claimed);
+    run->is_resumed = task->record.name[0] != '\0';
+    run->is_starting = true;
+    run->is_cancelled = false;
+    io_queue_post(panels->persistence.io_queue, &task->task);
+}
+
+void export_begin(Panels *panels, const ExportRecord *record)
+{
+    RecordTask *task = new_task(panels, record, record->name[0] ? claim : create, start_claimed);
     if (!task)
         return;
     location_init(&task->location);
     location_copy(&task->location, explorer_location(panels->explorer));
-    run->is_starting = true;
-    run->is_cancelled = false;
-    io_queue_post(panels->persistence.io_queue, &task->task);
+    if (record->kind == EXPORT_STILL && !record->name[0])
+        picture_frame_apply(panels, record, &task->location.view);
+    *queue_place(panels, INT_MAX) = &task->task;
+    start_next(panels);
+}
+
+const ExportRecord *export_waiting(const Panels *panels, int index)
+{
+    const IoTask *task = panels->exports.waiting;
+    for (; task && index > 0; index--)
+        task = task->next;
+    return task ? &((const RecordTask *)task)->record : NULL;
+}
+
+void export_drop_waiting(Panels *panels, int index)
+{
+    RecordTask *task = take_waiting(panels, index);
+    if (task)
+        location_clear(&task->location);
+    free(task);
+}
+
+static bool keep_unstarted(IoTask *task, Error *error)
+{
+    RecordTask *self = (RecordTask *)task;
+    if (!self->record.name[0] && !(export_record_create(&self->record, &self->location, error) &&
+                                   export_record_save(&self->record, error)))
+        log_error("the waiting export of %s is lost: %s", path_name(self->record.path), error->text);
+    location_clear(&self->location);
+    return true;
+}
+
+void export_keep_waiting(Panels *panels)
+{
+    for (RecordTask *task = take_waiting(panels, 0); task; task = take_waiting(panels, 0)) {
+        task->task = (IoTask){.run = keep_unstarted};
+        io_queue_post(panels->persistence.io_queue, &task->task);
+    }
 }
 
 // Running and ending
@@ -247,5 +307,6 @@ void export_tick(Panels *panels)
         else
             panels_wake_in(panels, POLL_MS);
     }
+    start_next(panels);
     refresh_records(panels);
 }

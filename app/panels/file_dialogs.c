@@ -7,10 +7,11 @@ static void open_dialog(Panels *panels, const char *start)
 {
     static const DialogRequest requests[] = {
         [FOR_OPENING] = {DIALOG_OPEN, "Open a location or a palette", NULL, "Locations and palettes",
-                         "*.kfr *.png *.toml *.par *.xpf *.kfp *.map *.ugr *.ggr"},
+                         "*.kfr *.png *.jpg *.jpeg *.toml *.par *.xpf *.kfp *.map *.ugr *.ggr"},
         [FOR_SAVING_LOCATION] = {DIALOG_SAVE, "Save the location", NULL, "Locations and palettes",
                                  "*.kfr *.toml *.map"},
-        [FOR_EXPORTING] = {DIALOG_SAVE, "Export", NULL, "Pictures and videos", "*.png *.exr *.npy *.mp4"},
+        [FOR_EXPORTING] = {DIALOG_SAVE, "Export", NULL, "Pictures and videos",
+                           "*.png *.jpg *.exr *.npy *.mp4"},
     };
     if (panels->dialog || panels->is_closing)
         return;

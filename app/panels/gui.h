@@ -97,6 +97,7 @@ bool gui_button(const char *text, GuiButton look, float width); // a width of 0 
 bool gui_check(const char *label, bool *value);
 bool gui_choice(const char *label, int *index, const char *const *names, int count);
 bool gui_integer(const char *label, int *value, int low, int high); // typed
+bool gui_number(const char *label, double *value);                  // typed, and shown to two decimals
 bool gui_colour(const char *label, uint8_t rgb[3]);
 
 typedef struct GuiRange {
@@ -128,6 +129,7 @@ GuiArea gui_area(float width, float height);
 
 void gui_draw_box(GuiRect rect, uint32_t colour);
 void gui_draw_frame(GuiRect rect, uint32_t colour);
+void gui_draw_crop(GuiRect rect); // dims the picture outside it, behind every window
 void gui_draw_ramp(GuiRect rect, const uint32_t *colours, int count); // spread evenly, left to right
 void gui_draw_texture(GuiRect rect, unsigned texture);
 void gui_draw_text(GuiRect rect, uint32_t colour, const char *text); // from the top left, and clipped

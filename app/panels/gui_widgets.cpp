@@ -208,6 +208,22 @@ bool gui_choice(const char *label, int *index, const char *const *names, int cou
     return changed || step;
 }
 
+bool gui_number(const char *label, double *value)
+{
+    LabelledLine line(label);
+    auto comma_is_point = [](ImGuiInputTextCallbackData *data) {
+        data->EventChar = data->EventChar == ',' ? '.' : data->EventChar;
+        return data->EventChar == '.' || (data->EventChar >= '0' && data->EventChar <= '9') ? 0 : 1;
+    };
+    char text[32];
+    SDL_snprintf(text, sizeof text, "%.2f", *value);
+    bool changed = ImGui::InputText(
+        "", text, sizeof text, ImGuiInputTextFlags_CallbackCharFilter | ImGuiInputTextFlags_AutoSelectAll,
+        comma_is_point);
+    *value = changed ? SDL_atof(text) : *value;
+    return changed;
+}
+
 bool gui_integer(const char *label, int *value, int low, int high)
 {
     LabelledLine line(label);
@@ -296,6 +312,22 @@ void gui_draw_box(GuiRect rect, uint32_t colour)
 {
     ImRect box = in_pixels(rect);
     ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, packed(colour), pixels(3));
+}
+
+void gui_draw_crop(GuiRect rect)
+{
+    ImRect box = in_pixels(rect);
+    ImVec2 end = ImGui::GetIO().DisplaySize;
+    ImDrawList *list = ImGui::GetBackgroundDrawList();
+    box.Floor();
+    const ImRect outside[] = {{0, 0, end.x, box.Min.y},
+                              {0, box.Max.y, end.x, end.y},
+                              {0, box.Min.y, box.Min.x, box.Max.y},
+                              {box.Max.x, box.Min.y, end.x, box.Max.y}};
+    for (const ImRect &part : outside)
+        list->AddRectFilled(part.Min, part.Max, packed(0x000000b0));
+    box.Expand(1);
+    list->AddRect(box.Min, box.Max, packed(GUI_TEXT));
 }
 
 void gui_draw_frame(GuiRect rect, uint32_t colour)

@@ -92,6 +92,7 @@ void panels_close(Panels *panels)
     if (panels->persistence.io_queue) {
         persistence_save(panels); // first, as the export may be slow to end
         export_finish(panels);
+        export_keep_waiting(panels);
         persistence_close(panels);
     }
     for (int i = 0; i < GALLERY_MAX_PLACES; i++)

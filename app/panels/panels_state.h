@@ -88,6 +88,8 @@ typedef struct ColourPage {
 
 typedef struct ExportRun {
     ExportKind kind; // that the page shows
+    bool is_print;   // a still's size is given on paper
+    IoTask *waiting; // the queue: those that follow the job, in order
     ExportJob *job;
     ExportRecord record; // the job's
     bool is_starting;    // its record is being written or read, and the job follows
@@ -217,13 +219,24 @@ void append_time_left(char *text, size_t size, double seconds); // such as ", 1:
 void export_question_draw(Panels *panels);
 void export_size_draw(Panels *panels, Setting width); // which is followed by the setting for the height
 
+// picture_controls.c
+void picture_controls_draw(Panels *panels);
+const char *picture_controls_extension(const Panels *panels);
+void picture_controls_fill(const Panels *panels, ExportRecord *record);
+void picture_frame_apply(const Panels *panels, const ExportRecord *record,
+                         View *view); // to the window's view
+
 // video_controls.c
 void video_controls_draw(Panels *panels);
 const char *video_controls_extension(const Panels *panels);
 void video_controls_fill(const Panels *panels, ExportRecord *record);
 
 // export_run.c
-void export_begin(Panels *panels, const ExportRecord *record); // resumes one that has a name
+// Resumes one that has a name. While another is under way, it joins the queue.
+void export_begin(Panels *panels, const ExportRecord *record);
+const ExportRecord *export_waiting(const Panels *panels, int index); // NULL past the queue's end
+void export_drop_waiting(Panels *panels, int index);
+void export_keep_waiting(Panels *panels); // on closing: leaves the queue as exports to resume
 bool export_is_under_way(const Panels *panels);
 bool export_has_worked_long(const Panels *panels); // more than a few seconds
 void export_stop(Panels *panels);

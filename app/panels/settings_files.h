@@ -18,6 +18,11 @@ typedef enum Setting {
     SETTING_PICTURE_HEIGHT,
     SETTING_PICTURE_SAMPLES,
     SETTING_PICTURE_FORMAT,
+    SETTING_PICTURE_IS_JPEG, // overrides the format, for which version 0.1.0 takes no new value
+    SETTING_PRINT_WIDTH,     // in hundredths of a millimetre
+    SETTING_PRINT_HEIGHT,
+    SETTING_PRINT_IN_INCHES,
+    SETTING_PRINT_DPI,
     SETTING_VIDEO_WIDTH,
     SETTING_VIDEO_HEIGHT,
     SETTING_VIDEO_SECONDS,

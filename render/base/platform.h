@@ -107,6 +107,18 @@ bool child_finish(Child *child, Error *error);
 // Ends it and its own children at once, waits and frees. Accepts NULL.
 void child_kill(Child *child);
 
+// The clipboard
+
+typedef struct ClipboardPicture {
+    const uint8_t *rgba; // bottom row first; the alpha is ignored
+    int width, height;
+    const void *png; // the same picture
+    size_t png_size;
+} ClipboardPicture;
+
+// May wait for another program. Fails, naming the cure, on Linux without xclip or wl-copy.
+bool platform_copy_picture(const ClipboardPicture *picture, Error *error);
+
 // Native file dialogs. They never block, so the window keeps drawing.
 
 typedef enum DialogKind { DIALOG_OPEN, DIALOG_SAVE } DialogKind; // saving asks before replacing a file

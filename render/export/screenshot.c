@@ -75,8 +75,24 @@ static bool save(void *context, const Progress *progress, Error *error)
     return ok;
 }
 
-Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *location, const char *folder,
-                             Error *error)
+// By way of a temporary file.
+static bool copy(void *context, const Progress *progress, Error *error)
+{
+    Screenshot *shot = context;
+    if (!folder_for_user(FOLDER_TEMPORARY, shot->path, error) || !save(shot, progress, error))
+        return false;
+    size_t size = 0;
+    char *png = file_read(shot->path, INT32_MAX, &size, error);
+    platform_remove(shot->path);
+    shot->path[0] = '\0';
+    ClipboardPicture picture = {shot->pixels.bytes, shot->pixels.width, shot->pixels.height, png, size};
+    bool ok = png && platform_copy_picture(&picture, error);
+    free(png);
+    return ok;
+}
+
+static Screenshot *start(TaskFunction work, const ScreenshotPixels *pixels, const Location *location,
+                         const char *folder, Error *error)
 {
     if (pixels->width < 1 || pixels->height < 1) {
         error_set(error, ERROR_BAD_INPUT, "the window has no picture to save");
@@ -92,12 +108,23 @@ Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *loc
     location_init(&shot->location);
     location_copy(&shot->location, location);
     if (path_join(shot->path, "", folder ? folder : "", error)) {
-        task_start(&shot->task, "screenshot", save, shot, false);
+        task_start(&shot->task, "screenshot", work, shot, false);
         return shot;
     }
     location_clear(&shot->location);
     free(shot);
     return NULL;
+}
+
+Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *location, const char *folder,
+                             Error *error)
+{
+    return start(save, pixels, location, folder, error);
+}
+
+Screenshot *screenshot_start_copy(const ScreenshotPixels *pixels, const Location *location, Error *error)
+{
+    return start(copy, pixels, location, NULL, error);
 }
 
 bool screenshot_is_done(Screenshot *screenshot)

@@ -21,8 +21,11 @@ typedef struct ScreenshotPixels {
 Screenshot *screenshot_start(const ScreenshotPixels *pixels, const Location *location, const char *folder,
                              Error *error);
 
+// The same, but the picture goes to the clipboard, and leaves no file. The pixels must be RGBA, bottom up.
+Screenshot *screenshot_start_copy(const ScreenshotPixels *pixels, const Location *location, Error *error);
+
 // Whether screenshot_finish would return at once.
 bool screenshot_is_done(Screenshot *screenshot);
 
-// Waits, gives the file's path and frees the screenshot.
+// Waits, gives the file's path ("" for a copy) and frees the screenshot.
 bool screenshot_finish(Screenshot *screenshot, char path[PATH_CAPACITY], Error *error);

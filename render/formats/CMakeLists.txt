@@ -18,7 +18,7 @@ target_sources(render PRIVATE
   par.c par_colours.c par_entries.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c save.c
   text.c text_decode.c text_readers.c toml_shim.cpp toml_text.c ugr.c view_text.c xpf.c)
 
-target_sources(render PRIVATE jpeg_comment.c jpeg_encoder.c kf_hybrid.c kfr_formula.c par_formula.c photo.c)
+target_sources(render PRIVATE jpeg_comment.c jpeg_encoder.c kf_hybrid.c kfr_formula.c par_formula.c photo.c print_size.c)
 
 if(MANDELSCOPE_EXR)
   find_package(OpenEXR 3.1 CONFIG QUIET)

@@ -248,6 +248,47 @@ class Commands(unittest.TestCase):
         ):
             self.assert_fails_cleanly(large, "out.mp4", cause, env=self.fake_ffmpeg(script))
 
+    def pixels_of(self, path):
+        words = ["ffmpeg", "-v", "error", "-xerror", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+        return numpy.frombuffer(subprocess.run(words, check=True, capture_output=True).stdout, "u1").astype(float)
+
+    @needs("ffmpeg")
+    def test_a_jpeg_is_the_png_opens_again_and_joins_from_shards(self):
+        still = ["render", *VIEW, "--size", "4100x140"]  # three bands
+        for words in ["-o", "a.png"], ["-o", "a.jpg"], ["--shard", "1/2", "-o", "b.jpg"], ["-o", "b.jpg"]:
+            self.run_program(*still, *words)
+        self.assertLess(numpy.std(self.pixels_of("a.jpg") - self.pixels_of("a.png")), 2)
+        self.assertTrue(filecmp.cmp("a.jpg", "b.jpg", shallow=False))
+        self.assertEqual(self.run_program("info", "a.jpg").stdout, self.run_program("info", "a.png").stdout)
+        self.assert_fails_cleanly([*still, "--size", "65501x1"], "out.jpg", "65500", code=2)
+        self.assert_fails_cleanly([*still, "--quality", "9"], "out.png", ".jpg only", code=2)
+
+    @needs("pngcheck")
+    def test_a_size_on_paper_is_recorded(self):
+        for size in "2.54x1,27cm", "25.4 mm x 0.5 in", '1X.5"':
+            self.run_program("render", *VIEW, "--size", size, "--dpi", "72", "-o", "a.png")
+            self.assertRegex(output_of("pngcheck", "-v", "a.png"), r"(?s)72 x 36 image.*\(72 dpi\)")
+        self.run_program("render", *VIEW, "--size", "0.1x0.1in", "-o", "a.jpg")
+        self.assertEqual(Path("a.jpg").read_bytes()[13:18], bytes([1, 1, 44, 1, 44]))  # 300 to an inch
+        if HAS_EXR and shutil.which("exrheader"):
+            self.run_program("render", *VIEW, "--size", "8x8", "--dpi", "600", "-o", "a.exr")
+            self.assertIn("xDensity (type float): 600", output_of("exrheader", "a.exr"))
+        self.assert_fails_cleanly(["render", "--size", "9000x1in"], "out.png", "at 300 DPI", code=2)
+        self.assert_fails_cleanly([*VIDEO, "--size", "9x9cm"], "out.mp4", "only render", code=2)
+
+    def test_many_files_go_to_a_folder_and_spare_each_other(self):
+        small = ["--size", "8x8", "--devices", "cpu"]
+        for name, zoom in ("a.kfr", "2"), ("a.f3.toml", "3"):
+            self.run_program("convert", "--zoom", zoom, "--iterations", "9", "-o", name)
+        result = self.run_program("render", "a.kfr", "gone.kfr", "a.f3.toml", *small, "-o", "out/", code=2)
+        self.assertRegex(result.stderr, "gone.kfr.*\n.*1 of 3")
+        self.assertEqual(sorted(os.listdir("out")), ["a-2.png", "a.png"])
+        self.assertEqual(json.loads(self.run_program("info", "out/a-2.png").stdout)["zoom"], "3")
+        self.run_program("render", "out/a-2.png", *small, "-o", "./out/")
+        self.run_program("render", "a.kfr", *small, "--format", "jpg", "-o", "out")
+        self.assertEqual(sorted(os.listdir("out")), ["a-2-2.png", "a-2.png", "a.jpg", "a.png"])
+        self.assert_fails_cleanly(["render", "a.kfr", "a.f3.toml"], "one.png", "need a folder", code=2)
+
     def test_bad_input_is_refused(self):
         self.assert_fails_cleanly([*VIDEO, "--size", "49x32"], "out.mp4", "even", code=2)
         self.assert_fails_cleanly([*VIDEO, "--seconds", "0.01"], "out.mp4", "frames", code=2)

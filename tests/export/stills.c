@@ -254,7 +254,7 @@ static void bad_requests_are_refused_before_any_work(void **state)
     bad[2].samples = -1;
     bad[3].bits = 12;
     bad[4].shard = (Shard){2, 2};
-    bad[5].path = scratch_path("picture.jpg");
+    bad[5].path = scratch_path("picture.gif");
     bad[6].path = scratch_path("no-such-folder/picture.png");
     for (size_t i = 0; i < SDL_arraysize(bad); i++) {
         ExportReport report;

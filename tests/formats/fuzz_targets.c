@@ -3,6 +3,7 @@
 #include "app/commands/options.h"
 #include "render/base/platform.h"
 #include "render/export/shard.h"
+#include "render/formats/jpeg_comment.h"
 #include "render/formats/png_comment.h"
 #include "render/formats/text_readers.h"
 #include "render/formats/text_writers.h"
@@ -122,6 +123,19 @@ static void run_png(const char *type, const uint8_t *data, size_t size)
     fclose(file);
 }
 
+static void run_jpeg_comment(const uint8_t *data, size_t size)
+{
+    FILE *file = tmpfile();
+    require(file && fwrite(data, 1, size, file) == size && platform_seek(file, 0), "a temporary file", "");
+    Error error = {0};
+    size_t length = 0;
+    char *comment = jpeg_comment_read(file, &length, &error);
+    if (!comment)
+        check_error(&error);
+    free(comment);
+    fclose(file);
+}
+
 static bool read_pasted(Reading *reading, Error *error)
 {
     return location_from_text(&reading->location, reading->text, error);
@@ -132,6 +146,7 @@ void fuzz_containers(const uint8_t *data, size_t size)
     static const char *const types[] = {NULL, "tEXt", "zTXt", "iTXt"};
     for (size_t i = 0; i < SDL_arraysize(types); i++)
         run_png(types[i], data, size);
+    run_jpeg_comment(data, size);
     run_reader(read_pasted, NULL, false, data, size);
 }
 
@@ -146,7 +161,8 @@ static bool read_arguments(Reading *reading, Error *error)
         words[count++] = word;
     Options options;
     Shard shard = {0, 1};
-    if (!options_parse(&options, FOR_WINDOW | FOR_VIDEO | FOR_FIND | FOR_BENCH, count, words, error) ||
+    if (!options_parse(&options, FOR_WINDOW | FOR_RENDER | FOR_VIDEO | FOR_FIND | FOR_BENCH, count, words,
+                       error) ||
         (options.shard && !shard_parse(options.shard, &shard, error)))
         return false;
     require(shard.index >= 0 && shard.index < shard.count && options.devices.count <= MAX_DEVICES &&

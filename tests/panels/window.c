@@ -342,6 +342,61 @@ static void esc_and_quitting_ask_before_they_end_a_long_export(void **state)
     assert_true(explorer->quitting);
 }
 
+static void queued_exports_follow_in_turn_and_outlast_the_window(void **state)
+{
+    (void)state;
+    Panels *panels = driver_window->panels;
+    int *values = panels->settings.values;
+    start_long_export();
+    panels->exports.is_print = true;
+    values[SETTING_PRINT_WIDTH] = 2 * 2540;
+    values[SETTING_PRINT_HEIGHT] = 2540 / 2;
+    values[SETTING_PRINT_DPI] = 20;
+    export_start(panels, scratch_path("captures/dropped.png"), true);
+    export_start(panels, scratch_path("captures/wide.jpg"), true);
+    export_drop_waiting(panels, 0);
+    keys("ctrl+e");
+    assert_non_null(strstr(drawn, "wide.jpg, 40 x 10"));
+    keys("Escape Home");
+    export_stop(panels);
+    wait_for_message("Saved ");
+    assert_int_equal(count_folder_entries(scratch_path("captures")), 1);
+    // It shows the view that it was queued at, as wide as the window did: 4:1 within 4:3.
+    Location saved;
+    location_init(&saved);
+    assert_ok(location_load(&saved, scratch_path("captures/wide.jpg"), NULL, &error), error);
+    assert_near(magnitude_to_double(saved.view.zoom), 8 * 3, 1e-9);
+    location_clear(&saved);
+
+    panels->exports.is_print = false;
+    start_long_export();
+    export_start(panels, scratch_path("captures/later.png"), true);
+    driver_close();
+    static ExportRecords records;
+    export_records_list(&records);
+    assert_int_equal(records.count, 3);
+    assert_string_equal(path_name(records.stopped[0].path), "later.png");
+}
+
+static void the_picture_goes_to_the_clipboard(void **state)
+{
+    (void)state;
+    char xclip[PATH_CAPACITY];
+    if (!platform_find_program("xclip", xclip) || SDL_getenv("WAYLAND_DISPLAY"))
+        skip();
+    keys("ctrl+shift+c");
+    wait_for_message("Copied the picture");
+    static char png[1 << 20];
+    const char *words[] = {xclip, "-o", "-selection", "clipboard", "-t", "image/png", NULL};
+    Child *child = child_start(words, CHILD_OUTPUT, &error);
+    assert_ok(child, error);
+    size_t size = child_read(child, png, sizeof png);
+    assert_ok(child_finish(child, &error) && file_write(scratch_path("pasted.png"), png, size, &error),
+              error);
+    assert_true(agreement_of_files(driver_screenshot(explorer), scratch_path("pasted.png")) == 1);
+    assert_int_equal(count_folder_entries(scratch_path("captures")), 1);
+}
+
 static void note_resumed(void *was_resumed, const char *text)
 {
     if (strstr(text, "parts are finished"))
@@ -525,6 +580,8 @@ int main(int count, char **arguments)
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
         panel_test(esc_and_quitting_ask_before_they_end_a_long_export),
+        panel_test(queued_exports_follow_in_turn_and_outlast_the_window),
+        panel_test(the_picture_goes_to_the_clipboard),
         panel_test(an_export_resumes_from_its_parts_after_a_restart),
         panel_test(a_crashed_export_is_offered_and_finishes),
         panel_test(the_cost_of_bookmarks_follows_what_is_on_the_screen),
