@@ -79,5 +79,6 @@ bool critical_orbit_follow(CriticalOrbit *result, const CriticalRequest *request
             big_set(z, orbit.checkpoint->z.re, orbit.checkpoint->z.im);
     }
     orbit_clear(&orbit);
+    effort->orbit = orbit;
     return ok;
 }

@@ -8,6 +8,7 @@ typedef struct Effort {
     const Progress *progress;
     Error *error;
     Orbits orbits;   // of the last
+    Orbit orbit;     // the last, without its checkpoint
     uint64_t points; // stored so far
 } Effort;
 

@@ -5,7 +5,8 @@
 #include "render/find/minibrot.h"
 
 #include "render/find/nucleus.h"
-#include "render/view/scene.h"
+#include "render/find/perturbed_orbit.h"
+#include "render/reference/reference_contents.h"
 
 #include <stdlib.h>
 
@@ -39,9 +40,18 @@ typedef struct Reject {
     uint64_t period;
 } Reject;
 
+// The last cell's orbit that was made in big numbers.
+typedef struct KeptOrbit {
+    Orbits orbits;
+    Orbit orbit;
+    BigComplex c;
+} KeptOrbit;
+
 typedef struct Search {
     const FindRequest *request;
     Effort effort;
+    KnownOrbit known; // the request's reference at first, and then `kept`
+    KeptOrbit kept;
     uint64_t period_bound;
     double log2_radius; // in the plane, of a disc that covers the rectangle
     bool is_grid;
@@ -76,13 +86,41 @@ static void locate_cell(const Search *search, const Cell *cell, BigComplex *cent
     view_clear(&view);
 }
 
+static KnownOrbit orbit_of_reference(const Reference *reference, const View *view)
+{
+    if (!reference || reference->orbits.count == 0 || !view_same_set(&reference->view, view))
+        return (KnownOrbit){0};
+    return (KnownOrbit){&reference->orbits,
+                        &reference->critical,
+                        {reference->view.re, reference->view.im},
+                        magnitude_log2(reference->radius)};
+}
+
+// Takes the effort's last orbit, and the digits of its `c`.
+static void keep_orbit(Search *search, BigComplex *c, double log2_radius)
+{
+    KeptOrbit *kept = &search->kept;
+    Orbits spare = kept->orbits;
+    kept->orbits = search->effort.orbits;
+    kept->orbit = search->effort.orbit;
+    search->effort.orbits = spare;
+    mpfr_swap(kept->c.re, c->re);
+    mpfr_swap(kept->c.im, c->im);
+    search->known = (KnownOrbit){&kept->orbits, &kept->orbit, {kept->c.re, kept->c.im}, log2_radius};
+}
+
 static bool follow_cell(Search *search, const Cell *cell, uint64_t limit, CriticalOrbit *orbit)
 {
     BigComplex centre;
     locate_cell(search, cell, &centre);
     CriticalRequest request = {&centre, search->log2_radius - cell->depth, limit, false,
                                "Finding the period"};
-    bool ok = critical_orbit_follow(orbit, &request, NULL, &search->effort);
+    PerturbedOutcome outcome = perturbed_orbit_follow(orbit, &request, &search->known, &search->effort);
+    bool ok = outcome == PERTURBED_DONE;
+    if (outcome == PERTURBED_UNFIT && critical_orbit_follow(orbit, &request, NULL, &search->effort)) {
+        keep_orbit(search, &centre, request.log2_radius);
+        ok = true;
+    }
     big_clear(&centre);
     return ok;
 }
@@ -280,10 +318,15 @@ bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progres
     search->period_bound = SDL_max(request->limit, LEAST_PERIOD_BOUND);
     search->effort =
         (Effort){.progress = progress, .error = error, .orbits = orbits_make(search->period_bound)};
+    search->kept.orbits = search->effort.orbits;
+    big_init(&search->kept.c, 2);
+    search->known = orbit_of_reference(request->reference, request->view);
     search->log2_radius = covering_radius_log2(request) + DISC_MARGIN_LOG2;
     Nucleus nucleus;
     Outcome outcome = run_search(search, &nucleus);
     orbits_free(&search->effort.orbits);
+    orbits_free(&search->kept.orbits);
+    big_clear(&search->kept.c);
     free(search);
     if (outcome == OUTCOME_NOTHING)
         return error_set(error, ERROR_RUNNING, "found no minibrot there; try nearer the edge of the set");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/base/progress.h"
-#include "render/view/view.h"
+#include "render/reference/reference.h"
 
 // A rectangle of the screen, in pixels from the picture's centre as view.h describes.
 typedef struct FindRequest {
@@ -10,7 +10,8 @@ typedef struct FindRequest {
     int height;       // of the picture
     double x, y;      // the rectangle's centre: 0, 0 for the whole view, or the pointer
     double half_width, half_height;
-    uint64_t limit; // the picture's, or 0. Periods up to it, and always up to ten million, are tried.
+    uint64_t limit;       // the picture's, or 0. Periods up to it, and always up to ten million, are tried.
+    Reference *reference; // NULL, or one that may spare the search some orbits; only read, as is the view
 } FindRequest;
 
 typedef struct Minibrot {

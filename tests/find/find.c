@@ -1,4 +1,6 @@
 #include "render/find/minibrot.h"
+#include "render/find/perturbed_orbit.h"
+#include "render/reference/reference_contents.h"
 #include "tests/check.h"
 
 #include <string.h>
@@ -207,6 +209,72 @@ static void finds_a_period_that_the_first_order_misses(void **state)
     view_clear(&view);
 }
 
+// On the way to a minibrot, so that the orbit has repeats.
+static Reference *reference_with_repeats(View *view)
+{
+    Error error;
+    place_view(view, "-0.548205748070475708458212567546733029376699274622882453824444834594995999680895",
+               "-0.577570838903603842805108982201850558675551728458255317158378952895736909832155", 44);
+    Scene scene = {view, WIDTH, HEIGHT, 1000000, SCENE_DEFAULT_ESCAPE_RADIUS};
+    Reference *reference = reference_create(&scene, NULL, &error);
+    assert_ok(reference, error);
+    assert_true(reference_facts(reference).stored < reference_facts(reference).length);
+    return reference;
+}
+
+static void a_perturbed_orbit_ends_where_one_in_big_numbers_does(void **state)
+{
+    (void)state;
+    Error error;
+    View view;
+    Reference *reference = reference_with_repeats(&view);
+    KnownOrbit known = {
+        &reference->orbits, &reference->critical, {view.re, view.im}, magnitude_log2(reference->radius)};
+    Effort effort = {.error = &error, .orbits = orbits_make(1000000)};
+    BigComplex c;
+    big_init(&c, 400);
+    uint64_t seed = 5;
+    int cuts[CUT_LIMIT + 1] = {0};
+    for (int i = 0; i < PLACES; i++) {
+        double scale = exp2(known.log2_radius + (i % 2 ? 60 : 1));
+        mpfr_add_d(c.re, view.re, scale * random_between(&seed, -1, 1), MPFR_RNDN);
+        mpfr_add_d(c.im, view.im, scale * random_between(&seed, -1, 1), MPFR_RNDN);
+        CriticalRequest request = {&c, log2(scale) - random_between(&seed, 2, 14), 1000000, false, "test"};
+        CriticalOrbit big, perturbed;
+        assert_ok(critical_orbit_follow(&big, &request, NULL, &effort), error);
+        if (perturbed_orbit_follow(&perturbed, &request, &known, &effort) != PERTURBED_DONE) {
+            assert_int_equal(big.cut, CUT_CYCLE);
+            continue;
+        }
+        cuts[big.cut]++;
+        assert_int_equal(perturbed.cut, big.cut);
+        assert_in_range(perturbed.n, big.n, big.n + (big.cut == CUT_ESCAPED));
+        assert_near(perturbed.least_distance, big.least_distance, 1);
+    }
+    assert_true(cuts[CUT_NUCLEUS] > 0 && cuts[CUT_ESCAPED] > 0);
+    big_clear(&c);
+    orbits_free(&effort.orbits);
+    reference_release(reference);
+    view_clear(&view);
+}
+
+static void a_reference_in_hand_changes_no_result(void **state)
+{
+    (void)state;
+    View view;
+    Reference *reference = reference_with_repeats(&view);
+    for (int elsewhere = 0; elsewhere < 2; elsewhere++) {
+        view.zoom.exponent -= elsewhere * 100;
+        view_pan(&view, HEIGHT, 30, 10);
+        FindRequest request = whole(&view);
+        uint64_t period = period_found(&request);
+        request.reference = reference;
+        assert_int_equal(period_found(&request), period);
+    }
+    reference_release(reference);
+    view_clear(&view);
+}
+
 static void assert_refused(const View *view, const Progress *progress, ErrorKind kind, const char *words)
 {
     FindRequest request = whole(view);
@@ -260,6 +328,8 @@ int main(void)
         cmocka_unit_test(finds_one_at_any_depth_around_a_boundary_point),
         cmocka_unit_test(finds_no_higher_period_than_one_known_to_be_there),
         cmocka_unit_test(finds_a_period_that_the_first_order_misses),
+        cmocka_unit_test(a_perturbed_orbit_ends_where_one_in_big_numbers_does),
+        cmocka_unit_test(a_reference_in_hand_changes_no_result),
         cmocka_unit_test(says_when_there_is_none),
         cmocka_unit_test(stops_at_the_report_that_cancels),
     };
