@@ -40,6 +40,7 @@ static void with_no_display_it_checks_the_rest(void **state)
                                  "ok        FP32 on the CPU",
                                  "ok        2xFP32 on the CPU",
                                  "ok        FP64 on the CPU",
+                                 "ok        the CPU's steps",
                                  "ok        the CPU's run",
                                  "no window: ",
                                  "the CPU, at ",

@@ -28,6 +28,7 @@ bool command_doctor(const Options *options, Error *error)
         return false;
     doctor_describe_machine(&report, &cards);
     doctor_check_iteration(&report, &cards);
+    doctor_check_steppers(&report, &cards);
     doctor_check_shading(&report, &cards);
     doctor_check_display(&report, options);
     doctor_time_views(&report, &cards, options->fp64);

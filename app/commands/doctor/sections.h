@@ -9,4 +9,5 @@ void doctor_describe_machine(Report *report, const DeviceList *cards);
 void doctor_check_display(Report *report, const Options *options);
 void doctor_check_iteration(Report *report, const DeviceList *cards);
 void doctor_check_shading(Report *report, const DeviceList *cards);
+void doctor_check_steppers(Report *report, const DeviceList *cards);
 void doctor_time_views(Report *report, const DeviceList *cards, Fp64Mode fp64);
