@@ -21,11 +21,12 @@ static double draw(uint64_t *state, double low, double high)
 static Srgb colour_in_gamut(double lightness, double chroma, double hue)
 {
     double angle = 2 * acos(-1) * hue;
-    for (;; chroma *= 0.93) {
+    for (;;) {
         Oklab wanted = {{lightness, chroma * cos(angle), chroma * sin(angle)}};
         Rgb light = oklab_to_light(wanted);
         if (chroma < 1e-3 || oklab_distance_squared(wanted, oklab_from_light(light)) < 1e-6)
             return light_to_srgb(light);
+        chroma *= 0.93;
     }
 }
 

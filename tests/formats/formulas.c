@@ -146,6 +146,37 @@ static void each_format_gives_its_formula(void **state)
     assert_julia(open_text(XPF "(formula 'mandel3)(julia #t)(juliaseed 0.4 0.5)"), "0.4", "0.5");
 }
 
+static PlanePoint folded(int folds, PlanePoint z)
+{
+    FormulaLine line = {0};
+    line_append_folds(&line, folds);
+    return line_step(&line, z, (PlanePoint){0, 0});
+}
+
+static void a_hybrids_product_has_the_value_of_its_terms(void **state)
+{
+    (void)state;
+    for (int pair = 0; pair < 256; pair++) {
+        int a = pair / 16;
+        int b = pair % 16;
+        char text[200];
+        snprintf(text, sizeof text, HYBRID "0/1|%d,%d,%d,%d,1,1,0;%d,%d,%d,%d,1,1,0;2", a & 1, a >> 1 & 1,
+                 a >> 2 & 1, a >> 3, b & 1, b >> 1 & 1, b >> 2 & 1, b >> 3);
+        if ((a & 3) * (b & 3) == FOLD_ABSX * FOLD_ABSY) {
+            assert_text_refused(text, "product");
+            continue;
+        }
+        const FormulaLine *line = &open_text(text)->view.formula.lines[0];
+        for (int quadrant = 0; quadrant < 4; quadrant++) {
+            PlanePoint z = {quadrant & 1 ? 2 : -2, quadrant & 2 ? 3 : -3};
+            PlanePoint u = folded(a, z);
+            PlanePoint v = folded(b, z);
+            assert_point_near(line_step(line, z, (PlanePoint){0, 0}),
+                              (PlanePoint){u.re * v.re - u.im * v.im, u.re * v.im + u.im * v.re}, 0);
+        }
+    }
+}
+
 static void ships_are_the_way_up_that_their_authors_saw(void **state)
 {
     (void)state;
@@ -190,7 +221,6 @@ static void other_formulas_are_refused_by_name(void **state)
         {KFR "UseHybridFormula: 1\n", "HybridFormula is missing"},
         {HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,3,1,0;0", "line 5: the formula is a hybrid with a sum"},
         {HYBRID "0/1|0,0,0,0,3,1,0;0,0,0,0,1,1,0;3", "quotient"},
-        {HYBRID "0/1|1,0,0,0,1,1,0;0,1,0,0,1,1,0;2", "product"},
         {HYBRID "0/1|0,0,0,0,2,2,0" ALONE, "modulus"},
         {HYBRID "1/1|0,0,0,0,2,1,0" ALONE "/1|0,0,0,0,3,1,0" ALONE, "only once"},
         {HYBRID "0/32|0,0,0,0,2,1,0" ALONE "/1|0,0,0,0,3,1,0" ALONE, "more than 32"},
@@ -310,6 +340,7 @@ int main(void)
         cmocka_unit_test(faults_in_text_are_named),
         cmocka_unit_test(names_are_made_and_recognised_at_every_power),
         cmocka_unit_test(each_format_gives_its_formula),
+        cmocka_unit_test(a_hybrids_product_has_the_value_of_its_terms),
         cmocka_unit_test(ships_are_the_way_up_that_their_authors_saw),
         cmocka_unit_test(an_offset_of_c_becomes_the_seed_that_leads_there),
         cmocka_unit_test(other_formulas_are_refused_by_name),
