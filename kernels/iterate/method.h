@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/channels.h"
-#include "kernels/number/number.h"
+#include "kernels/iterate/family_method.h"
 
 enum {
     CHUNK_STEPS = 8,             // steps between escape tests; a chunk that fails the test is rolled back
@@ -62,6 +62,7 @@ typedef struct MinibrotTransform {
 typedef struct Method {
     MethodKind kind;
     bool is_julia;
+    bool is_family; // any formula but z^2 + c from 0, which has loops of its own
     uint64_t limit;
     Number escape_norm;      // the squared escape radius
     float inverse_log2_norm; // 1 / log2(escape_norm)
@@ -92,4 +93,6 @@ typedef struct Method {
     int32_t first_skip;        // where samples start
     int32_t top_skip;          // the coarsest skip from the critical point
     int32_t q_limit, dc_limit; // the largest exponents of x and of dc * 2^dc_scale in a usable skip
+
+    FamilyMethod family;
 } Method;

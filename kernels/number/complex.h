@@ -18,6 +18,11 @@ KERNEL_INLINE Complex complex_add(Complex a, Complex b)
     return complex_make(real_add(a.re, b.re), real_add(a.im, b.im));
 }
 
+KERNEL_INLINE Complex complex_scale(Complex a, Rough power_of_two)
+{
+    return complex_make(real_scale(a.re, power_of_two), real_scale(a.im, power_of_two));
+}
+
 // 2a + b
 KERNEL_INLINE Complex complex_twice_plus(Complex a, Complex b)
 {
@@ -35,6 +40,12 @@ KERNEL_INLINE Complex complex_fma(Complex a, Complex b, Complex c)
 {
     return complex_make(real_fma(a.re, b.re, real_fma(real_negate(a.im), b.im, c.re)),
                         real_fma(a.re, b.im, real_fma(a.im, b.re, c.im)));
+}
+
+KERNEL_INLINE Complex complex_square(Complex a)
+{
+    return complex_make(real_fma(a.re, a.re, real_negate(real_multiply(a.im, a.im))),
+                        real_multiply(real_add(a.re, a.re), a.im));
 }
 
 // a^2 + c

@@ -176,6 +176,26 @@ KERNEL_INLINE int32_t rough_exponent(Rough a)
     return (int32_t)(bits >> ROUGH_FRACTION_BITS) - ROUGH_BIAS;
 }
 
+KERNEL_INLINE Rough rough_of(float value)
+{
+    return value;
+}
+
+// The power of two that brings a normal a > 0 into [1, 2).
+KERNEL_INLINE Rough rough_normaliser(Rough a)
+{
+    return rough_power_of_two(-rough_exponent(a));
+}
+
+KERNEL_INLINE Real real_abs(Real a)
+{
+#if REAL_TYPE == REAL_PAIR
+    return a.high < 0 ? real_negate(a) : a;
+#else
+    return ROUGH(fabs)(a);
+#endif
+}
+
 typedef bool Mask;
 typedef int32_t Index;
 
@@ -232,6 +252,11 @@ KERNEL_INLINE Index index_of(int32_t value)
 KERNEL_INLINE Index index_add(Index a, int32_t b)
 {
     return a + b;
+}
+
+KERNEL_INLINE Index index_add_exponent(Index a, Rough b)
+{
+    return a + rough_exponent(b);
 }
 
 KERNEL_INLINE Mask index_equal(Index a, Index b)

@@ -25,6 +25,8 @@ typedef __mmask8 MaskPart;
 #define MASK_PART_AND(a, b) (MaskPart)((a) & (b))
 #define MASK_PART_OR(a, b) (MaskPart)((a) | (b))
 #define MASK_PART_BITS(a) (int)(a)
+#define PART_TO_BITS(a) _mm512_castpd_si512(a)
+#define PART_FROM_BITS(a) _mm512_castsi512_pd(a)
 #else
 #define VECTOR(operation) _mm256_##operation
 typedef __m256d Part;
@@ -42,7 +44,10 @@ typedef __m256d MaskPart;
 #define MASK_PART_AND(a, b) _mm256_and_pd(a, b)
 #define MASK_PART_OR(a, b) _mm256_or_pd(a, b)
 #define MASK_PART_BITS(a) _mm256_movemask_pd(a)
+#define PART_TO_BITS(a) _mm256_castpd_si256(a)
+#define PART_FROM_BITS(a) _mm256_castsi256_pd(a)
 #endif
+#define PART_EXPONENT(a) VECTOR(sub_epi64)(VECTOR(srli_epi64)(PART_TO_BITS(a), 52), INDEX_PART_OF(1023))
 
 typedef struct Real {
     Part part[PARTS];
@@ -76,6 +81,13 @@ typedef struct Stored {
     }
 
 PARTWISE(Rough, real_rough, (Real a), a.part[p])
+PARTWISE(Real, real_from_rough, (Rough a), a.part[p])
+PARTWISE(Rough, rough_of, (float value), VECTOR(set1_pd)(value))
+PARTWISE(Real, real_abs, (Real a), PART_ABS(a.part[p]))
+PARTWISE(Real, real_scale, (Real a, Rough power_of_two), VECTOR(mul_pd)(a.part[p], power_of_two.part[p]))
+PARTWISE(Rough, rough_normaliser, (Rough a),
+         PART_FROM_BITS(VECTOR(slli_epi64)(VECTOR(sub_epi64)(INDEX_PART_OF(1023), PART_EXPONENT(a.part[p])),
+                                           52)))
 PARTWISE(Real, real_add, (Real a, Real b), VECTOR(add_pd)(a.part[p], b.part[p]))
 PARTWISE(Real, real_multiply, (Real a, Real b), VECTOR(mul_pd)(a.part[p], b.part[p]))
 PARTWISE(Real, real_fma, (Real a, Real b, Real c), VECTOR(fmadd_pd)(a.part[p], b.part[p], c.part[p]))
@@ -92,6 +104,8 @@ PARTWISE(Mask, mask_or, (Mask a, Mask b), MASK_PART_OR(a.part[p], b.part[p]))
 PARTWISE(Mask, index_equal, (Index a, Index b), INDEX_PART_EQUAL(a.part[p], b.part[p]))
 PARTWISE(Index, index_of, (int32_t value), INDEX_PART_OF(value))
 PARTWISE(Index, index_add, (Index a, int32_t b), VECTOR(add_epi64)(a.part[p], INDEX_PART_OF(b)))
+PARTWISE(Index, index_add_exponent, (Index a, Rough b),
+         VECTOR(add_epi64)(a.part[p], PART_EXPONENT(b.part[p])))
 PARTWISE(Index, index_select, (Mask mask, Index a, Index b),
          INDEX_PART_SELECT(mask.part[p], a.part[p], b.part[p]))
 

@@ -32,8 +32,7 @@ KERNEL_INLINE Complex complex_negate(Complex a)
 // a * 2^exponent, for exponent <= ROUGH_BIAS.
 KERNEL_INLINE Complex complex_shift(Complex a, int32_t exponent)
 {
-    Rough power = rough_power_of_two(exponent);
-    return complex_make(real_scale(a.re, power), real_scale(a.im, power));
+    return complex_scale(a, rough_power_of_two(exponent));
 }
 
 KERNEL_INLINE Wide wide_make(Complex mantissa, int32_t exponent)

@@ -1,0 +1,279 @@
+// The walk of a sample of any formula, as walk.h is for z^2 + c. It has three phases: direct rounds,
+// perturbed rounds, and skipping, which takes every step that those cannot.
+#pragma once
+
+#include "kernels/formula/wide_line.h"
+#include "kernels/iterate/family_rounds.h"
+#include "kernels/iterate/linear_skip.h"
+#include "kernels/iterate/walk_state.h"
+
+enum {
+    WALK_PHASES = 1 << PHASE_DIRECT | 1 << PHASE_SKIPPING | 1 << PHASE_PERTURBED,
+    // Exponents of d. Rounds give it back to the skips below the first. They take it above the second where
+    // a skip has failed, and above the third, where none could pass, anywhere.
+    D_FLOOR = -34,
+    D_AFTER_FAILURE = D_FLOOR + 2,
+    D_BEYOND_SKIPS = LOOSEST_SKIP_LIMIT - 2,
+    DC_IN_RANGE = LEAST_STORED_EXPONENT,
+    LARGEST_PLAIN_EXPONENT = 60, // far beyond any escape radius
+};
+
+KERNEL_INLINE WideJacobian walk_jacobian(const Walk *walk)
+{
+    return wide_jacobian_make(jacobian_make(walk->derivative, walk->derivative_y), walk->derivative_exponent);
+}
+
+KERNEL_INLINE void walk_set_jacobian(Walk *walk, WideJacobian derivative)
+{
+    walk->derivative = derivative.mantissa.x;
+    walk->derivative_y = derivative.mantissa.y;
+    walk->derivative_exponent = derivative.exponent;
+}
+
+// The exponent of the identity that each step adds to the derivative.
+KERNEL_INLINE int32_t unit_exponent(const Method *method)
+{
+    return method->is_julia ? WIDE_ZERO : 0;
+}
+
+// `offset` is the sample's position: a value of c, or of z0 for a Julia set.
+KERNEL_INLINE Point point_make(const Method *method, Wide offset)
+{
+    Point point;
+    point.dc = offset;
+    if (method->is_julia)
+        point.dc = method->kind == METHOD_DIRECT
+                       ? wide_normalise(wide_make(complex_from_numbers(method->julia), 0))
+                       : wide_zero();
+    point.plain = wide_at(point.dc.exponent >= DC_IN_RANGE ? point.dc : wide_zero(), 0);
+    point.floor = point.dc.exponent >= D_FLOOR ? 0 : rough_power_of_two(D_FLOOR);
+    return point;
+}
+
+KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
+{
+    (void)point;
+    walk_reset(walk);
+    walk->line = 0;
+    walk->at = method->family.first_point;
+    walk->phase = PHASE_SKIPPING;
+    walk_set_value(walk, method->is_julia ? offset : wide_zero());
+    walk_set_jacobian(walk, wide_jacobian_unit(method->is_julia ? 0 : WIDE_ZERO));
+    if (method->kind == METHOD_DIRECT) {
+        Complex z = method->is_julia ? wide_at(offset, 0) : complex_from_numbers(method->family.seed);
+        walk_set_value(walk, wide_make(z, 0));
+        walk->phase = PHASE_DIRECT;
+    }
+}
+
+KERNEL_INLINE const OrbitSpan *span_of_point(const Method *method, int32_t at)
+{
+    const OrbitSpan *span = method->family.spans;
+    while (at > span->last)
+        span++;
+    return span;
+}
+
+// The walk as a round sees it. `direct` says which round.
+KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *point, bool direct,
+                             Features features)
+{
+    Lane lane;
+    lane.value = walk->value;
+    lane.constant = point->plain;
+    lane.floor = point->floor;
+    lane.norm = real_rough(real_from_number(method->direct_norm));
+    lane.at = walk->at;
+    lane.rebase_point = -1;
+    if (!direct) {
+        const OrbitSpan *span = span_of_point(method, walk->at);
+        lane.rebase_point = span->loop_to < 0 ? span->last : -1;
+    }
+    lane.step = walk->line;
+    lane.derivative = wide_jacobian_unit(0).mantissa;
+    lane.unit = real_from_rough(0);
+    lane.derivative_shift = 0;
+    if (needs_derivative(features)) {
+        int32_t exponent = exponent_max(walk->derivative_exponent, unit_exponent(method));
+        lane.derivative = wide_jacobian_at(walk_jacobian(walk), exponent);
+        lane.unit = real_from_rough(method->is_julia ? 0 : rough_power_of_two(-exponent));
+        walk->derivative_exponent = exponent;
+    }
+    return lane;
+}
+
+// An escape after the limit counts only once the limit has risen. Z is NaN where an orbit loops back.
+KERNEL_INLINE bool walk_has_escaped(const Method *method, const Walk *walk, Complex z)
+{
+    return complex_norm(z) > real_rough(real_from_number(method->escape_norm)) &&
+           walk->iterations - 1 < method->limit;
+}
+
+// Takes over the result of a round, and returns the steps that it kept.
+KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const Lane *lane, bool direct,
+                                      Features features)
+{
+    uint32_t steps = (uint32_t)(lane->step - walk->line);
+    walk->iterations += steps;
+    walk->value = lane->value;
+    walk->at = lane->at;
+    walk->line = 0;
+    if (needs_derivative(features))
+        walk_set_jacobian(walk, wide_jacobian_normalise(wide_jacobian_make(
+                                    lane->derivative, walk->derivative_exponent + lane->derivative_shift)));
+    if (lane->step == method->family.round_steps) {
+        walk_test_cycle(walk);
+    } else {
+        walk->line = lane->step % method->family.line_count;
+        walk->phase = PHASE_SKIPPING;
+    }
+    Complex z = direct ? lane->value
+                       : complex_add(complex_load((const Stored *)method->orbit, lane->at), lane->value);
+    if (walk_has_escaped(method, walk, z)) {
+        walk->value = z;
+        walk->phase = PHASE_ESCAPED;
+    }
+    return steps;
+}
+
+KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point *point, bool direct,
+                                  Features features)
+{
+    Lane lane = lane_open(method, walk, point, direct, features);
+    lane_round(method, &lane, direct, features);
+    return walk_end_round(method, walk, &lane, direct, features);
+}
+
+// Z at the walk's point, after moving back along the loop if its orbit ends in one.
+KERNEL_INLINE Wide walk_reference(const Method *method, Walk *walk, const Point *point)
+{
+    if (method->kind == METHOD_DIRECT)
+        return wide_zero();
+    const EntryExtra *extras = method->family.extras;
+    if (extras[walk->at].link == LINK_LOOP) {
+        const OrbitSpan *span = span_of_point(method, walk->at);
+        walk->at = span->loop_to;
+        walk_test_cycle(walk);
+        if (walk->exponent <= span->trap_d_exponent && point->dc.exponent <= span->trap_dc_exponent)
+            walk->phase = PHASE_INSIDE;
+    }
+    return entry_wide((const Stored *)method->orbit, extras, walk->at);
+}
+
+// One exact step from z = Z + d, which rebases first if that is due.
+KERNEL_INLINE void walk_wide_step(const Method *method, Walk *walk, const Point *point, Wide reference,
+                                  Wide z, Features features)
+{
+    const FamilyMethod *family = &method->family;
+    const CompiledLine *line = &family->lines[walk->line];
+    bool direct = method->kind == METHOD_DIRECT;
+    if (!direct && (complex_size(z.mantissa) < complex_size(wide_at(walk_value(walk), z.exponent)) ||
+                    family->extras[walk->at].link == LINK_REBASE)) {
+        reference = wide_zero();
+        walk_set_value(walk, wide_normalise(z));
+        walk->at = line->first_point;
+        walk_test_cycle(walk);
+    }
+    FoldSites sites = {(const Stored *)method->orbit, walk->at, family->extras, 0, 0};
+    WideJacobian derivative = walk_jacobian(walk);
+    LineMode alone = {SHAPE_OPCODES, true, true, needs_derivative(features)};
+    LineMode power = {SHAPE_POWER, false, true, needs_derivative(features)};
+    LineMode opcodes = {SHAPE_OPCODES, false, true, needs_derivative(features)};
+    Wide change = walk_value(walk);
+    if (direct)
+        change = wide_line_apply(alone, line, sites, reference, change, &derivative);
+    else if (family->shape == SHAPE_OPCODES)
+        change = wide_line_apply(opcodes, line, sites, reference, change, &derivative);
+    else
+        change = wide_line_apply(power, line, sites, reference, change, &derivative);
+    walk_set_value(walk, wide_normalise(wide_add(change, point->dc)));
+    if (needs_derivative(features))
+        walk_set_jacobian(walk, wide_jacobian_sum(derivative, wide_jacobian_unit(unit_exponent(method))));
+    walk->iterations++;
+    walk->at += direct ? 0 : family->width;
+    walk->line = walk->line + 1 < family->line_count ? walk->line + 1 : 0;
+}
+
+// Takes the coarsest usable skip from the walk's point. Returns whether rounds should go on instead.
+KERNEL_INLINE bool walk_try_skip(const Method *method, Walk *walk, const Point *point, Features features)
+{
+    const LinearSkip *skips = (const LinearSkip *)method->skips;
+    Wide d = walk_value(walk);
+    int32_t link = method->family.extras[walk->at].link;
+    while (link >= 0 && !linear_skip_is_usable(&skips[link], d, point->dc, method->dc_limit))
+        link = skips[link].links.child;
+    if (link < 0)
+        return point->floor == 0 || d.exponent >= (link == LINK_UNUSABLE ? D_AFTER_FAILURE : D_BEYOND_SKIPS);
+    const LinearSkip *skip = &skips[link];
+    WideJacobian a = wide_jacobian_make(skip->a, skip->links.a_exponent);
+    WideJacobian b = wide_jacobian_make(skip->b, skip->links.b_exponent);
+    walk_set_value(walk, wide_normalise(wide_jacobian_combine(a, d, b, point->dc)));
+    if (needs_derivative(features)) {
+        b.exponent += unit_exponent(method);
+        walk_set_jacobian(walk, wide_jacobian_sum(wide_jacobian_product(a, walk_jacobian(walk)), b));
+    }
+    walk->iterations += (uint32_t)skip->links.length;
+    walk->at += skip->links.length * method->family.width;
+    walk->line = skip->links.end_line;
+    return false;
+}
+
+// Each step is an exact one, and then a skip if there is one to take.
+KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, Features features)
+{
+    bool direct = method->kind == METHOD_DIRECT;
+    bool leaves = false;
+    uint32_t age = walk->age;
+    uint32_t steps = 0;
+    walk_set_value(walk, wide_normalise(walk_value(walk)));
+    NOT_UNROLLED
+    for (; walk->phase == PHASE_SKIPPING; steps++) {
+        Wide reference = walk_reference(method, walk, point);
+        Wide z = wide_add(reference, walk_value(walk));
+        bool is_large = z.exponent > LARGEST_PLAIN_EXPONENT;
+        if (walk_has_escaped(method, walk, wide_at(z, is_large ? z.exponent - LARGEST_PLAIN_EXPONENT : 0))) {
+            walk_set_value(walk, z);
+            walk->phase = PHASE_ESCAPED;
+        } else if (leaves && !is_large && walk->phase == PHASE_SKIPPING) {
+            walk_set_value(walk, wide_make(wide_at(walk_value(walk), 0), 0));
+            walk->phase = direct ? PHASE_DIRECT : PHASE_PERTURBED;
+        }
+        if (walk->phase != PHASE_SKIPPING || steps == SKIP_ROUND || walk->iterations >= method->limit)
+            break;
+        walk_wide_step(method, walk, point, reference, z, features);
+        leaves = direct || walk_try_skip(method, walk, point, features);
+    }
+    if (walk->age == age && walk->phase < PHASE_ESCAPED && !direct) // see walk_skip in walk.h
+        walk_test_cycle(walk);
+    return steps;
+}
+
+// One round of the walk's phase, which callers name so that a constant can fold. Returns the steps taken.
+KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Point *point, int phase,
+                                    Features features)
+{
+    if (phase == PHASE_SKIPPING)
+        return walk_skip(method, walk, point, features);
+    return phase == PHASE_DIRECT ? walk_round(method, walk, point, true, features)
+                                 : walk_round(method, walk, point, false, features);
+}
+
+// With g the gradient of |z|^2 / 2 on the screen, the step is along g, and |z|^2 / |g| long.
+KERNEL_INLINE Escape walk_escape(const Method *method, const Walk *walk, const KernelPatch *patch,
+                                 Features features)
+{
+    Wide z = wide_normalise(walk_value(walk));
+    int32_t last_line = (walk->line == 0 ? method->family.line_count : walk->line) - 1;
+    Escape escape = {(float)complex_norm(z.mantissa), z.exponent,
+                     method->family.lines[last_line].inverse_log2_degree, 0, 0};
+    if (needs_derivative(features)) {
+        Complex conjugate = complex_make(z.mantissa.re, real_negate(z.mantissa.im));
+        float re = (float)real_rough(complex_multiply(conjugate, walk->derivative).re) * patch->step_area;
+        float im = (float)real_rough(complex_multiply(conjugate, walk->derivative_y).re) * patch->step_area;
+        float x = patch->to_screen[3] * re - patch->to_screen[2] * im;
+        float y = patch->to_screen[0] * im - patch->to_screen[1] * re;
+        escape.step_x = x * escape.norm / (x * x + y * y);
+        escape.step_y = y * escape.norm / (x * x + y * y);
+    }
+    return escape;
+}

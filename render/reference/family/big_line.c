@@ -1,0 +1,122 @@
+#include "render/reference/family/big_line.h"
+
+void big_operand_init(BigOperand *operand, mpfr_prec_t bits)
+{
+    big_init(&operand->z, (double)bits);
+    big_init(&operand->stored, (double)bits);
+    mpfr_inits2(bits, operand->scratch[0], operand->scratch[1], operand->scratch[2], (mpfr_ptr)NULL);
+}
+
+void big_operand_clear(BigOperand *operand)
+{
+    big_clear(&operand->z);
+    big_clear(&operand->stored);
+    mpfr_clears(operand->scratch[0], operand->scratch[1], operand->scratch[2], (mpfr_ptr)NULL);
+}
+
+void big_operand_set_bits(BigOperand *operand, mpfr_prec_t bits)
+{
+    if (bits == mpfr_get_prec(operand->z.re))
+        return;
+    mpfr_prec_round(operand->z.re, bits, MPFR_RNDN);
+    mpfr_prec_round(operand->z.im, bits, MPFR_RNDN);
+    big_set_bits(&operand->stored, bits);
+    for (int i = 0; i < 3; i++)
+        mpfr_set_prec(operand->scratch[i], bits);
+}
+
+static double stored_part(mpfr_srcptr part, int32_t *rest)
+{
+    mpfr_exp_t exponent = 0;
+    double mantissa = mpfr_get_d_2exp(&exponent, part, MPFR_RNDN);
+    *rest = 0;
+    if (mantissa == 0 || exponent < WIDE_ZERO / 2)
+        return 0;
+    int32_t own = exponent_max((int32_t)exponent, LEAST_STORED_EXPONENT);
+    *rest = (int32_t)exponent - own;
+    return mantissa * rough_power_of_two(own);
+}
+
+SiteValue site_value_of(const BigComplex *z)
+{
+    SiteValue value;
+    value.stored.re = stored_part(z->re, &value.exponents[0]);
+    value.stored.im = stored_part(z->im, &value.exponents[1]);
+    return value;
+}
+
+static void square(BigComplex *z, mpfr_t *scratch)
+{
+    mpfr_add(scratch[0], z->re, z->im, MPFR_RNDN);
+    mpfr_sub(scratch[1], z->re, z->im, MPFR_RNDN);
+    mpfr_mul(z->im, z->im, z->re, MPFR_RNDN);
+    mpfr_mul_2ui(z->im, z->im, 1, MPFR_RNDN);
+    mpfr_mul(z->re, scratch[0], scratch[1], MPFR_RNDN);
+}
+
+static void multiply(BigComplex *z, mpfr_srcptr re, mpfr_srcptr im, mpfr_t *scratch)
+{
+    mpfr_mul(scratch[0], z->re, re, MPFR_RNDN);
+    mpfr_mul(scratch[1], z->im, im, MPFR_RNDN);
+    mpfr_mul(scratch[2], z->re, im, MPFR_RNDN);
+    mpfr_mul(z->im, z->im, re, MPFR_RNDN);
+    mpfr_add(z->im, z->im, scratch[2], MPFR_RNDN);
+    mpfr_sub(z->re, scratch[0], scratch[1], MPFR_RNDN);
+}
+
+static void turn(BigComplex *z, const Instruction *instruction, mpfr_t *scratch)
+{
+    MPFR_DECL_INIT(cosine, 32);
+    MPFR_DECL_INIT(sine, 32);
+    mpfr_set_flt(cosine, instruction->cosine, MPFR_RNDN);
+    mpfr_set_flt(sine, instruction->sine, MPFR_RNDN);
+    multiply(z, cosine, sine, scratch);
+}
+
+static bool uses_input(const CompiledLine *line)
+{
+    int32_t i = 0;
+    while (i < line->count && line->instructions[i].opcode != OPCODE_MUL &&
+           line->instructions[i].opcode != OPCODE_STORE)
+        i++;
+    return i < line->count && line->instructions[i].opcode == OPCODE_MUL;
+}
+
+void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComplex *c, SiteValue *sites)
+{
+    BigComplex *z = &operand->z;
+    if (uses_input(line))
+        big_set(&operand->stored, z->re, z->im);
+    int site = 0;
+    for (int32_t i = 0; i < line->count; i++) {
+        const Instruction *instruction = &line->instructions[i];
+        if (instruction->site > site)
+            sites[++site] = site_value_of(z);
+        mpfr_ptr part =
+            instruction->opcode == OPCODE_ABSX || instruction->opcode == OPCODE_NEGX ? z->re : z->im;
+        switch ((Opcode)instruction->opcode) {
+        case OPCODE_STORE:
+            big_set(&operand->stored, z->re, z->im);
+            break;
+        case OPCODE_SQR:
+            square(z, operand->scratch);
+            break;
+        case OPCODE_MUL:
+            multiply(z, operand->stored.re, operand->stored.im, operand->scratch);
+            break;
+        case OPCODE_ABSX:
+        case OPCODE_ABSY:
+            mpfr_abs(part, part, MPFR_RNDN);
+            break;
+        case OPCODE_NEGX:
+        case OPCODE_NEGY:
+            mpfr_neg(part, part, MPFR_RNDN);
+            break;
+        case OPCODE_ROT:
+            turn(z, instruction, operand->scratch);
+            break;
+        }
+    }
+    mpfr_add(z->re, z->re, c->re, MPFR_RNDN);
+    mpfr_add(z->im, z->im, c->im, MPFR_RNDN);
+}
