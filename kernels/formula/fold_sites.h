@@ -1,7 +1,7 @@
-// Reads the entries of one point of the family's orbits: see kernels/iterate/family_method.h.
+// Reads the entries of one point of the family's orbits.
 #pragma once
 
-#include "kernels/iterate/family_method.h"
+#include "kernels/formula/orbit_entry.h"
 
 #if defined(VECTOR_BITS)
 #include "kernels/number/complex.h"

@@ -4,7 +4,7 @@
 #include "kernels/channels.h"
 #include "kernels/number/complex.h"
 
-// What a step works on: one sample, or a vector of them.
+// What a step works on: one sample, or a vector of them. Its Reals come before `at`, and Indexes after.
 typedef struct Lane {
     Complex value;      // z when direct, d when perturbed
     Complex constant;   // c when direct, dc when perturbed
@@ -15,6 +15,8 @@ typedef struct Lane {
     Index at;           // the orbit point
     Index chunks;       // counts the chunks that were kept
 } Lane;
+
+enum { LANE_INDICES = 2 };
 
 KERNEL_INLINE void derivative_step(Lane *lane, Complex z)
 {

@@ -1,4 +1,4 @@
-// One CPU thread's loop. Compiled for each REAL_TYPE and instruction set, and named by CPU_LOOPS.
+// One CPU thread's loop. Compiled for each REAL_TYPE, instruction set and walk, and named by LOOPS.
 //
 // A walk runs alone through the branching phases, and joins a batch for the two hot ones. A full batch runs
 // its rounds in SIMD lanes, and each entry that leaves is replaced.
@@ -72,6 +72,27 @@ static bool run_scalar(ThreadState *thread, BatchEntry *entry)
 }
 
 #if defined(LANE_BITS)
+KERNEL_INLINE void lanes_put(Lanes *lanes, int i, const Lane *lane)
+{
+    for (size_t field = 0; field < LANE_REALS; field++)
+        memcpy(&lanes->reals[field][i], (const char *)lane + field * sizeof(Real), sizeof(Real));
+    for (size_t field = 0; field < LANE_INDICES; field++) {
+        Index index;
+        memcpy(&index, (const char *)lane + offsetof(Lane, at) + field * sizeof index, sizeof index);
+        lanes->indices[field][i] = index;
+    }
+}
+
+KERNEL_INLINE void lanes_get(const Lanes *lanes, int i, Lane *lane)
+{
+    for (size_t field = 0; field < LANE_REALS; field++)
+        memcpy((char *)lane + field * sizeof(Real), &lanes->reals[field][i], sizeof(Real));
+    for (size_t field = 0; field < LANE_INDICES; field++) {
+        Index index = (Index)lanes->indices[field][i];
+        memcpy((char *)lane + offsetof(Lane, at) + field * sizeof index, &index, sizeof index);
+    }
+}
+
 static void batch_round(ThreadState *thread, BatchEntry *entries, int count, bool direct)
 {
     const Method *method = &thread->launch->method;
@@ -80,24 +101,11 @@ static void batch_round(ThreadState *thread, BatchEntry *entries, int count, boo
     for (int i = 0; i < LANES; i++) { // spare lanes repeat the last entry
         if (i < count)
             lane = lane_open(method, &entries[i].walk, &entries[i].point, direct, thread->features);
-        lanes.value[0][i] = lane.value.re;
-        lanes.value[1][i] = lane.value.im;
-        lanes.constant[0][i] = lane.constant.re;
-        lanes.constant[1][i] = lane.constant.im;
-        lanes.derivative[0][i] = lane.derivative.re;
-        lanes.derivative[1][i] = lane.derivative.im;
-        lanes.unit[i] = lane.unit;
-        lanes.floor[i] = lane.floor;
-        lanes.norm[i] = lane.norm;
-        lanes.at[i] = lane.at;
-        lanes.chunks[i] = 0;
+        lanes_put(&lanes, i, &lane);
     }
     lanes_round(method, &lanes, direct, thread->features);
     for (int i = 0; i < count; i++) {
-        lane.value = complex_make(lanes.value[0][i], lanes.value[1][i]);
-        lane.derivative = complex_make(lanes.derivative[0][i], lanes.derivative[1][i]);
-        lane.at = (Index)lanes.at[i];
-        lane.chunks = (Index)lanes.chunks[i];
+        lanes_get(&lanes, i, &lane);
         thread->steps += walk_end_round(method, &entries[i].walk, &lane, direct, thread->features);
     }
 }
@@ -171,4 +179,4 @@ static CpuShare run(const Launch *launch, bool (*time_is_up)(void *context), voi
     return (CpuShare){thread.steps, thread.phases};
 }
 
-const CpuLoops CPU_LOOPS = {sizeof(Walk), run};
+const CpuLoops LOOPS = {sizeof(Walk), run};

@@ -1,4 +1,4 @@
-// The CPU iteration loops, one for each number type and instruction set.
+// The CPU iteration loops, one for each number type and instruction set, for z^2 + c and for the family.
 #pragma once
 
 #include "kernels/iterate/launch.h"
@@ -16,10 +16,14 @@ typedef struct CpuLoops {
 } CpuLoops;
 
 extern const CpuLoops cpu_loops_float_plain, cpu_loops_pair_plain, cpu_loops_double_plain;
+extern const CpuLoops cpu_family_loops_float_plain, cpu_family_loops_pair_plain,
+    cpu_family_loops_double_plain;
 
 #if MANDELSCOPE_X86
 // The doubles run in SIMD lanes. The FP32 types, which the CPU uses only on request, gain the FMA
 // instruction.
 extern const CpuLoops cpu_loops_float_avx2, cpu_loops_pair_avx2, cpu_loops_double_avx2,
     cpu_loops_double_avx512;
+extern const CpuLoops cpu_family_loops_float_avx2, cpu_family_loops_pair_avx2, cpu_family_loops_double_avx2,
+    cpu_family_loops_double_avx512;
 #endif

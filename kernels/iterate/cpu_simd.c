@@ -1,7 +1,5 @@
-#include "kernels/iterate/cpu_simd.h"
-
 #define VECTOR_BITS LANE_BITS
-#include "kernels/iterate/rounds.h"
+#include "kernels/iterate/cpu_simd.h"
 
 #include <string.h>
 
@@ -11,14 +9,8 @@ KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, Fe
 {
     Lane lane;
     memcpy(&lane, lanes, sizeof lane);
-    if (direct)
-        direct_round(&lane, features);
-    else
-        perturbed_round(method, &lane, features);
-    memcpy(lanes->value, &lane.value, sizeof lane.value);
-    memcpy(lanes->derivative, &lane.derivative, sizeof lane.derivative);
-    memcpy(lanes->at, &lane.at, sizeof lane.at);
-    memcpy(lanes->chunks, &lane.chunks, sizeof lane.chunks);
+    lane_round(method, &lane, direct, features);
+    memcpy(lanes, &lane, sizeof lane);
 }
 
 void lanes_round(const Method *method, Lanes *lanes, bool direct, Features features)

@@ -1,22 +1,23 @@
-// The rounds of rounds.h over several samples at once. LANE_BITS is the instruction set's vector width.
+// The walk's rounds over several samples at once. LANE_BITS is the instruction set's vector width.
 #pragma once
 
-#include "kernels/iterate/method.h"
+#if defined(WALK_FAMILY)
+#include "kernels/iterate/family_rounds.h"
+#else
+#include "kernels/iterate/rounds.h"
+#endif
 
-enum { LANES = 2 * LANE_BITS / 64 };
+#include <stddef.h>
 
-// A Lane of doubles, as arrays.
+enum { LANES = 2 * LANE_BITS / 64, LANE_REALS = offsetof(Lane, at) / sizeof(Real) };
+
+// A Lane of doubles, with an array for each of its fields.
 typedef struct Lanes {
-    double value[2][LANES], constant[2][LANES], derivative[2][LANES];
-    double unit[LANES], floor[LANES], norm[LANES];
-    int64_t at[LANES], chunks[LANES];
+    double reals[LANE_REALS][LANES];
+    int64_t indices[LANE_INDICES][LANES];
 } Lanes;
 
-#if LANE_BITS == 512
-#define lanes_round lanes_round_avx512
-#else
-#define lanes_round lanes_round_avx2
-#endif
+#define lanes_round OF_LOOPS(lanes_round)
 
 // `features` are those of a row of KERNEL_VARIANTS.
 void lanes_round(const Method *method, Lanes *lanes, bool direct, Features features);

@@ -1,4 +1,4 @@
-// The iteration kernel. Compiled once for each REAL_TYPE.
+// The iteration kernel. Compiled once for each REAL_TYPE and walk, and named by LOOPS.
 #include "kernels/iterate/cuda_iterate.h"
 #include "kernels/iterate/launch_queue.h"
 
@@ -44,7 +44,7 @@ LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *p
     do {
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
-            rounds += visit(launch, walk, point, phase, features, &steps);
+            rounds += WALK_PHASES >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
     } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
     return steps;
@@ -92,36 +92,34 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features feat
     }
 }
 
-#if REAL_TYPE == REAL_FLOAT
-#define NAMED(name) name##_float
-#elif REAL_TYPE == REAL_PAIR
-#define NAMED(name) name##_pair
-#else
-#define NAMED(name) name##_double
-#endif
-
-#define AS_KERNEL(name, features)                                    \
-    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)     \
-        NAMED(iterate_##name)(const __grid_constant__ Launch launch) \
-    {                                                                \
-        iterate(&launch, false, features);                           \
+#define AS_KERNEL(name, features)                                       \
+    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)        \
+        OF_LOOPS(iterate_##name)(const __grid_constant__ Launch launch) \
+    {                                                                   \
+        iterate(&launch, false, features);                              \
     }
 KERNEL_VARIANTS(AS_KERNEL)
 
+#if !defined(WALK_FAMILY)
 // The cheapest samples have a kernel of their own. What it knows of the method folds away the rest.
-static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) NAMED(iterate_direct)(Launch launch)
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) OF_LOOPS(iterate_direct)(Launch launch)
 {
     launch.method.kind = METHOD_DIRECT;
     launch.method.direct_length = 1;
     iterate(&launch, true, FEATURE_NONE);
 }
+#endif
 
 static const void *kernel_for(MethodKind kind, Features features)
 {
-#define AS_ADDRESS(name, features) (const void *)NAMED(iterate_##name),
+#define AS_ADDRESS(name, features) (const void *)OF_LOOPS(iterate_##name),
     const void *const kernels[] = {KERNEL_VARIANTS(AS_ADDRESS)};
     int variant = kernel_variant_for(features);
-    return variant == 0 && kind == METHOD_DIRECT ? (const void *)NAMED(iterate_direct) : kernels[variant];
+#if !defined(WALK_FAMILY)
+    if (variant == 0 && kind == METHOD_DIRECT)
+        return (const void *)OF_LOOPS(iterate_direct);
+#endif
+    return kernels[variant];
 }
 
 static cudaError_t resident_blocks(MethodKind kind, Features features, int *blocks)
@@ -137,4 +135,4 @@ static cudaError_t launch_blocks(const Launch *launch, int blocks, cudaStream_t 
                             CUDA_BLOCK_THREADS, arguments, 0, stream);
 }
 
-const CudaLoops NAMED(cuda_loops) = {sizeof(Walk), resident_blocks, launch_blocks};
+const CudaLoops LOOPS = {sizeof(Walk), resident_blocks, launch_blocks};

@@ -1,4 +1,4 @@
-// The CUDA iteration kernels, one set for each number type.
+// The CUDA iteration kernels, one set for each number type, for z^2 + c and for the family.
 #pragma once
 
 #include "kernels/iterate/launch.h"
@@ -16,3 +16,4 @@ typedef struct CudaLoops {
 } CudaLoops;
 
 C_LINKAGE const CudaLoops cuda_loops_float, cuda_loops_pair, cuda_loops_double;
+C_LINKAGE const CudaLoops cuda_family_loops_float, cuda_family_loops_pair, cuda_family_loops_double;

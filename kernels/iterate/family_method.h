@@ -1,18 +1,15 @@
 // What the loops of the family read besides a Method's common part, in no particular number type.
 //
 // The family's orbits lie one after another: one from 0 for each line, and then that of a seed or of a Julia
-// view's centre. A point takes `width` entries: Z, and then its line's other fold sites.
+// view's centre.
 #pragma once
 
 #include "kernels/formula/compiled_line.h"
+#include "kernels/formula/orbit_entry.h"
 #include "kernels/number/number.h"
 
-enum {
-    // A part of an entry that is below this is stored at this size, with the rest of its exponent apart.
-    LEAST_STORED_EXPONENT = -100,
-    // No skip is allowed a larger error than this power of two.
-    LOOSEST_SKIP_LIMIT = -22,
-};
+// No skip is allowed a larger error than this power of two.
+enum { LOOSEST_SKIP_LIMIT = -22 };
 
 // A link that is not the index of a skip.
 enum {
@@ -21,11 +18,6 @@ enum {
     LINK_REBASE = -3,   // the last point of an orbit
     LINK_LOOP = -4,     // the same, where the orbit loops back; its Z is NaN
 };
-
-typedef struct EntryExtra {
-    int32_t exponents[2]; // to add to those of the parts
-    int32_t link;         // of a point: the coarsest skip from it
-} EntryExtra;
 
 typedef struct OrbitSpan {
     int32_t first, last;
@@ -52,7 +44,7 @@ typedef struct FamilyMethod {
     LineShape shape;
     int32_t line_count;
     int32_t round_steps; // a multiple of line_count
-    int32_t width;
+    int32_t width;       // the entries that a point takes
     int32_t first_point; // where samples start
     Number seed[2];
 } FamilyMethod;

@@ -20,6 +20,8 @@ typedef struct Lane {
     Index derivative_shift;
 } Lane;
 
+enum { LANE_INDICES = 4 };
+
 // Moves to the orbit that starts at this line if z is nearer to 0 than to Z, or the orbit ends. Returns z.
 KERNEL_INLINE Complex lane_rebase(const Method *method, const CompiledLine *line, Lane *lane, Operand *z)
 {

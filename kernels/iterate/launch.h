@@ -40,6 +40,7 @@ typedef struct KernelPatch {
     Number residue[2]; // what rounding took from the origin
     Number across[2], down[2];
     float to_screen[4]; // takes a vector at that exponent to lattice steps along the screen's axes
+    float step_area;    // 1 / that matrix's determinant
     float spacing[3];   // i = column * [0] and j = column * [1] + row * [2]
     int32_t exponent;
     float twist;

@@ -5,6 +5,11 @@
 #include "kernels/channels.h"
 #include "kernels/iterate/family_method.h"
 
+// The loops are compiled many times over, each with a name in LOOPS. This gives a name of that build's own.
+#define OF_LOOPS(name) JOINED_NAMES(name, LOOPS)
+#define JOINED_NAMES(a, b) JOINED_WORDS(a, b)
+#define JOINED_WORDS(a, b) a##_##b
+
 enum {
     CHUNK_STEPS = 8,             // steps between escape tests; a chunk that fails the test is rolled back
     ROUND_CHUNKS = 4,            // chunks between tests for a cycle and for the limit

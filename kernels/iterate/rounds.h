@@ -61,3 +61,11 @@ KERNEL_INLINE void perturbed_round(const Method *method, Lane *lane, Features fe
         keep_chunk(lane, &trial, keep, features);
     }
 }
+
+KERNEL_INLINE void lane_round(const Method *method, Lane *lane, bool direct, Features features)
+{
+    if (direct)
+        direct_round(lane, features);
+    else
+        perturbed_round(method, lane, features);
+}

@@ -8,7 +8,7 @@ typedef struct DeviceBackend {
     void (*release)(Queue *queue, void *memory, MemoryKind kind);
     bool (*copy)(Queue *queue, void *to, const void *from, size_t bytes, Error *error);
     bool (*run)(Queue *queue, const Kernel *kernel, const void *job, int width, int rows, Error *error);
-    bool (*occupancy)(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
+    bool (*occupancy)(const Device *device, Arithmetic arithmetic, const Method *method, Features features,
                       Occupancy *occupancy, Error *error);
     bool (*iterate)(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
                     Error *error);

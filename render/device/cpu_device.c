@@ -30,16 +30,20 @@ void cpu_device_describe(DeviceInfo *info)
     SDL_strlcpy(info->name, names[best_tier()], sizeof info->name);
 }
 
-static const CpuLoops *loops_for(CpuTier tier, Arithmetic arithmetic)
+static const CpuLoops *loops_for(CpuTier tier, Arithmetic arithmetic, const Method *method)
 {
-    static const CpuLoops *const loops[][3] = {
-        [CPU_TIER_PLAIN] = {&cpu_loops_float_plain, &cpu_loops_pair_plain, &cpu_loops_double_plain},
+#define BOTH(name)                                  \
+    {                                               \
+        &cpu_loops_##name, &cpu_family_loops_##name \
+    }
+    static const CpuLoops *const loops[][3][2] = {
+        [CPU_TIER_PLAIN] = {BOTH(float_plain), BOTH(pair_plain), BOTH(double_plain)},
 #if MANDELSCOPE_X86
-        [CPU_TIER_AVX2] = {&cpu_loops_float_avx2, &cpu_loops_pair_avx2, &cpu_loops_double_avx2},
-        [CPU_TIER_AVX512] = {&cpu_loops_float_avx2, &cpu_loops_pair_avx2, &cpu_loops_double_avx512},
+        [CPU_TIER_AVX2] = {BOTH(float_avx2), BOTH(pair_avx2), BOTH(double_avx2)},
+        [CPU_TIER_AVX512] = {BOTH(float_avx2), BOTH(pair_avx2), BOTH(double_avx512)},
 #endif
     };
-    return loops[tier][arithmetic];
+    return loops[tier][arithmetic][method->is_family];
 }
 
 static bool free_memory(const Device *device, uint64_t *bytes, Error *error)
@@ -94,12 +98,12 @@ static bool run(Queue *queue, const Kernel *kernel, const void *job, int width, 
     return true;
 }
 
-static bool find_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
-                           Occupancy *occupancy, Error *error)
+static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Method *method,
+                           Features features, Occupancy *occupancy, Error *error)
 {
-    (void)kind, (void)features, (void)error;
-    *occupancy =
-        (Occupancy){loops_for(device->cpu_tier, arithmetic)->walk_bytes, (uint32_t)device->processors};
+    (void)features, (void)error;
+    *occupancy = (Occupancy){loops_for(device->cpu_tier, arithmetic, method)->walk_bytes,
+                             (uint32_t)device->processors};
     return true;
 }
 
@@ -131,7 +135,8 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
     (void)error;
     groups = SDL_min(groups, launch->most_held / (2 * MAX_GRAB)); // a thread also holds its SIMD batches
     launch->fresh_plenty = fresh_plenty(launch, groups);
-    CpuLaunch cpu = {loops_for(queue->device.cpu_tier, arithmetic), launch, clock_ms() + ms, 0};
+    CpuLaunch cpu = {loops_for(queue->device.cpu_tier, arithmetic, &launch->method), launch, clock_ms() + ms,
+                     0};
     thread_pool_run((int)groups, queue->device.interactive, iterate_share, &cpu);
     return true;
 }

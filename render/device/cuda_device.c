@@ -18,11 +18,12 @@ enum {
 
 #define SPIN_MS 0.5 // before a wait sleeps
 
-static const CudaLoops *loops_for(Arithmetic arithmetic)
+static const CudaLoops *loops_for(Arithmetic arithmetic, const Method *method)
 {
-    return arithmetic == REAL_FLOAT  ? &cuda_loops_float
-           : arithmetic == REAL_PAIR ? &cuda_loops_pair
-                                     : &cuda_loops_double;
+    static const CudaLoops *const loops[][3] = {
+        {&cuda_loops_float, &cuda_loops_pair, &cuda_loops_double},
+        {&cuda_family_loops_float, &cuda_family_loops_pair, &cuda_family_loops_double}};
+    return loops[method->is_family][arithmetic];
 }
 
 static const char *cure_for(cudaError_t result)
@@ -262,18 +263,18 @@ static bool run(Queue *queue, const Kernel *kernel, const void *job, int width, 
            start_now(queue, kernel->doing, error);
 }
 
-static bool find_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
-                           Occupancy *occupancy, Error *error)
+static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Method *method,
+                           Features features, Occupancy *occupancy, Error *error)
 {
     int blocks = 0;
     if (!cuda_select(device, error) ||
-        !cuda_check(loops_for(arithmetic)->resident_blocks(kind, features, &blocks), "loading the kernels",
-                    error))
+        !cuda_check(loops_for(arithmetic, method)->resident_blocks(method->kind, features, &blocks),
+                    "loading the kernels", error))
         return false;
     if (device->interactive && blocks > 1)
         blocks--; // a kernel of higher priority can start only where there is room
-    *occupancy =
-        (Occupancy){loops_for(arithmetic)->walk_bytes, (uint32_t)(blocks * device->processors * BLOCK_WARPS)};
+    *occupancy = (Occupancy){loops_for(arithmetic, method)->walk_bytes,
+                             (uint32_t)(blocks * device->processors * BLOCK_WARPS)};
     return true;
 }
 
@@ -288,8 +289,8 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
     launch->cycles = (uint32_t)SDL_min(ms * queue->device.clock_khz, INT32_MAX);
     int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;
     return cuda_select(&queue->device, error) &&
-           cuda_check(loops_for(arithmetic)->launch(launch, blocks, queue->stream), "starting a kernel",
-                      error) &&
+           cuda_check(loops_for(arithmetic, &launch->method)->launch(launch, blocks, queue->stream),
+                      "starting a kernel", error) &&
            start_now(queue, "starting a kernel", error);
 }
 
@@ -305,5 +306,6 @@ bool cuda_device_open(Device *device, Error *error)
            read_attribute(device->ordinal, cudaDevAttrClockRate, &device->clock_khz, error) &&
            read_attribute(device->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio, &device->fp64_ratio,
                           error) &&
-           find_occupancy(device, REAL_FLOAT, METHOD_DIRECT, FEATURE_NONE, &occupancy, error);
+           find_occupancy(device, REAL_FLOAT, &(Method){.kind = METHOD_DIRECT}, FEATURE_NONE, &occupancy,
+                          error);
 }

@@ -128,10 +128,10 @@ bool queue_run(Queue *queue, const Kernel *kernel, const void *job, int width, i
     return queue->device.backend->run(queue, kernel, job, width, rows, error);
 }
 
-bool device_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
+bool device_occupancy(const Device *device, Arithmetic arithmetic, const Method *method, Features features,
                       Occupancy *occupancy, Error *error)
 {
-    return device->backend->occupancy(device, arithmetic, kind, features, occupancy, error);
+    return device->backend->occupancy(device, arithmetic, method, features, occupancy, error);
 }
 
 bool queue_iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,

@@ -129,7 +129,7 @@ typedef struct Occupancy {
     uint32_t groups; // warps or CPU threads that can run at once
 } Occupancy;
 
-bool device_occupancy(const Device *device, Arithmetic arithmetic, MethodKind kind, Features features,
+bool device_occupancy(const Device *device, Arithmetic arithmetic, const Method *method, Features features,
                       Occupancy *occupancy, Error *error);
 
 // Fills in the rest of the launch, and starts it with at most `groups` groups, for about `ms`.

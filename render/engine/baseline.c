@@ -46,8 +46,8 @@ static bool measure_textbook(int device, const Scene *scene, const SamplePlanes 
 {
     const View *view = scene->view;
     Matrix m = view->matrix;
-    if (view->is_julia || m.xx != 1 || m.yy != 1 || m.xy != 0 || m.yx != 0 || scene->limit > TEXTBOOK_LIMIT ||
-        !scene_is_shallow(scene, DBL_MANT_DIG))
+    if (view->is_julia || !view_is_quadratic(view) || m.xx != 1 || m.yy != 1 || m.xy != 0 || m.yx != 0 ||
+        scene->limit > TEXTBOOK_LIMIT || !scene_is_shallow(scene, DBL_MANT_DIG))
         return true;
     double pixel = magnitude_to_double(view_pixel_size(view, scene->height));
     TextbookJob job = {mpfr_get_d(view->re, MPFR_RNDN) - pixel * (scene->width - 1) / 2,

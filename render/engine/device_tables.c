@@ -7,13 +7,14 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { STAGING_BYTES = 1 << 20, MOST_SPARE_BYTES = 16 << 20 };
+enum { STAGING_BYTES = 1 << 20, MOST_SPARE_BYTES = 16 << 20, TABLE_COUNT = 4 };
 
 // How one table's items are rounded on their way to the device.
 typedef struct Items {
     const void *source;
     size_t count, source_bytes, bytes; // the last two for one item
     void (*round)(void *to, const void *from, size_t count, Arithmetic arithmetic); // NULL copies them
+    const void **loaded; // where to note their place on the device
 } Items;
 
 static size_t real_bytes(Arithmetic arithmetic)
@@ -51,6 +52,22 @@ static void round_skips(void *to, const void *from, size_t count, Arithmetic ari
     }
 }
 
+static size_t linear_skip_bytes(Arithmetic arithmetic)
+{
+    return offsetof(LinearSkip, a) + 8 * real_bytes(arithmetic);
+}
+
+static void round_linear_skips(void *to, const void *from, size_t count, Arithmetic arithmetic)
+{
+    for (size_t i = 0; i < count; i++) {
+        const LinearSkip *skip = (const LinearSkip *)from + i;
+        char *rounded = (char *)to + i * linear_skip_bytes(arithmetic);
+        Complex mantissas[] = {skip->a.x, skip->a.y, skip->b.x, skip->b.y};
+        memcpy(rounded, &skip->links, sizeof skip->links);
+        round_points(rounded + offsetof(LinearSkip, a), mantissas, 4, arithmetic);
+    }
+}
+
 static void round_tiny_points(void *to, const void *from, size_t count, Arithmetic arithmetic)
 {
     for (size_t i = 0; i < count; i++) {
@@ -78,34 +95,56 @@ static bool upload(Queue *queue, char *to, const Items *items, Arithmetic arithm
     return true;
 }
 
-static bool upload_all(DeviceTables *tables, Queue *queue, const Reference *reference, Arithmetic arithmetic,
-                       Error *error)
+static void list_tables(DeviceTables *tables, const Reference *reference, Arithmetic arithmetic,
+                        Items items[TABLE_COUNT])
 {
+    const FamilyReference *family = reference->family;
     const Orbits *orbits = &reference->orbits;
-    const Items items[] = {
-        {orbits->points, (size_t)orbits->count, sizeof(Complex), 2 * real_bytes(arithmetic), round_points},
-        {reference->table.skips, (size_t)reference->table.count, sizeof(Skip), skip_bytes(arithmetic),
-         round_skips},
-        {reference->no_rebase_radii, (size_t)orbits->count, sizeof(float), sizeof(float), NULL},
-        {orbits->tiny_points, (size_t)orbits->tiny_count, sizeof(TinyPoint), sizeof(TinyPoint),
-         round_tiny_points},
-    };
-    size_t starts[SDL_arraysize(items) + 1] = {0};
-    for (size_t i = 0; i < SDL_arraysize(items); i++)
+    size_t points = (size_t)(family ? family->points.count : orbits->count);
+    items[0] = (Items){family ? family->points.entries : orbits->points,
+                       points,
+                       sizeof(Complex),
+                       2 * real_bytes(arithmetic),
+                       round_points,
+                       &tables->orbit};
+    if (family) {
+        items[1] = (Items){family->table.skips,           (size_t)family->table.count, sizeof(LinearSkip),
+                           linear_skip_bytes(arithmetic), round_linear_skips,          &tables->skips};
+        items[2] = (Items){family->points.extras, points, sizeof(EntryExtra),
+                           sizeof(EntryExtra),    NULL,   &tables->extras};
+        items[3] =
+            (Items){family->spans, (size_t)family->orbit_count, sizeof(OrbitSpan), sizeof(OrbitSpan), NULL,
+                    &tables->spans};
+        return;
+    }
+    items[1] = (Items){reference->table.skips,
+                       (size_t)reference->table.count,
+                       sizeof(Skip),
+                       skip_bytes(arithmetic),
+                       round_skips,
+                       &tables->skips};
+    items[2] = (Items){reference->no_rebase_radii, points, sizeof(float), sizeof(float), NULL,
+                       &tables->no_rebase_radii};
+    items[3] = (Items){orbits->tiny_points, (size_t)orbits->tiny_count, sizeof(TinyPoint),
+                       sizeof(TinyPoint),   round_tiny_points,          &tables->tiny_points};
+}
+
+static bool upload_all(DeviceTables *tables, Queue *queue, const Items items[TABLE_COUNT],
+                       Arithmetic arithmetic, Error *error)
+{
+    size_t starts[TABLE_COUNT + 1] = {0};
+    for (size_t i = 0; i < TABLE_COUNT; i++)
         starts[i + 1] = starts[i] + (items[i].count * items[i].bytes + 255) / 256 * 256;
-    size_t bytes = starts[SDL_arraysize(items)];
+    size_t bytes = starts[TABLE_COUNT];
     if (!device_buffer_reserve(&tables->buffer, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error))
         return false;
     char *memory = tables->buffer.memory;
-    tables->orbit = memory + starts[0];
-    tables->skips = memory + starts[1];
-    tables->no_rebase_radii = (const float *)(memory + starts[2]);
-    tables->tiny_points = (const TinyPoint *)(memory + starts[3]);
-
     void *staging = calloc(STAGING_BYTES, 1);
     bool ok = staging || error_no_memory(error, "the reference's tables");
-    for (size_t i = 0; ok && i < SDL_arraysize(items); i++)
+    for (size_t i = 0; ok && i < TABLE_COUNT; i++) {
+        *items[i].loaded = memory + starts[i];
         ok = upload(queue, memory + starts[i], &items[i], arithmetic, staging, error);
+    }
     free(staging);
     return ok && queue_wait(queue, "loading the tables", error);
 }
@@ -117,14 +156,14 @@ bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference
         return true;
     reference_release(tables->reference);
     tables->reference = NULL;
+    Items items[TABLE_COUNT];
+    list_tables(tables, reference, arithmetic, items);
     if (queue->device.ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
-        tables->orbit = reference->orbits.points;
-        tables->skips = reference->table.skips;
-        tables->no_rebase_radii = reference->no_rebase_radii;
-        tables->tiny_points = reference->orbits.tiny_points;
+        for (size_t i = 0; i < TABLE_COUNT; i++)
+            *items[i].loaded = items[i].source;
     } else {
         nvtx_begin("load tables");
-        bool ok = upload_all(tables, queue, reference, arithmetic, error);
+        bool ok = upload_all(tables, queue, items, arithmetic, error);
         nvtx_end();
         if (!ok)
             return false;
@@ -133,8 +172,25 @@ bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference
     return true;
 }
 
+bool device_tables_load_lines(DeviceTables *tables, Queue *queue, const CompiledFormula *formula,
+                              Error *error)
+{
+    size_t bytes = (size_t)formula->line_count * sizeof *formula->lines;
+    if (tables->formula.line_count == formula->line_count &&
+        memcmp(tables->formula.lines, formula->lines, bytes) == 0)
+        return true;
+    tables->formula.line_count = 0;
+    if (!device_buffer_reserve(&tables->lines, queue, sizeof formula->lines, 0, error) ||
+        !queue_copy(queue, tables->lines.memory, formula->lines, bytes, error) ||
+        !queue_wait(queue, "loading the formula", error))
+        return false;
+    memcpy(&tables->formula, formula, sizeof *formula);
+    return true;
+}
+
 void device_tables_free(DeviceTables *tables, Queue *queue)
 {
     reference_release(tables->reference);
     device_buffer_release(&tables->buffer, queue);
+    device_buffer_release(&tables->lines, queue);
 }

@@ -2,17 +2,24 @@
 #pragma once
 
 #include "render/device/device.h"
+#include "render/reference/family/compiled_formula.h"
 #include "render/reference/reference.h"
 
 typedef struct DeviceTables {
     Reference *reference; // retained; NULL if none is loaded
     const void *orbit, *skips;
-    const float *no_rebase_radii;
-    const TinyPoint *tiny_points;
-    DeviceBuffer buffer; // kept for the next reference
+    const void *no_rebase_radii, *tiny_points; // for z^2 + c
+    const void *extras, *spans;                // for the family
+    DeviceBuffer buffer;                       // kept for the next reference
+
+    DeviceBuffer lines; // of `formula`, which a shallow view of the family needs too
+    CompiledFormula formula;
 } DeviceTables;
 
-// Does nothing if they are loaded already.
+// These two do nothing if it is loaded already.
 bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference, Arithmetic arithmetic,
                         Error *error);
+bool device_tables_load_lines(DeviceTables *tables, Queue *queue, const CompiledFormula *formula,
+                              Error *error);
+
 void device_tables_free(DeviceTables *tables, Queue *queue);

@@ -1,5 +1,6 @@
 #include "render/engine/iteration_plan.h"
 
+#include "render/engine/family_plan.h"
 #include "render/engine/rounding.h"
 #include "render/reference/reference_contents.h"
 
@@ -15,7 +16,7 @@ enum {
 static void limit_errors(IterationPlan *plan, const Scene *scene)
 {
     Method *method = &plan->method;
-    method->dc_limit = plan->arithmetic == REAL_FLOAT ? -22 : -26;
+    method->dc_limit = plan->arithmetic == REAL_FLOAT ? LOOSEST_SKIP_LIMIT : -26;
     method->q_limit = plan->arithmetic == REAL_FLOAT ? -6 : -7;
     if (scene->escape_radius < 4) // a sample that strays from the reference could escape within a skip
         method->q_limit = method->dc_limit;
@@ -127,8 +128,11 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
     Method *method = &plan->method;
     method->kind = METHOD_PERTURBED;
     method->orbit = tables->orbit;
-    method->no_rebase_radii = tables->no_rebase_radii;
     method->skips = tables->skips;
+    limit_errors(plan, scene);
+    if (reference->family)
+        return;
+    method->no_rebase_radii = tables->no_rebase_radii;
     method->tiny_points = tables->tiny_points;
     method->tiny_count = reference->orbits.tiny_count;
     method->ends[0] = reference->critical.end;
@@ -136,7 +140,6 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
     method->rebase_at = method->ends[0].loop_to < 0 ? method->ends[0].index : -1;
     method->first_skip = reference->centre_stages.first[reference->centre_stages.count - 1];
     method->top_skip = reference->critical_stages.first[reference->critical_stages.count - 1];
-    limit_errors(plan, scene);
     method->inside_exponent = exponent_within(reference->centre.inside);
     method->trap_exponent = method->is_julia ? exponent_within(reference->critical.trap) : INT32_MIN;
     if (method->is_julia)
@@ -160,7 +163,8 @@ static void plan_geometry(IterationPlan *plan, const Scene *scene, const Referen
         plan->centre[1] = ldexp(mpfr_get_d(view->im, MPFR_RNDN), -pixel.exponent);
         return;
     }
-    plan->reach = ldexp(reference->centre.reach.mantissa, reference->centre.reach.exponent - pixel.exponent);
+    Magnitude reach = reference_reach(reference, view);
+    plan->reach = ldexp(reach.mantissa, reach.exponent - pixel.exponent);
     double x = 0;
     double y = 0;
     view_locate(view, scene->height, reference->view.re, reference->view.im, &x, &y);
@@ -190,8 +194,10 @@ bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *ref
             return false;
         plan_perturbation(plan, scene, reference, tables);
     }
-    plan_real_axis(&plan->method, plan->method.kind == METHOD_DIRECT ? NULL : &reference->view);
     plan_geometry(plan, scene, reference);
+    if (!view_is_quadratic(view))
+        return family_plan_make(plan, scene, reference, tables, queue, error);
+    plan_real_axis(&plan->method, plan->method.kind == METHOD_DIRECT ? NULL : &reference->view);
     return true;
 }
 
@@ -225,6 +231,8 @@ KernelPatch iteration_plan_patch(const IterationPlan *plan, const Patch *patch)
     result.to_screen[1] = (float)to_screen.xy;
     result.to_screen[2] = (float)to_screen.yx;
     result.to_screen[3] = (float)to_screen.yy;
+    result.step_area =
+        (float)((plan->across[0] * plan->down[1] - plan->down[0] * plan->across[1]) * step * step);
     return result;
 }
 

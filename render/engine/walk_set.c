@@ -48,7 +48,7 @@ bool walk_set_begin(WalkSet *set, const WalkSetSetup *setup, Error *error)
 {
     set->setup = *setup;
     if (!allocate_once(set, error) ||
-        !device_occupancy(&set->queue.device, setup->plan->arithmetic, setup->plan->method.kind,
+        !device_occupancy(&set->queue.device, setup->plan->arithmetic, &setup->plan->method,
                           planes_features(&setup->planes), &set->occupancy, error))
         return false;
     set->stale_first = MAX_SLOTS;

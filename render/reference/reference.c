@@ -104,22 +104,40 @@ static bool build_tables(Reference *reference, const Progress *progress, Error *
                              stages->first[stages->count - 1], &reference->centre_stages, progress, error);
 }
 
+static bool compute_family(Reference *reference, const Scene *scene, const Progress *progress, Error *error)
+{
+    reference->family = calloc(1, sizeof *reference->family);
+    if (!reference->family)
+        return error_no_memory(error, "the reference orbit");
+    return family_reference_compute(reference->family, &reference->view, reference->radius,
+                                    orbit_limit(scene), progress, error);
+}
+
+static bool reaches_limit(const Reference *reference)
+{
+    return reference->family ? family_reference_reaches_limit(reference->family)
+                             : reference->critical.cut == CUT_LIMIT || reference->centre.cut == CUT_LIMIT;
+}
+
 static bool compute(Reference *reference, const Scene *scene, const Reference *earlier,
                     const Progress *progress, Error *error)
 {
     double began = clock_ms();
     nvtx_begin("reference orbit");
-    bool ok = compute_orbits(reference, scene, earlier, progress, error);
+    bool ok = view_is_quadratic(scene->view) ? compute_orbits(reference, scene, earlier, progress, error)
+                                             : compute_family(reference, scene, progress, error);
     nvtx_end();
     if (!ok)
         return false;
-    if (reference->critical.cut == CUT_LIMIT || reference->centre.cut == CUT_LIMIT) {
+    if (reaches_limit(reference)) {
         reference->limit = scene->limit;
         reference->cut_short = orbit_limit(scene) < scene->limit;
     }
     reference->orbit_ms = clock_ms() - began;
     nvtx_begin("skip table");
-    ok = build_tables(reference, progress, error);
+    ok = reference->family
+             ? family_reference_build_table(reference->family, reference->escape_radius, progress, error)
+             : build_tables(reference, progress, error);
     nvtx_end();
     reference->table_ms = clock_ms() - began - reference->orbit_ms;
     return ok;
@@ -183,6 +201,7 @@ void reference_release(Reference *reference)
     orbit_clear(&reference->critical);
     orbit_clear(&reference->centre);
     orbits_free(&reference->orbits);
+    family_reference_free(reference->family);
     free(reference->table.skips);
     free(reference->no_rebase_radii);
     free(reference);
@@ -196,21 +215,47 @@ static double pixels_from_centre(const Reference *reference, const Scene *scene)
     return hypot(x, y);
 }
 
+Magnitude reference_reach(const Reference *reference, const View *view)
+{
+    if (!reference->family)
+        return reference->centre.reach;
+    Matrix change = matrix_multiply(matrix_inverse(view->matrix), reference->view.matrix);
+    double share = reference->family->orbits[reference->family->centre].reach;
+    return magnitude_scale(reference->radius, share * matrix_norm(change));
+}
+
 bool reference_serves(const Reference *reference, const Scene *scene)
 {
     if (scene_is_shallow(scene, FLT_MANT_DIG))
         return true;
     Magnitude radius = scene_radius(scene);
-    return reference->orbits.count > 0 && view_same_set(&reference->view, scene->view) &&
-           reference->escape_radius == scene->escape_radius && scene->limit <= reference->limit &&
+    return (reference->orbits.count > 0 || reference->family) &&
+           view_same_set(&reference->view, scene->view) && reference->escape_radius == scene->escape_radius &&
+           scene->limit <= reference->limit &&
            (!reference->cut_short || scene_is_shallow(scene, PAIR_BITS)) &&
            radius.exponent >= reference->radius.exponent - DEEPER_BITS &&
-           magnitude_less(reference->centre.reach, magnitude_scale(radius, 2)) &&
+           magnitude_less(reference_reach(reference, scene->view), magnitude_scale(radius, 2)) &&
            pixels_from_centre(reference, scene) <= 0.625 * hypot(scene->width, scene->height);
+}
+
+static ReferenceFacts family_facts(const Reference *reference)
+{
+    const FamilyReference *family = reference->family;
+    uint64_t points = (uint64_t)(family->points.count / family->formula.width);
+    uint64_t bytes = (uint64_t)family->points.count * (sizeof(Complex) + sizeof(EntryExtra)) +
+                     (uint64_t)family->table.count * sizeof(LinearSkip);
+    return (ReferenceFacts){points,
+                            points,
+                            family->centre == 0 ? family->orbits[0].period : 0,
+                            bytes,
+                            reference->orbit_ms,
+                            reference->table_ms};
 }
 
 ReferenceFacts reference_facts(const Reference *reference)
 {
+    if (reference->family)
+        return family_facts(reference);
     const Orbits *orbits = &reference->orbits;
     uint64_t bytes = (uint64_t)orbits->count * (sizeof *orbits->points + sizeof *reference->no_rebase_radii) +
                      (uint64_t)orbits->tiny_count * sizeof *orbits->tiny_points +

@@ -1,6 +1,7 @@
 // What a Reference holds, for the engine.
 #pragma once
 
+#include "render/reference/family/family_reference.h"
 #include "render/reference/reference.h"
 #include "render/reference/skip_table.h"
 
@@ -13,11 +14,16 @@ struct Reference {
     uint64_t limit;           // the highest that it serves
     bool cut_short;           // before that limit, which only a scene that pairs resolve can bear
     double escape_radius;
-    Orbits orbits;  // empty for a shallow scene
-    Orbit critical; // from z = 0
-    Orbit centre;   // the same as `critical`, but for a Julia set
+    FamilyReference *family; // for a deep view of the family, in place of all that follows but the times
+    Orbits orbits;           // empty for a shallow scene
+    Orbit critical;          // from z = 0
+    Orbit centre;            // the same as `critical`, but for a Julia set
     SkipTable table;
     SkipStages critical_stages, centre_stages;
     float *no_rebase_radii;
     double orbit_ms, table_ms;
 };
+
+// From the reference to the nucleus that its orbit was cut at, or 0. For the family, it is measured as if the
+// view had no stretch.
+Magnitude reference_reach(const Reference *reference, const View *view);

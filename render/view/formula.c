@@ -63,6 +63,14 @@ int line_degree(const FormulaLine *line)
     return degree <= LINE_MAX_DEGREE ? degree : LINE_MAX_DEGREE + 1;
 }
 
+int formula_degree(const Formula *formula)
+{
+    int degree = 0;
+    for (int i = 0; i < formula->line_count; i++)
+        degree = line_degree(&formula->lines[i]) > degree ? line_degree(&formula->lines[i]) : degree;
+    return degree;
+}
+
 bool formula_has_opcode(const Formula *formula, Opcode opcode)
 {
     for (int i = 0; i < formula->line_count; i++)

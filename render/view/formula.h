@@ -31,6 +31,7 @@ bool formula_is_analytic(const Formula *formula);
 
 // Anything above LINE_MAX_DEGREE is given as LINE_MAX_DEGREE + 1.
 int line_degree(const FormulaLine *line);
+int formula_degree(const Formula *formula); // the highest of its lines
 
 bool formula_has_opcode(const Formula *formula, Opcode opcode);
 

@@ -4,12 +4,6 @@
 
 enum { NEAR_CRITICAL_BITS = 8 }; // log2 of the distance, in pixels, from which all the spare bits remain
 
-// The most that the matrix lengthens a vector.
-static double largest_stretch(Matrix m)
-{
-    return (hypot(m.xx + m.yy, m.yx - m.xy) + hypot(m.xx - m.yy, m.yx + m.xy)) / 2;
-}
-
 bool scene_equal(const Scene *a, const Scene *b)
 {
     return a->width == b->width && a->height == b->height && a->limit == b->limit &&
@@ -19,14 +13,14 @@ bool scene_equal(const Scene *a, const Scene *b)
 Magnitude scene_pixel_size(const Scene *scene)
 {
     return magnitude_scale(view_pixel_size(scene->view, scene->height),
-                           1 / largest_stretch(matrix_inverse(scene->view->matrix)));
+                           1 / matrix_norm(matrix_inverse(scene->view->matrix)));
 }
 
 Magnitude scene_extent(const Scene *scene)
 {
     double pixels = hypot(scene->width, scene->height) / 2;
     return magnitude_scale(view_pixel_size(scene->view, scene->height),
-                           pixels * largest_stretch(scene->view->matrix));
+                           pixels * matrix_norm(scene->view->matrix));
 }
 
 bool bits_resolve(int bits, double size, Magnitude pixel)
@@ -42,5 +36,10 @@ bool scene_is_shallow(const Scene *scene, int bits)
     // A step from beside a Julia set's critical point shrinks a pixel to its square, times its distance.
     if (scene->view->is_julia && pixel.exponent < -NEAR_CRITICAL_BITS)
         pixel = magnitude_multiply(pixel, magnitude_scale(pixel, 1 << NEAR_CRITICAL_BITS));
+    // Each further degree shrinks it again, which matters where the whole picture is beside that point.
+    Magnitude extent = scene_extent(scene);
+    for (int degree = formula_degree(&scene->view->formula);
+         scene->view->is_julia && degree > 2 && extent.exponent <= 0 && pixel.exponent > -2 * bits; degree--)
+        pixel = magnitude_multiply(pixel, extent);
     return bits_resolve(bits, size / 2, pixel);
 }

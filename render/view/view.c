@@ -21,6 +21,16 @@ Matrix matrix_inverse(Matrix a)
     return (Matrix){a.yy / determinant, -a.xy / determinant, -a.yx / determinant, a.xx / determinant};
 }
 
+double matrix_norm(Matrix a)
+{
+    return (hypot(a.xx + a.yy, a.yx - a.xy) + hypot(a.xx - a.yy, a.yx + a.xy)) / 2;
+}
+
+double matrix_stretch_ratio(Matrix a)
+{
+    return matrix_norm(a) * matrix_norm(matrix_inverse(a));
+}
+
 Matrix matrix_rotation(double degrees)
 {
     double radians = fmod(degrees, 360) * (acos(-1) / 180);

@@ -33,6 +33,8 @@ typedef struct View {
 bool matrix_equal(Matrix a, Matrix b);
 Matrix matrix_multiply(Matrix a, Matrix b);
 Matrix matrix_inverse(Matrix a);
+double matrix_norm(Matrix a);           // the most that it lengthens a vector
+double matrix_stretch_ratio(Matrix a);  // of that to the least
 Matrix matrix_rotation(double degrees); // as a view's matrix, turns the picture counter-clockwise
 
 void view_init(View *view); // the home view

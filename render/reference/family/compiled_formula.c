@@ -104,6 +104,7 @@ void formula_compile(const Formula *formula, CompiledFormula *compiled)
 {
     memset(compiled, 0, sizeof *compiled); // its padding too, so that two can be compared
     compiled->line_count = formula->line_count;
+    compiled->degree = formula_degree(formula);
     for (int i = 0; i < formula->line_count; i++) {
         CompiledLine *line = &compiled->lines[i];
         FormulaLine operations = formula->lines[i];

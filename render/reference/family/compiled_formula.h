@@ -7,6 +7,7 @@
 typedef struct CompiledFormula {
     LineShape shape;
     int32_t line_count;
+    int32_t degree;                        // the highest
     int32_t width;                         // the most fold sites of any line, counting its input
     CompiledLine lines[FORMULA_MAX_LINES]; // with no orbit points yet
 } CompiledFormula;

@@ -202,14 +202,6 @@ static bool review_point(FamilyBuilder *self, Error *error)
     return !may_cut || orbit->cut != CUT_LIMIT || !is_on_cycle(self, z) || close_loop(self, error);
 }
 
-static int32_t highest_degree(const CompiledFormula *formula)
-{
-    int32_t degree = 0;
-    for (int32_t i = 0; i < formula->line_count; i++)
-        degree = SDL_max(degree, formula->lines[i].degree);
-    return degree;
-}
-
 bool family_orbit_add(FamilyPoints *points, const FamilyOrbitRequest *request, FamilyOrbit *orbit,
                       const Progress *progress, Error *error)
 {
@@ -218,7 +210,7 @@ bool family_orbit_add(FamilyPoints *points, const FamilyOrbitRequest *request, F
                            .cut = CUT_LIMIT,
                            .spread = request->varies_start ? request->radius : wide_jacobian_unit(WIDE_ZERO)};
     // A pass beside 0 raises the spread of a Julia set's samples to a power.
-    int32_t degree = highest_degree(request->formula);
+    int32_t degree = request->formula->degree;
     int32_t least_spread = exponent_times(request->radius.exponent, request->varies_start ? degree : 1);
     // No sample comes back from beyond this, and a step from within it fits a float.
     double bound = fmin(2 + 2 * sqrt(1 + magnitude_to_double(wide_modulus(big_to_wide(request->c)))),

@@ -7,7 +7,7 @@
 #include "render/reference/family/host_jacobian.h"
 #include "render/reference/orbit.h"
 
-// The points of orbits, laid out as kernels/iterate/family_method.h says.
+// The points of orbits, laid out as kernels/formula/orbit_entry.h says.
 typedef struct FamilyPoints {
     Complex *entries;
     EntryExtra *extras;
