@@ -40,7 +40,8 @@ typedef struct StatisticsSettings {
 
 // X(member, name in an EXR, type, the feature that it belongs to). Each channel takes 32 bits.
 //
-// fraction: 1 - log2(ln|z_n| / ln R), kept within (0, 1], so that count + fraction is continuous.
+// fraction: 1 - log_p(ln|z_n| / ln R), where p is the last step's degree, kept within (0, 1], so that
+//           count + fraction is continuous.
 // distance: a vector away from the set, x to the right and y down. Its length, |z| ln|z| / |dz/dc|, estimates
 //           the distance to the set in lattice steps of the sample's patch. Zero unless the sample escaped.
 // angle:    arg z_n in turns, from 0 to 1.

@@ -1,6 +1,7 @@
 // One line of any formula, less its c: direct or perturbed, for scalars, SIMD vectors and CUDA threads.
 #pragma once
 
+#include "kernels/formula/compiled_line.h"
 #include "kernels/formula/fold_sites.h"
 #include "kernels/number/jacobian.h"
 

@@ -3,7 +3,12 @@
 
 #include "kernels/counter.h"
 #include "kernels/iterate/guard_probe.h"
+
+#if defined(WALK_FAMILY)
+#include "kernels/iterate/family_walk.h"
+#else
 #include "kernels/iterate/walk.h"
+#endif
 
 #if defined(__CUDACC__)
 #define LAUNCH_INLINE static __device__ __forceinline__
@@ -154,39 +159,35 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
 }
 
 // z ln|z| / z', along the screen's axes.
-LAUNCH_INLINE void measure_distance(Sample *sample, const Walk *walk, PatchSample where, float log2_norm)
+LAUNCH_INLINE void measure_distance(Sample *sample, const Walk *walk, PatchSample where, Escape escape,
+                                    float log2_norm)
 {
-    float z_re = (float)real_rough(walk->value.re);
-    float z_im = (float)real_rough(walk->value.im);
-    float derivative_re = (float)real_rough(walk->derivative.re);
-    float derivative_im = (float)real_rough(walk->derivative.im);
-    float derivative_norm = derivative_re * derivative_re + derivative_im * derivative_im;
-    if (!(derivative_norm > 0) || !(log2_norm < 128))
-        return;
-    float scale = 0.34657359F * log2_norm / derivative_norm; // ln(2) / 2
+    float scale = 0.34657359F * log2_norm; // ln(2) / 2
     if (where.patch->twist != 0)
         scale /= patch_sample_shrinkage(where);
-    float re = (z_re * derivative_re + z_im * derivative_im) * scale;
-    float im = (z_im * derivative_re - z_re * derivative_im) * scale;
+    float x = escape.step_x * scale;
+    float y = escape.step_y * scale;
+    if (!(fabsf(x) + fabsf(y) < INFINITY))
+        return;
     // Clamped, so that the length of the vector can be squared in a float.
-    int32_t size = rough_exponent(rough_larger(re, im));
-    int32_t exponent = size - walk->derivative_exponent - where.patch->exponent;
+    int32_t size = rough_exponent(rough_larger(x, y));
+    int32_t exponent = size + escape.exponent - walk->derivative_exponent - where.patch->exponent;
     float power = ldexpf(1, (exponent < -50 ? -50 : exponent > 40 ? 40 : exponent) - size);
-    const float *matrix = where.patch->to_screen;
-    sample->distance_x = (matrix[0] * re + matrix[1] * im) * power;
-    sample->distance_y = (matrix[2] * re + matrix[3] * im) * power;
+    sample->distance_x = x * power;
+    sample->distance_y = y * power;
 }
 
 LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, PatchSample where, Features features)
 {
     Sample sample = sample_unescaped(walk->phase == PHASE_INSIDE ? FRACTION_INSIDE : FRACTION_AT_LIMIT);
     if (walk->phase == PHASE_ESCAPED) {
-        float log2_norm = quick_log2f((float)complex_norm(walk->value));
-        float fraction = 1 - quick_log2f(log2_norm * method->inverse_log2_norm);
+        Escape escape = walk_escape(method, walk, where.patch, features);
+        float log2_norm = quick_log2f(escape.norm) + 2 * (float)escape.exponent;
+        float fraction = 1 - quick_log2f(log2_norm * method->inverse_log2_norm) * escape.inverse_log2_degree;
         sample.count = walk->iterations;
         sample.fraction = fraction > 1 ? 1 : fraction > 1e-7F ? fraction : 1e-7F;
         if (needs_derivative(features))
-            measure_distance(&sample, walk, where, log2_norm);
+            measure_distance(&sample, walk, where, escape, log2_norm);
     }
     return sample;
 }

@@ -1,57 +1,20 @@
-// A sample's walk from its first iteration to its last, as a state machine that can pause between any two
-// calls. The result does not depend on where it pauses.
+// The walk of a sample of z^2 + c.
 #pragma once
 
 #include "kernels/formula/main_components.h"
-#include "kernels/iterate/launch.h"
 #include "kernels/iterate/orbit.h"
 #include "kernels/iterate/rounds.h"
 #include "kernels/iterate/skip.h"
-
-typedef struct Walk {
-    ALIGNED(16) uint64_t iterations;
-    uint32_t id;         // the patch's slot and the sample's place in it
-    uint16_t generation; // of that slot
-    uint8_t phase, mark_phase;
-    Complex value;      // z, u or d
-    Complex mark;       // an earlier value; meeting it again shows a cycle
-    Complex derivative; // dz/dc, or dz/dz0 for a Julia set
-    int32_t exponent, mark_exponent, derivative_exponent;
-    int32_t at, mark_at; // the skip or orbit point
-    uint32_t age;        // tests for a cycle so far
-} Walk;
-
-// What stays the same along a walk.
-typedef struct Point {
-    Wide dc;       // normalised; c itself for the direct method
-    Complex plain; // dc without the exponent, or 0 if that underflows
-    Rough floor;
-} Point;
+#include "kernels/iterate/walk_state.h"
 
 enum {
-    SKIP_ROUND = 16, // steps in a round of the slow phases
+    WALK_PHASES = (1 << PHASE_ESCAPED) - 1,
     // With a dc of at least DC_IN_RANGE, whatever underflows is negligible. Otherwise d must end every
     // chunk above D_FLOOR; it grows by at most 2^16 in a chunk, so no step of it underflowed.
     DC_IN_RANGE = 37 - ROUGH_BIAS,
     D_FLOOR = 57 - ROUGH_BIAS,
     D_IN_RANGE = 67 - ROUGH_BIAS,
 };
-
-KERNEL_INLINE bool walk_is_running(const Method *method, const Walk *walk)
-{
-    return walk->phase < PHASE_ESCAPED && walk->iterations < method->limit;
-}
-
-KERNEL_INLINE Wide walk_value(const Walk *walk)
-{
-    return wide_make(walk->value, walk->exponent);
-}
-
-KERNEL_INLINE void walk_set_value(Walk *walk, Wide value)
-{
-    walk->value = value.mantissa;
-    walk->exponent = value.exponent;
-}
 
 KERNEL_INLINE Wide walk_derivative(const Walk *walk)
 {
@@ -104,11 +67,7 @@ KERNEL_INLINE bool first_step_escapes(const Method *method, Wide dc)
 
 KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
 {
-    walk->iterations = 0;
-    walk->age = 0;
-    walk->mark = complex_from_rough(0, 0);
-    walk->mark_at = walk->mark_exponent = 0;
-    walk->mark_phase = PHASE_NONE;
+    walk_reset(walk);
     walk->at = method->first_skip;
     walk->phase = PHASE_SKIPPING;
     walk_set_value(walk, method->is_julia ? offset : wide_zero());
@@ -130,26 +89,6 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
         walk_set_derivative(walk, wide_one());
         walk->iterations = 1;
         walk->phase = PHASE_ESCAPED;
-    }
-}
-
-// Brent's cycle test. A state that comes back to within rounding would repeat up to any limit, so unlike a
-// test of the derivative this takes no slow escaper for an interior point.
-KERNEL_INLINE void walk_test_cycle(Walk *walk)
-{
-    if (walk->at == walk->mark_at && walk->phase == walk->mark_phase) {
-        Rough gap = complex_size(complex_add(walk->value, complex_negate(walk->mark)));
-        bool is_near = gap <= complex_size(walk->value) * rough_power_of_two(2 - REAL_BITS);
-        bool are_zero = exponent_max(walk->exponent, walk->mark_exponent) < WIDE_ZERO / 2;
-        if ((is_near && walk->exponent == walk->mark_exponent) || are_zero)
-            walk->phase = PHASE_INSIDE;
-    }
-    walk->age++;
-    if ((walk->age & (walk->age - 1)) == 0) {
-        walk->mark = walk->value;
-        walk->mark_exponent = walk->exponent;
-        walk->mark_at = walk->at;
-        walk->mark_phase = walk->phase;
     }
 }
 
@@ -467,4 +406,23 @@ KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Poin
     default:
         return walk_step(method, walk, point, features);
     }
+}
+
+KERNEL_INLINE Escape walk_escape(const Method *method, const Walk *walk, const KernelPatch *patch,
+                                 Features features)
+{
+    (void)method;
+    Escape escape = {(float)complex_norm(walk->value), 0, 1, 0, 0};
+    if (needs_derivative(features)) {
+        float z_re = (float)real_rough(walk->value.re);
+        float z_im = (float)real_rough(walk->value.im);
+        float derivative_re = (float)real_rough(walk->derivative.re);
+        float derivative_im = (float)real_rough(walk->derivative.im);
+        float scale = 1 / (derivative_re * derivative_re + derivative_im * derivative_im);
+        float re = (z_re * derivative_re + z_im * derivative_im) * scale;
+        float im = (z_im * derivative_re - z_re * derivative_im) * scale;
+        escape.step_x = patch->to_screen[0] * re + patch->to_screen[1] * im;
+        escape.step_y = patch->to_screen[2] * re + patch->to_screen[3] * im;
+    }
+    return escape;
 }
