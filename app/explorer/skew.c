@@ -12,11 +12,6 @@ enum { LEAST_SAMPLES = 32, ENOUGH_SAMPLES = 256, ROUNDS = 10 };
 
 static const Matrix identity = {1, 0, 0, 1};
 
-double matrix_stretch_ratio(Matrix matrix)
-{
-    return exp2(2 * matrix_to_parts(matrix).stretch_log2);
-}
-
 static Matrix stretch_of(Matrix matrix)
 {
     MatrixParts parts = matrix_to_parts(matrix);

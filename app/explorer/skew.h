@@ -6,9 +6,6 @@
 #include "kernels/sample.h"
 #include "render/view/view.h"
 
-// How much longer one direction becomes than the one across it; 1 for a rotation or a mirror.
-double matrix_stretch_ratio(Matrix matrix);
-
 // The stretch that leads from one matrix to the other, but for a rotation or a mirror.
 Matrix stretch_between(Matrix from, Matrix to);
 

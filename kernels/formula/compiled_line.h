@@ -11,8 +11,6 @@ typedef enum LineShape {
     SHAPE_OPCODES, // anything, by an interpreter
 } LineShape;
 
-enum { FOLD_INPUT_X = 1, FOLD_INPUT_Y = 2, FOLD_POWER_X = 4, FOLD_POWER_Y = 8 };
-
 // A reference keeps z wherever it is folded, since a fold needs the small part's every bit. Those places in
 // a line are its fold sites. Site 0 is the line's input, and a power that is folded is site 1.
 typedef struct Instruction {
@@ -22,9 +20,9 @@ typedef struct Instruction {
 } Instruction;
 
 typedef struct CompiledLine {
-    // Unless the formula's shape is SHAPE_OPCODES, these three say the same as the instructions.
+    // Unless the formula's shape is SHAPE_OPCODES, these say the same as the instructions.
     ALIGNED(16) float signs[2];
-    uint32_t folds;
+    uint16_t folds_before, folds_after; // absolute values only
     int32_t degree;
 
     // Of the orbit that starts from 0 at this line: its first point, and its last if samples rebase there.

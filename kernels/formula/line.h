@@ -12,6 +12,13 @@ typedef struct Operand {
     Jacobian derivative;
 } Operand;
 
+// The CPU uses floats and pairs only on request. There the interpreter, which rounds alike, saves build time.
+#if defined(__CUDACC__) || REAL_TYPE == REAL_DOUBLE
+#define SHAPE_TO_RUN(shape) (shape)
+#else
+#define SHAPE_TO_RUN(shape) SHAPE_OPCODES
+#endif
+
 // Callers give constants, so that what is not needed folds away.
 typedef struct LineMode {
     LineShape shape;
@@ -118,15 +125,14 @@ KERNEL_INLINE void operand_fold(const LineRun *run, Operand *z, int part, Real e
     *part_of(&z->reference, part) = real_abs(*part_of(&z->reference, part));
 }
 
-// Folds x if bit 0 of `parts` is set, and y if bit 1 is.
-KERNEL_INLINE void operand_fold_at(const LineRun *run, Operand *z, uint32_t parts, int site, int degree)
+KERNEL_INLINE void operand_fold_at(const LineRun *run, Operand *z, int folds, int site, int degree)
 {
     Complex exact = z->reference;
     if (!run->mode.is_direct && (run->mode.is_scaled || site != 0))
         exact = fold_site_read(&run->sites, site, degree, run->mode.is_scaled);
-    if (parts & 1)
+    if (folds & FOLD_ABSX)
         operand_fold(run, z, 0, exact.re);
-    if (parts & 2)
+    if (folds & FOLD_ABSY)
         operand_fold(run, z, 1, exact.im);
 }
 
@@ -151,7 +157,8 @@ KERNEL_INLINE void line_interpret(const LineRun *run, const CompiledLine *line, 
         if (opcode == OPCODE_SQR)
             operand_square(run, z);
         else if (opcode == OPCODE_ABSX || opcode == OPCODE_ABSY)
-            operand_fold_at(run, z, opcode == OPCODE_ABSX ? 1 : 2, instruction->site, instruction->degree);
+            operand_fold_at(run, z, opcode == OPCODE_ABSX ? FOLD_ABSX : FOLD_ABSY, instruction->site,
+                            instruction->degree);
         else if (opcode == OPCODE_STORE)
             stored = *z;
         else if (opcode == OPCODE_MUL)
@@ -172,15 +179,14 @@ KERNEL_INLINE void line_apply(const LineRun *run, const CompiledLine *line, Oper
         line_interpret(run, line, z);
         return;
     }
-    uint32_t folds = line->folds;
-    if (folds & (FOLD_INPUT_X | FOLD_INPUT_Y))
-        operand_fold_at(run, z, folds, 0, 1);
+    if (line->folds_before)
+        operand_fold_at(run, z, line->folds_before, 0, 1);
     if (run->mode.shape == SHAPE_SQUARE)
         operand_square(run, z);
     else
         operand_raise(run, z, line->degree);
-    if (folds & (FOLD_POWER_X | FOLD_POWER_Y))
-        operand_fold_at(run, z, folds / FOLD_POWER_X, 1, line->degree);
+    if (line->folds_after)
+        operand_fold_at(run, z, line->folds_after, 1, line->degree);
     operand_sign(run, z, 0, line->signs[0]);
     operand_sign(run, z, 1, line->signs[1]);
 }

@@ -18,3 +18,6 @@ typedef enum Opcode {
     OPCODE_NEGY,
     OPCODE_ROT, // turns z anticlockwise
 } Opcode;
+
+// Folds as bits. Absolute values are taken before signs are changed.
+enum { FOLD_ABSX = 1, FOLD_ABSY = 2, FOLD_NEGX = 4, FOLD_NEGY = 8 };

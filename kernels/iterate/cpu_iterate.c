@@ -51,6 +51,10 @@ static void advance(ThreadState *thread, BatchEntry *entry)
 {
     const Method *method = &thread->launch->method;
     Walk walk = entry->walk;
+#if defined(LANE_BITS) // whose batches take these, so that no scalar form need be compiled
+    if (walk.phase == PHASE_DIRECT || walk.phase == PHASE_PERTURBED)
+        return;
+#endif
 #define AS_CALL(name, compiled)         \
     if (thread->features == (compiled)) \
         thread->steps += walk_advance(method, &walk, &entry->point, walk.phase, compiled);

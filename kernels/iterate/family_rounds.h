@@ -113,9 +113,10 @@ KERNEL_INLINE void lane_round(const Method *method, Lane *lane, bool direct, Fea
     LineMode square = {SHAPE_SQUARE, direct, false, needs_derivative(features)};
     LineMode power = {SHAPE_POWER, direct, false, needs_derivative(features)};
     LineMode opcodes = {SHAPE_OPCODES, direct, false, needs_derivative(features)};
-    if (method->family.shape == SHAPE_SQUARE)
+    LineShape shape = SHAPE_TO_RUN(method->family.shape);
+    if (shape == SHAPE_SQUARE)
         shaped_round(method, lane, square);
-    else if (method->family.shape == SHAPE_POWER)
+    else if (shape == SHAPE_POWER)
         shaped_round(method, lane, power);
     else
         shaped_round(method, lane, opcodes);

@@ -182,7 +182,7 @@ KERNEL_INLINE void walk_wide_step(const Method *method, Walk *walk, const Point 
     Wide change = walk_value(walk);
     if (direct)
         change = wide_line_apply(alone, line, sites, reference, change, &derivative);
-    else if (family->shape == SHAPE_OPCODES)
+    else if (SHAPE_TO_RUN(family->shape) == SHAPE_OPCODES)
         change = wide_line_apply(opcodes, line, sites, reference, change, &derivative);
     else
         change = wide_line_apply(power, line, sites, reference, change, &derivative);

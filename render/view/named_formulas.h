@@ -5,9 +5,6 @@
 
 enum { FORMULA_MIN_POWER = 2, FORMULA_MAX_POWER = LINE_MAX_DEGREE };
 
-// Folds as bits. Absolute values are taken before signs are changed.
-enum { FOLD_ABSX = 1, FOLD_ABSY = 2, FOLD_NEGX = 4, FOLD_NEGY = 8 };
-
 typedef struct FoldedPower {
     int before; // folds
     int power;
