@@ -103,6 +103,8 @@ static const Option table[] = {
     {"look", "NAME", "a whole built-in colouring, which the options below change", FOR_PICTURES, OPTION_TEXT,
      AT(look)},
     {"palette", "NAME|FILE", "a built-in palette, or a file's", FOR_PICTURES, OPTION_TEXT, AT(palette)},
+    {"texture", "FILE", "a PNG or JPEG that tiles the outside of the set", FOR_PICTURES, OPTION_TEXT,
+     AT(texture)},
     {"palette-entry", "NAME", "as --entry, for the palette's file alone", FOR_PICTURES, OPTION_TEXT,
      AT(palette_entry)},
 };
@@ -398,6 +400,7 @@ bool options_location_of(const Options *options, const char *path, Location *loc
            (!options->look || apply_look(options->look, &location->colouring, error)) &&
            (!options->palette ||
             apply_palette(options->palette, palette_entry, &location->colouring, error)) &&
+           (!options->texture || colouring_load_texture(&location->colouring, options->texture, error)) &&
            apply_colours(options, &location->colouring, error);
 }
 

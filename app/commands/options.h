@@ -36,7 +36,7 @@ typedef struct Options {
     LocationEdit edit;
     const char *entry;
     const char *palette, *palette_entry;
-    const char *look;
+    const char *look, *texture;
     const char *colour[COLOUR_SETTING_COUNT];
 
     PictureSize size;

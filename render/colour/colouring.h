@@ -52,6 +52,8 @@ void colouring_init(Colouring *colouring); // the defaults, not fitted
 Features colouring_features(const Colouring *colouring);
 StatisticsSettings colouring_statistics(const Colouring *colouring);
 
+bool colouring_reads_texture(const Colouring *colouring);
+
 bool colouring_equal(const Colouring *a, const Colouring *b);
 
 // Puts a layer on top that shows at once: grey stripes as an overlay. False if there is no room.

@@ -24,7 +24,7 @@ static bool is_layered(const Colouring *colouring)
            colouring->shine > 0 || is_adjusted(colouring);
 }
 
-static bool reads_texture(const Colouring *colouring)
+bool colouring_reads_texture(const Colouring *colouring)
 {
     bool reads = false;
     for (int i = 0; i < colouring->layer_count; i++)
@@ -35,13 +35,13 @@ static bool reads_texture(const Colouring *colouring)
 size_t colouring_table_size(const Colouring *colouring)
 {
     return (size_t)colouring->layer_count * COLOUR_TABLE_SIZE +
-           (reads_texture(colouring) ? COLOUR_TEXTURE_SIDE * COLOUR_TEXTURE_SIDE : 0);
+           (colouring_reads_texture(colouring) ? COLOUR_TEXTURE_SIDE * COLOUR_TEXTURE_SIDE : 0);
 }
 
 bool colouring_same_table(const Colouring *a, const Colouring *b)
 {
     bool same = a->layer_count == b->layer_count && is_layered(a) == is_layered(b) &&
-                reads_texture(a) == reads_texture(b) && a->texture == b->texture;
+                colouring_reads_texture(a) == colouring_reads_texture(b) && a->texture == b->texture;
     for (int i = 0; same && i < a->layer_count; i++)
         same = palette_equal(&a->layers[i].palette, &b->layers[i].palette);
     return same;
@@ -61,7 +61,7 @@ Rgb *colouring_bake(const Colouring *colouring, Error *error)
         for (int j = is_layered(colouring) ? 0 : COLOUR_TABLE_SIZE; j < COLOUR_TABLE_SIZE; j++)
             row[j] = rgb_encode(row[j]);
     }
-    if (reads_texture(colouring))
+    if (colouring_reads_texture(colouring))
         texture_bake(colouring->texture, row);
     return table;
 }

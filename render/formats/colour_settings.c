@@ -1,5 +1,8 @@
 #include "render/formats/colour_settings.h"
 
+#include "render/base/file.h"
+#include "render/formats/photo.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -183,6 +186,7 @@ const ColourSetting colour_settings[COLOUR_SETTING_COUNT] = {
 
 static const char fit_key[] = "MandelscopeFit";
 static const char ranges_key[] = "MandelscopeRanges";
+static const char texture_key[] = "MandelscopeTexture";
 static const char layers_key[] = "MandelscopeLayers";
 
 typedef struct KeyName {
@@ -191,11 +195,9 @@ typedef struct KeyName {
 
 static KeyName key_name(int layer, const char *key)
 {
+    static const char *const ordinals[COLOUR_MAX_LAYERS] = {"", "Second", "Third", "Fourth"};
     KeyName name;
-    if (layer == 0)
-        snprintf(name.text, sizeof name.text, "Mandelscope%s", key);
-    else
-        snprintf(name.text, sizeof name.text, "MandelscopeLayer%d%s", layer + 1, key);
+    snprintf(name.text, sizeof name.text, "Mandelscope%s%s", ordinals[layer], key);
     return name;
 }
 
@@ -426,18 +428,60 @@ static bool read_ranges(Field field, ColourFit *fit, Error *error)
 }
 
 // Undoes the %XX escapes that keep a file ASCII.
-static void read_name(Span text, char name[PALETTE_NAME_SIZE])
+static void read_name(Span text, char *name, size_t capacity)
 {
     text = span_cut(&text, '\n');
-    char bytes[PALETTE_NAME_SIZE];
+    char bytes[PATH_CAPACITY];
     size_t size = 0;
-    for (size_t i = 0; i < text.size && size < sizeof bytes; i++) {
+    for (size_t i = 0; i < text.size && size < capacity; i++) {
         int32_t code =
             text.at[i] == '%' && i + 2 < text.size ? hexadecimal((Span){text.at + i + 1, 2}, 2) : -1;
         bytes[size++] = (char)(code > 0 ? code : text.at[i]);
         i += code > 0 ? 2 : 0;
     }
-    text_copy_line(name, PALETTE_NAME_SIZE, (Span){bytes, size});
+    text_copy_line(name, capacity, (Span){bytes, size});
+}
+
+static const Texture *load_texture(const char *path, Error *error)
+{
+    Photo photo;
+    if (!photo_load(path, COLOUR_TEXTURE_SIDE, &photo, error))
+        return NULL;
+    const Texture *texture = texture_make(path, photo.rgba, photo.width, photo.height, error);
+    free(photo.rgba);
+    return texture;
+}
+
+bool colouring_load_texture(Colouring *colouring, const char *path, Error *error)
+{
+    const Texture *texture = load_texture(path, error);
+    if (!texture)
+        return false;
+    colouring->texture = texture;
+    if (!colouring_reads_texture(colouring))
+        layer_set_source(&colouring->layers[0], SOURCE_TEXTURE);
+    return true;
+}
+
+void native_texture_read(const Keys *keys, const char *file, Colouring *colouring, LeftOut *left_out)
+{
+    Field field = keys_find(keys, texture_key);
+    if (!field_present(field))
+        return;
+    char path[PATH_CAPACITY];
+    char beside[PATH_CAPACITY];
+    read_name(field.value, path, sizeof path);
+    SDL_snprintf(beside, sizeof beside, "%.*s%s", file ? (int)(path_name(file) - file) : 0, file ? file : "",
+                 path_name(path));
+    // Opening somebody's location must not reach out to another machine.
+    bool is_remote = strspn(path, "/\\") > 1 || strchr(path, '?');
+    const char *found = !is_remote && platform_path_facts(path).kind == PATH_FILE ? path : beside;
+    Error error;
+    if (platform_path_facts(found).kind == PATH_FILE)
+        colouring->texture = load_texture(found, &error);
+    if (!colouring->texture)
+        left_out_add_text(left_out, "the texture %s (no such PNG or JPEG is here)",
+                          span_excerpt(span_of(path)).text);
 }
 
 bool native_colours_present(const Keys *keys)
@@ -457,7 +501,8 @@ static bool read_layer(const Keys *keys, int layer, Colouring *colouring, Error 
     Palette *palette = &colouring->layers[layer].palette;
     KeyName key = key_name(layer, "Palette");
     Field stops = keys_find(keys, key.text);
-    read_name(keys_find(keys, key_name(layer, "PaletteName").text).value, palette->name);
+    read_name(keys_find(keys, key_name(layer, "PaletteName").text).value, palette->name,
+              sizeof palette->name);
     return keys_require(stops, keys_find(keys, layers_key), error) && read_stops(stops, palette, error);
 }
 
@@ -532,5 +577,7 @@ void native_colours_write(Builder *out, const Colouring *colouring)
         }
         write_palette(out, layer, &colouring->layers[layer].palette);
     }
+    if (colouring->texture)
+        write_name(out, texture_key, texture_path(colouring->texture));
     write_fit(out, &colouring->fit);
 }

@@ -3,6 +3,7 @@
 
 #include "render/colour/colouring.h"
 #include "render/formats/kfr_keys.h"
+#include "render/formats/left_out.h"
 
 enum { COLOUR_SETTING_COUNT = 33 };
 
@@ -19,7 +20,7 @@ typedef enum SettingKind {
 } SettingKind;
 
 typedef struct ColourSetting {
-    const char *key; // after "Mandelscope", and for the second layer after "MandelscopeLayer2"
+    const char *key; // after "Mandelscope", and for the second layer after "MandelscopeSecond"
     size_t offset;   // in a Colouring; of its first layer, if each layer has the setting
     SettingKind kind;
     double least, most;
@@ -35,7 +36,13 @@ extern const ColourSetting colour_settings[COLOUR_SETTING_COUNT];
 // order.
 bool colour_setting_apply(const ColourSetting *setting, Field field, Colouring *colouring, Error *error);
 
+// Makes a PNG or JPEG the texture. If no layer reads that yet, the first will.
+bool colouring_load_texture(Colouring *colouring, const char *path, Error *error);
+
 // Whether the keys hold a native colouring.
 bool native_colours_present(const Keys *keys);
 bool native_colours_read(const Keys *keys, Colouring *colouring, Error *error);
+// Loads the texture that the keys name, or else its namesake beside `file`, which may be NULL. One that
+// cannot be loaded is listed, and the built-in pattern stands in.
+void native_texture_read(const Keys *keys, const char *file, Colouring *colouring, LeftOut *left_out);
 void native_colours_write(Builder *out, const Colouring *colouring);

@@ -146,20 +146,23 @@ static void route_channel(const ExrFile *file, exr_coding_channel_info_t *channe
 static Sample sample_from_channels(const ExrFile *file, Sample sample)
 {
     uint64_t bias = (uint64_t)file->bias;
-    if (sample.count == 0 || sample.count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
-        return sample_unescaped(FRACTION_AT_LIMIT);
-    if (file->is_kalles_fraktalers) {
-        sample.count++;
-        sample.distance_y = -sample.distance_y;
-    }
-    sample.count = sample.count > bias ? sample.count - bias : 1;
-    sample.fraction = sample.fraction > 0 ? fminf(sample.fraction, 1) : FLT_MIN;
     // A feature with a value that is not finite counts as absent.
 #define AS_BROKEN_FEATURE(member, exr_name, type, feature) broken |= isfinite(sample.member) ? 0 : (feature);
 #define AS_CLEARING(member, exr_name, type, feature) sample.member = broken & (feature) ? 0 : sample.member;
     Features broken = FEATURE_NONE;
     VALUE_CHANNELS(AS_BROKEN_FEATURE)
     VALUE_CHANNELS(AS_CLEARING)
+    if (sample.count == 0 || sample.count == (file->facts.is_wide ? UINT64_MAX : UINT32_MAX))
+        return (Sample){.fraction = FRACTION_AT_LIMIT,
+                        .period = sample.period,
+                        .multiplier = sample.multiplier,
+                        .inside_distance = sample.inside_distance};
+    if (file->is_kalles_fraktalers) {
+        sample.count++;
+        sample.distance_y = -sample.distance_y;
+    }
+    sample.count = sample.count > bias ? sample.count - bias : 1;
+    sample.fraction = sample.fraction > 0 ? fminf(sample.fraction, 1) : FLT_MIN;
     return sample;
 }
 

@@ -148,7 +148,10 @@ static bool read_colours(const Keys *keys, Reading *reading, Error *error)
         return kf_colours_read(keys, reading, error);
     reading->has_colours = true;
     kf_colours_supersede(keys);
-    return native_colours_read(keys, &reading->location.colouring, error);
+    if (!native_colours_read(keys, &reading->location.colouring, error))
+        return false;
+    native_texture_read(keys, reading->path, &reading->location.colouring, &reading->left_out);
+    return true;
 }
 
 // Breaks "Re: 1, Im: 0, Zoom: 2", as chats leave it, into lines.

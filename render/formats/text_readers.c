@@ -79,6 +79,7 @@ void reading_note_entry(Reading *reading, Span name, int count)
 
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)
 {
+    reading->location.colouring.layers[0].uses_waves = false;
     Palette *palette = &reading->location.colouring.layers[0].palette;
     if (name.size == 0 && reading->path)
         name = span_between(path_name(reading->path), path_extension(reading->path));

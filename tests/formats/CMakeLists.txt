@@ -7,7 +7,7 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILI
   set_tests_properties(decimal PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-foreach(name locations formulas photos palettes spellings left_out native fixtures commands)
+foreach(name colours locations formulas photos palettes spellings left_out native fixtures commands)
   add_unit_test(formats_${name} ${name}.c reading.c)
 endforeach()
 add_dependencies(test_formats_commands mandelscope)

@@ -37,8 +37,7 @@ static void every_reader_names_what_it_leaves_out(void **state)
     static const char *const cases[][3] = {
         {"a.kfr", KFR "BailoutNormPreset: 2\nreal: 0.5\nNovelty: 1\n",
          "BailoutNormPreset: 2, real: 0.5, Novelty"},
-        {"a.kfr", KFR "Colors: 0,0,0,\nColorPhaseStrength: 9\nSmooth: 0\n",
-         "ColorPhaseStrength: 9, Smooth: 0"},
+        {"a.kfr", KFR "Colors: 0,0,0,\nColorPhaseStrength: 9\nSmooth: 0\n", "Smooth: 0"},
         {"a.kfr", KFR "Colors: 0,0,0,\nColorMethod: 7\nMultiColor: 1\n", "Differences: 0"},
         {"a.kfr", KFR "Slopes: 1\nMultiColor: 1\n", "Slopes: 1, MultiColor: 1"},
         {"a.kfr", KFR "SmoothMethod: 1\n", "linear smoothing"},
