@@ -150,13 +150,15 @@ static void start_at_suggestion(Panels *panels, const char *path, const Error *f
         export_start(panels, path, true);
 }
 
+// What follows ### is not shown. It names the button, which so keeps the focus when its text changes.
 static void draw_start(Panels *panels)
 {
     bool queues = export_is_under_way(panels);
-    if (gui_button(queues ? "Add to the queue" : "Export", GUI_PRIMARY, gui_share_of_width(2)))
+    if (gui_button(queues ? "Add to the queue###start" : "Export###start", GUI_PRIMARY,
+                   gui_share_of_width(2)))
         persistence_suggest_path(panels, chosen_extension(panels), start_at_suggestion);
     gui_same_line();
-    if (gui_button(queues ? "Add as..." : "Export as...", GUI_PLAIN, gui_share_of_width(2)))
+    if (gui_button(queues ? "Add as...###as" : "Export as...###as", GUI_PLAIN, gui_share_of_width(2)))
         file_dialog_start(panels, FOR_EXPORTING, chosen_extension(panels));
 }
 
