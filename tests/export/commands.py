@@ -250,7 +250,8 @@ class Commands(unittest.TestCase):
 
     def pixels_of(self, path):
         words = ["ffmpeg", "-v", "error", "-xerror", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
-        return numpy.frombuffer(subprocess.run(words, check=True, capture_output=True).stdout, "u1").astype(float)
+        pixels = subprocess.run(words, check=True, capture_output=True).stdout
+        return numpy.frombuffer(pixels, "u1").astype(float)
 
     @needs("ffmpeg")
     def test_a_jpeg_is_the_png_opens_again_and_joins_from_shards(self):
@@ -275,6 +276,19 @@ class Commands(unittest.TestCase):
             self.assertIn("xDensity (type float): 600", output_of("exrheader", "a.exr"))
         self.assert_fails_cleanly(["render", "--size", "9000x1in"], "out.png", "at 300 DPI", code=2)
         self.assert_fails_cleanly([*VIDEO, "--size", "9x9cm"], "out.mp4", "only render", code=2)
+
+    def test_stored_samples_never_serve_another_formula(self):
+        view = ["render", "--re", "-0.5", "--iterations", "30", "--devices", "cpu", "--size", "24x16"]
+        self.run_program(*view, "--formula", "ship", "--shard", "0/1", "-o", "a.npy")
+        for other in ["--formula", "celtic"], ["--formula", "ship", "--seed", "0.5,0"]:
+            self.run_program(*view, *other, "-o", "a.npy")
+            self.run_program(*view, *other, "-o", "b.npy")
+            self.assertTrue(filecmp.cmp("a.npy", "b.npy", shallow=False))
+        if HAS_EXR:
+            self.run_program(*view, "-o", "a.exr")
+            cubic = ["--power", "3", "--devices", "cpu", "--json"]
+            result = self.run_program("render", "a.exr", *cubic, "-o", "c.npy")
+            self.assertGreater(json.loads(result.stdout)["samples"], 0)
 
     def test_many_files_go_to_a_folder_and_spare_each_other(self):
         small = ["--size", "8x8", "--devices", "cpu"]
