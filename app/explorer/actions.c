@@ -37,9 +37,13 @@ const Binding bindings[] = {
     {"Find", ACTION_CANCEL, "Stop whatever is under way", {{SDLK_ESCAPE, 0}}, NULL},
 
     {"Picture", ACTION_COLOURS, "Colours", {{SDLK_c, 0}}, NULL},
+    {"Picture", ACTION_NEXT_LOOK, "Next look", {{SDLK_n, 0}}, NULL},
+    {"Picture", ACTION_PREVIOUS_LOOK, "Previous look", {{SDLK_n, KMOD_SHIFT}}, NULL},
     {"Picture", ACTION_NEXT_PALETTE, "Next palette", {{SDLK_p, 0}}, NULL},
     {"Picture", ACTION_PREVIOUS_PALETTE, "Previous palette", {{SDLK_p, KMOD_SHIFT}}, NULL},
     {"Picture", ACTION_CYCLE_COLOURS, "Cycle the colours", {{SDLK_y, 0}}, NULL},
+    {"Picture", ACTION_UNDO_COLOURS, "Undo a change of colour", {{SDLK_z, KMOD_CTRL}}, NULL},
+    {"Picture", ACTION_REDO_COLOURS, "Redo it", {{SDLK_y, KMOD_CTRL}, {SDLK_z, KMOD_CTRL | KMOD_SHIFT}}, NULL},
     {"Picture", ACTION_LIMIT_UP, "Double the iteration limit", {{SDLK_PAGEUP, 0}}, NULL},
     {"Picture", ACTION_LIMIT_DOWN, "Halve the iteration limit", {{SDLK_PAGEDOWN, 0}}, NULL},
     {"Picture", ACTION_LIMIT_AUTOMATIC, "Automatic iteration limit", {{SDLK_l, 0}}, NULL},

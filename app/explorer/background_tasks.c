@@ -1,11 +1,15 @@
 // Work that ends in a new location: finding a minibrot, opening a file, and the clipboard.
 #include "app/explorer/explorer_state.h"
 
+#include "render/base/file.h"
 #include "render/formats/palette_file.h"
+#include "render/formats/photo.h"
+#include "render/formats/text_readers.h"
 
 #include <SDL_clipboard.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SEARCH_REACH 0.06 // picture heights around the pointer
 
@@ -101,14 +105,41 @@ static void fly_to_minibrot(Explorer *explorer)
 
 // Opening
 
+// A photograph may have a comment too. A location that cannot be read is an error, and no photograph.
+static bool holds_location(const char *path)
+{
+    Error error;
+    char *text = read_text_file(path, &error);
+    bool holds = text && (strstr(text, "Re:") || strstr(text, "location.") || strstr(text, "[location]"));
+    free(text);
+    return holds;
+}
+
+static bool load_photo(Loader *loader, Error *error)
+{
+    Colouring *colouring = &loader->location.colouring;
+    Layer *layer = &colouring->layers[loader->layer];
+    if (layer->source != SOURCE_TEXTURE)
+        return palette_from_photo_file(&layer->palette, loader->path, error);
+    Photo photo;
+    if (!photo_load(loader->path, COLOUR_TEXTURE_SIDE, &photo, error))
+        return false;
+    colouring->texture = texture_make(loader->path, photo.rgba, photo.width, photo.height, error);
+    free(photo.rgba);
+    return colouring->texture != NULL;
+}
+
 static bool load(void *context, const Progress *progress, Error *error)
 {
     (void)progress;
     Loader *loader = context;
-    return location_load(&loader->location, loader->path, NULL, error);
+    if (!loader->is_photo && location_load(&loader->location, loader->path, NULL, error))
+        return true;
+    loader->is_photo = loader->is_photo || (path_is_photo(loader->path) && !holds_location(loader->path));
+    return loader->is_photo && load_photo(loader, error);
 }
 
-void explorer_open_file(Explorer *explorer, const char *path)
+static void start_loading(Explorer *explorer, const char *path, bool is_photo)
 {
     Loader *loader = &explorer->loader;
     if (loader->task.active) {
@@ -117,16 +148,45 @@ void explorer_open_file(Explorer *explorer, const char *path)
     }
     SDL_strlcpy(loader->path, path, sizeof loader->path);
     location_copy(&loader->location, &explorer->navigation.location);
+    loader->is_photo = is_photo;
+    loader->layer = SDL_min(loader->chosen_layer, loader->location.colouring.layer_count - 1);
     if (!palette_file_has_extension(path))
         colouring_leave_place(&loader->location.colouring);
     task_start(&loader->task, "open", load, loader, explorer->options.scheduler.synchronous);
+}
+
+void explorer_open_file(Explorer *explorer, const char *path)
+{
+    start_loading(explorer, path, false);
+}
+
+void explorer_open_photo(Explorer *explorer, const char *path)
+{
+    start_loading(explorer, path, true);
+}
+
+static void show_photo(Explorer *explorer)
+{
+    const Loader *loader = &explorer->loader;
+    const Layer *loaded = &loader->location.colouring.layers[loader->layer];
+    Colouring colouring = explorer->navigation.location.colouring;
+    if (loaded->source == SOURCE_TEXTURE) {
+        colouring.texture = loader->location.colouring.texture;
+    } else {
+        colouring.layers[loader->layer].palette = loaded->palette;
+        colouring.layers[loader->layer].uses_waves = false;
+        explorer_say(explorer, false, "Palette: the colours of %s", path_name(loader->path));
+    }
+    explorer_set_colouring(explorer, &colouring);
 }
 
 static void show_loaded(Explorer *explorer)
 {
     const Loader *loader = &explorer->loader;
     explorer->status.errors_are_past = true;
-    if (palette_file_has_extension(loader->path))
+    if (loader->is_photo)
+        show_photo(explorer);
+    else if (palette_file_has_extension(loader->path))
         explorer_set_colouring(explorer, &loader->location.colouring);
     else
         explorer_go_to(explorer, &loader->location);

@@ -57,6 +57,18 @@ void explorer_set_colouring(Explorer *explorer, const Colouring *colouring)
     Colouring next = *colouring;
     colouring_inherit_fit(&next, &explorer->navigation.location.colouring);
     explorer->navigation.location.colouring = next;
+    explorer->status.colouring_edits++;
+}
+
+void explorer_freeze_fit(Explorer *explorer, bool is_frozen)
+{
+    explorer->status.fit_is_frozen = is_frozen;
+    explorer->navigation.keep_fit &= is_frozen;
+}
+
+void explorer_choose_layer(Explorer *explorer, int layer)
+{
+    explorer->loader.chosen_layer = layer;
 }
 
 void explorer_set_limit(Explorer *explorer, uint64_t limit)
@@ -67,7 +79,7 @@ void explorer_set_limit(Explorer *explorer, uint64_t limit)
 void explorer_jump(Explorer *explorer, const Location *location)
 {
     explorer->status.errors_are_past = true;
-    explorer->unskewer.has_goal = false;
+    explorer->status.fit_is_frozen = explorer->unskewer.has_goal = false;
     background_tasks_cancel(explorer);
     navigation_jump(&explorer->navigation, location);
 }

@@ -29,6 +29,8 @@ typedef struct ExplorerStatus {
     bool complete;       // every pixel shows its own sample
 
     bool autopilot, julia_inset, full_screen;
+    bool fit_is_frozen;
+    unsigned colouring_edits; // counts the calls of explorer_set_colouring
     bool can_go_back, can_go_forward;
 
     // The latest news for the user, such as where a screenshot went. Show it when the serial changes.
@@ -62,11 +64,18 @@ void explorer_go_to(Explorer *explorer, const Location *location);
 // over the view that is left.
 void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_history);
 
-// Loads a location or a palette in the background, and reports a failure as a message.
+// These load in the background, and report a failure as a message. The first takes a location, a palette, or
+// a picture with no location inside, which is a photograph. That becomes the chosen layer's palette, or its
+// image if the layer shows one.
 void explorer_open_file(Explorer *explorer, const char *path);
+void explorer_open_photo(Explorer *explorer, const char *path);
+void explorer_choose_layer(Explorer *explorer, int layer);
 
 // Shows at the next frame, from the stored samples.
 void explorer_set_colouring(Explorer *explorer, const Colouring *colouring);
+
+// Keeps the colour mapping's fit as it is, until the next jump.
+void explorer_freeze_fit(Explorer *explorer, bool is_frozen);
 
 void explorer_set_limit(Explorer *explorer, uint64_t limit); // or LOCATION_AUTOMATIC_LIMIT
 
@@ -87,3 +96,18 @@ void explorer_say(Explorer *explorer, bool is_error, const char *format, ...) SD
 // The middle of the picture, shrunk to fill width x height: 8-bit RGB, top row first. False if there is no
 // picture yet.
 bool explorer_thumbnail(Explorer *explorer, int width, int height, uint8_t *rgb);
+
+enum {
+    PREVIEW_WIDTH = 176,
+    PREVIEW_HEIGHT = 99,
+    PREVIEW_BYTES = PREVIEW_WIDTH * PREVIEW_HEIGHT * 4,
+    MOST_PREVIEWS = 128
+};
+
+// Takes over an array from malloc of colourings to show the present view in.
+void explorer_set_previews(Explorer *explorer, Colouring *looks, int count);
+
+// Asks for one of them, and must be called in every frame that shows it. If its picture is newer than
+// `serial`, which starts at 0, this updates that and returns RGBA bytes, top row first. Otherwise it returns
+// NULL.
+const uint8_t *explorer_preview(Explorer *explorer, int index, unsigned *serial);

@@ -4,6 +4,7 @@
 #include "app/explorer/explorer.h"
 #include "app/explorer/gl_window.h"
 #include "app/explorer/navigation.h"
+#include "app/explorer/previews.h"
 #include "render/display/capture.h"
 #include "render/export/screenshot.h"
 #include "render/find/minibrot.h"
@@ -35,6 +36,8 @@ typedef struct Loader {
     Task task;
     char path[PATH_CAPACITY];
     Location location;
+    bool is_photo;
+    int layer, chosen_layer; // that this photograph is for, and that the next will be
 } Loader;
 
 typedef struct Inset {
@@ -82,6 +85,7 @@ struct Explorer {
 
     Finder finder;
     Loader loader;
+    Previews previews;
     Inset inset;
     Unskewer unskewer;
     PendingScreenshot screenshots[MOST_SCREENSHOTS];

@@ -41,7 +41,8 @@ static bool update_picture(Explorer *explorer, Error *error)
         navigation->paused = false;
     request.scene.limit = navigation->limit;
     request.paused = navigation->paused;
-    Appearance appearance = {&location->colouring, navigation->keep_fit,
+    bool is_frozen = explorer->status.fit_is_frozen && location->colouring.fit.base != 0;
+    Appearance appearance = {&location->colouring, navigation->keep_fit || is_frozen,
                              explorer_preferences(explorer).samples, explorer->measure_sharpness};
     unsigned gl_errors = gl_error_count();
     if (!canvas_update(canvas, &request, &appearance, error))
@@ -96,6 +97,8 @@ bool explorer_update(Explorer *explorer, double seconds, Error *error)
     drop_flat_mapping(explorer);
     if (!update_picture(explorer, error))
         return false;
+    if (previews_tend(&explorer->previews, explorer->canvas, &explorer->navigation.location))
+        explorer->frames_due = SDL_max(explorer->frames_due, 2);
     screenshots_tend(explorer);
     status_update(explorer);
     return true;
@@ -118,5 +121,6 @@ bool explorer_is_idle(const Explorer *explorer)
     return !explorer_is_animating(explorer) && explorer->canvas->status.idle &&
            (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
            !explorer->finder.task.active && !explorer->loader.task.active &&
-           explorer->navigation.unskew_rounds == 0 && !screenshots_are_under_way(explorer);
+           explorer->navigation.unskew_rounds == 0 && !explorer->previews.task.active &&
+           !screenshots_are_under_way(explorer);
 }

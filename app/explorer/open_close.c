@@ -30,6 +30,7 @@ Explorer *explorer_open(const ExplorerOptions *options, const Location *location
     navigation_init(&explorer->navigation);
     view_init(&explorer->inset.view);
     view_init(&explorer->unskewer.overview_view);
+    previews_init(&explorer->previews);
     background_tasks_init(explorer);
     for (int i = 0; i < MOST_SCREENSHOTS; i++)
         location_init(&explorer->screenshots[i].location);
@@ -50,6 +51,7 @@ void explorer_close(Explorer *explorer)
     if (!explorer)
         return;
     screenshots_destroy(explorer);
+    previews_destroy(&explorer->previews);
     background_tasks_destroy(explorer);
     canvas_close(explorer->inset.canvas);
     canvas_close(explorer->canvas);

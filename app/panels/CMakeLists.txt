@@ -17,7 +17,8 @@ add_library(panels STATIC
   colour_page.c io_queue.c export_page.c file_dialogs.c go_to_page.c gradient_editor.c gui.cpp gui_widgets.cpp
   event_routing.c persistence.c panels.c places_page.c scale_and_font.c settings_page.c status_line.c
   export_run.c picture_controls.c thumbnails.c thumbnail_grid.c video_controls.c
-  formula_page.c formula_picture.c hybrid_editor.c)
+  formula_page.c formula_picture.c hybrid_editor.c
+  colour_history.c finish_tab.c layers_tab.c looks_tab.c palette_tab.c)
 target_link_libraries(panels PUBLIC explorer panel_files PRIVATE GLEW::GLEW ${CMAKE_DL_LIBS})
 embed_files(panels icon_files ${PROJECT_SOURCE_DIR}/assets/icon.png)
 

@@ -8,6 +8,7 @@ static void open_dialog(Panels *panels, const char *start)
     static const DialogRequest requests[] = {
         [FOR_OPENING] = {DIALOG_OPEN, "Open a location or a palette", NULL, "Locations and palettes",
                          "*.kfr *.png *.jpg *.jpeg *.toml *.par *.xpf *.kfp *.map *.ugr *.ggr"},
+        [FOR_PHOTO] = {DIALOG_OPEN, "Open a photograph", NULL, "Pictures", "*.png *.jpg *.jpeg"},
         [FOR_SAVING_LOCATION] = {DIALOG_SAVE, "Save the location", NULL, "Locations and palettes",
                                  "*.kfr *.toml *.map"},
         [FOR_EXPORTING] = {DIALOG_SAVE, "Export", NULL, "Pictures and videos",
@@ -55,6 +56,8 @@ void file_dialog_tick(Panels *panels)
         return;
     if (panels->dialog_purpose == FOR_OPENING)
         explorer_open_file(panels->explorer, path);
+    else if (panels->dialog_purpose == FOR_PHOTO)
+        explorer_open_photo(panels->explorer, path);
     else if (panels->dialog_purpose == FOR_SAVING_LOCATION)
         persistence_save_location(panels, path);
     else

@@ -1,4 +1,4 @@
-// Edits a palette's stops with the mouse or the keyboard, and saves it.
+// Edits a palette's stops with the mouse or the keyboard.
 #include "app/panels/panels_state.h"
 
 #include <math.h>
@@ -116,19 +116,14 @@ static void draw_buttons(Palette *palette, int *stop)
         reverse(palette);
 }
 
-void gradient_editor_draw(Panels *panels, Palette *palette)
+void gradient_editor_draw(Palette *palette, int *stop)
 {
     static const char *const blend_labels[BLEND_COUNT] = {"Smooth", "Linear", "Cosine", "Steps"};
-    ColourPage *page = &panels->colour;
-    page->stop = SDL_min(page->stop, palette->stop_count - 1);
-    draw_bar(palette, &page->stop);
-    draw_stop(palette, &page->stop);
-    draw_buttons(palette, &page->stop);
+    *stop = SDL_min(*stop, palette->stop_count - 1);
+    draw_bar(palette, stop);
+    draw_stop(palette, stop);
+    draw_buttons(palette, stop);
     int blend = (int)palette->blend;
     if (gui_choice("Blend", &blend, blend_labels, BLEND_COUNT))
         palette->blend = (PaletteBlend)blend;
-    bool entered = gui_field("Name", &page->title, "My palette") == GUI_ENTERED;
-    if (gui_button("Save the palette", GUI_PRIMARY, gui_share_of_width(1)) || entered)
-        persistence_add_palette(panels,
-                                page->title.data && page->title.data[0] ? page->title.data : "My palette");
 }

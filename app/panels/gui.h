@@ -91,14 +91,15 @@ void gui_pair(const char *left, const char *right, float left_width); // both wr
 void gui_tooltip(const char *text);                                   // for the last widget
 void gui_progress(double share, const char *text);
 
-typedef enum GuiButton { GUI_PLAIN, GUI_PRIMARY, GUI_TAB, GUI_CHOSEN_TAB } GuiButton;
+// An idle button has nothing to do now, yet keeps its place for the keyboard.
+typedef enum GuiButton { GUI_PLAIN, GUI_PRIMARY, GUI_TAB, GUI_CHOSEN_TAB, GUI_IDLE } GuiButton;
 bool gui_button(const char *text, GuiButton look, float width); // a width of 0 fits the text
 
 bool gui_check(const char *label, bool *value);
 bool gui_choice(const char *label, int *index, const char *const *names, int count);
 bool gui_integer(const char *label, int *value, int low, int high); // typed
 bool gui_number(const char *label, double *value);                  // typed, and shown to two decimals
-bool gui_colour(const char *label, uint8_t rgb[3]);
+bool gui_colour(const char *label, uint8_t rgb[3]);                 // its swatch opens a picker below it
 
 typedef struct GuiRange {
     double low, high;

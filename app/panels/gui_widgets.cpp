@@ -9,6 +9,7 @@ namespace
 {
 
 const float LABEL_WIDTH = 96;
+const float PICKER_WIDTH = 170;
 
 #if IMGUI_VERSION_NUM < 19140
 const ImGuiButtonFlags TAKES_KEYBOARD = 0;
@@ -81,6 +82,18 @@ int grow_text(ImGuiInputTextCallbackData *request)
     request->Buf = text->data;
     request->BufSize = int(text->capacity);
     return 0;
+}
+
+// Returns whether the picker is open. It lies in the page, since a popup would cover what is being edited.
+bool colour_swatch(const float values[3])
+{
+    ImGuiStorage *storage = ImGui::GetStateStorage();
+    ImGuiID id = ImGui::GetID("picker");
+    if (ImGui::ColorButton("swatch", {values[0], values[1], values[2], 1},
+                           ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
+                           {2 * ImGui::GetFrameHeight(), 0}))
+        storage->SetBool(id, !storage->GetBool(id));
+    return storage->GetBool(id);
 }
 
 } // namespace
@@ -178,16 +191,18 @@ bool gui_button(const char *text, GuiButton look, float width)
 {
     static const uint32_t looks[][3] = {
         // text, face, face under the pointer
-        {GUI_TEXT, 0xffffff18, 0xffffff2a},
-        {0x1a1408ff, GUI_ACCENT, 0xffd083ff},
-        {GUI_TEXT, 0xffffff00, 0xffffff1e},
-        {GUI_ACCENT, 0xf5b95a24, 0xf5b95a34},
+        {GUI_TEXT, 0xffffff18, 0xffffff2a},   {0x1a1408ff, GUI_ACCENT, 0xffd083ff},
+        {GUI_TEXT, 0xffffff00, 0xffffff1e},   {GUI_ACCENT, 0xf5b95a24, 0xf5b95a34},
+        {0x9aa1b290, 0xffffff0a, 0xffffff0a},
     };
     ImGui::PushStyleColor(ImGuiCol_Text, rgba(looks[look][0]));
     ImGui::PushStyleColor(ImGuiCol_Button, rgba(looks[look][1]));
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, rgba(looks[look][2]));
     ImGui::PushStyleColor(ImGuiCol_ButtonActive, rgba(looks[look][2]));
+    ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {width > 0 ? 0 : padding.x, padding.y});
     bool pressed = ImGui::Button(text, {pixels(width), 0});
+    ImGui::PopStyleVar();
     ImGui::PopStyleColor(4);
     return pressed;
 }
@@ -236,9 +251,19 @@ bool gui_colour(const char *label, uint8_t rgb[3])
 {
     LabelledLine line(label);
     float values[3] = {float(rgb[0]) / 255, float(rgb[1]) / 255, float(rgb[2]) / 255};
-    bool changed = ImGui::ColorEdit3("", values,
-                                     ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions |
-                                         ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoLabel);
+    const ImGuiColorEditFlags plain = ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_NoTooltip |
+                                      ImGuiColorEditFlags_NoLabel | ImGuiColorEditFlags_NoSmallPreview;
+    float left = ImGui::GetCursorPosX();
+    bool is_open = colour_swatch(values);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    bool changed = ImGui::ColorEdit3("", values, plain | ImGuiColorEditFlags_DisplayHex);
+    if (is_open) {
+        ImGui::SetCursorPosX(left);
+        ImGui::SetNextItemWidth(pixels(PICKER_WIDTH));
+        changed |= ImGui::ColorPicker3(
+            "picker", values, plain | ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoSidePreview);
+    }
     for (int i = 0; changed && i < 3; i++)
         rgb[i] = uint8_t(IM_F32_TO_INT8_SAT(values[i]));
     return changed;

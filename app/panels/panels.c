@@ -101,7 +101,7 @@ void panels_close(Panels *panels)
     for (int i = 0; i < GO_FIELDS; i++)
         free(panels->go_to.fields[i].data);
     free(panels->places.title.data);
-    free(panels->colour.title.data);
+    colour_page_clear(&panels->colour);
     location_clear(&panels->go_to.shown);
     formula_page_clear(&panels->formula);
     gui_close();
@@ -177,6 +177,7 @@ static void quit(Panels *panels)
 
 void panels_act(Panels *panels, Action action)
 {
+    colour_watch(panels); // several keys may come in one frame
     for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
         if (pages[page].action == action) {
             toggle_page(panels, page, true);
@@ -203,6 +204,14 @@ void panels_act(Panels *panels, Action action)
     case ACTION_NEXT_PALETTE:
     case ACTION_PREVIOUS_PALETTE:
         colour_step_palette(panels, action == ACTION_NEXT_PALETTE ? 1 : -1);
+        break;
+    case ACTION_NEXT_LOOK:
+    case ACTION_PREVIOUS_LOOK:
+        colour_step_look(panels, action == ACTION_NEXT_LOOK ? 1 : -1);
+        break;
+    case ACTION_UNDO_COLOURS:
+    case ACTION_REDO_COLOURS:
+        colour_undo(panels, action == ACTION_REDO_COLOURS);
         break;
     case ACTION_CYCLE_COLOURS:
         colour_toggle_cycling(panels);
@@ -340,6 +349,7 @@ bool panels_draw(Panels *panels)
     panels->height = (float)screen.height / screen.scale;
     gui_begin_frame(&screen);
     persistence_tick(panels);
+    colour_watch(panels);
     draw_windows(panels);
     if (gui_end_frame())
         panels_wake_in(panels, 0);

@@ -1,6 +1,7 @@
 // The panels' shared state, and what each of their files offers the others.
 #pragma once
 
+#include "app/panels/colour_page.h"
 #include "app/panels/event_routing.h"
 #include "app/panels/export_records.h"
 #include "app/panels/gallery.h"
@@ -80,12 +81,6 @@ typedef struct FormulaPage {
     Error problem;
 } FormulaPage;
 
-typedef struct ColourPage {
-    int stop; // the one being edited
-    GuiText title;
-    double paused_speed; // of cycling, while it is off
-} ColourPage;
-
 typedef struct ExportRun {
     ExportKind kind; // that the page shows
     bool is_print;   // a still's size is given on paper
@@ -102,7 +97,7 @@ typedef struct ExportRun {
     bool has_offered; // the user has been told that there is one to resume
 } ExportRun;
 
-typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING } DialogPurpose;
+typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING, FOR_PHOTO } DialogPurpose;
 
 // What is on the disk, or on its way there.
 typedef struct Persistence {
@@ -111,6 +106,7 @@ typedef struct Persistence {
     Location view;
     double saved_ms;
     UserLibrary libraries[LIBRARY_KINDS];
+    unsigned listings[LIBRARY_KINDS]; // how often each has been read
 } Persistence;
 
 struct Panels {
@@ -165,7 +161,8 @@ void persistence_close(Panels *panels);
 void persistence_tick(Panels *panels); // stores what has changed, now and then
 void persistence_load_library(Panels *panels, LibraryKind kind);
 void persistence_add_bookmark(Panels *panels);
-void persistence_add_palette(Panels *panels, const char *title);
+void persistence_add_palette(Panels *panels, int layer, const char *title);
+void persistence_add_look(Panels *panels, const char *title);
 void persistence_rename(Panels *panels, LibraryKind kind, const char *file, const char *title);
 void persistence_remove(Panels *panels, LibraryKind kind, const char *file);
 void persistence_save_location(Panels *panels, const char *path);
@@ -201,16 +198,6 @@ bool edit_power(int *power);
 
 // hybrid_editor.c
 void hybrid_editor_draw(FormulaPage *page);
-
-// colour_page.c
-void colour_step_palette(Panels *panels, int step);
-void colour_toggle_cycling(Panels *panels);
-void colour_cycle(Panels *panels, double seconds);
-
-// gradient_editor.c
-void gradient_draw(const Palette *palette, GuiRect rect);
-void gradient_editor_draw(Panels *panels, Palette *palette);
-void edit_srgb(const char *label, Srgb *colour);
 
 // export_page.c
 void export_start(Panels *panels, const char *path, bool keep_existing);

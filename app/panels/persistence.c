@@ -42,6 +42,7 @@ static void finish_task(IoTask *task, void *context)
     if (self->reloads_library) {
         library_clear(&panels->persistence.libraries[self->kind]);
         panels->persistence.libraries[self->kind] = self->library;
+        panels->persistence.listings[self->kind]++;
     }
     if (self->receiver)
         self->receiver(panels, self->path, task->error.kind != ERROR_NONE ? &task->error : NULL);
@@ -136,6 +137,7 @@ bool persistence_open(Panels *panels, Error *error)
     persistence->settings = panels->settings = settings_load();
     persistence->saved_ms = panels->now_ms;
     persistence_load_library(panels, LIBRARY_PALETTES);
+    persistence_load_library(panels, LIBRARY_LOOKS);
     return true;
 }
 
@@ -195,22 +197,37 @@ void persistence_add_bookmark(Panels *panels)
     post_for_library(panels, task, LIBRARY_BOOKMARKS);
 }
 
-static bool add_palette(FileTask *task, Error *error)
+static bool add_colours(FileTask *task, Error *error)
 {
-    return library_add_palette(&task->location.colouring, task->title, error);
+    return library_add_colours(task->kind, &task->location.colouring, task->title, error);
 }
 
-void persistence_add_palette(Panels *panels, const char *title)
+static void save_colours(Panels *panels, LibraryKind kind, const Colouring *colouring, const char *title)
 {
-    FileTask *task = new_task(panels, add_palette);
+    FileTask *task = new_task(panels, add_colours);
     if (!task)
         return;
-    task->location.colouring = explorer_location(panels->explorer)->colouring;
+    task->location.colouring = *colouring;
     task->location.colouring.fit = (ColourFit){0};
-    SDL_utf8strlcpy(task->location.colouring.layers[0].palette.name, title, PALETTE_NAME_SIZE);
     SDL_utf8strlcpy(task->title, title, sizeof task->title);
-    SDL_snprintf(task->news, sizeof task->news, "Saved the palette %s", task->title);
-    post_for_library(panels, task, LIBRARY_PALETTES);
+    SDL_snprintf(task->news, sizeof task->news, "Saved the %s %s", kind == LIBRARY_LOOKS ? "look" : "palette",
+                 task->title);
+    post_for_library(panels, task, kind);
+}
+
+void persistence_add_palette(Panels *panels, int layer, const char *title)
+{
+    Colouring colouring = explorer_location(panels->explorer)->colouring;
+    colouring.layers[0].palette = colouring.layers[layer].palette;
+    colouring.layers[0].uses_waves = false;
+    colouring.layer_count = 1;
+    SDL_utf8strlcpy(colouring.layers[0].palette.name, title, PALETTE_NAME_SIZE);
+    save_colours(panels, LIBRARY_PALETTES, &colouring, title);
+}
+
+void persistence_add_look(Panels *panels, const char *title)
+{
+    save_colours(panels, LIBRARY_LOOKS, &explorer_location(panels->explorer)->colouring, title);
 }
 
 static bool rename_item(FileTask *task, Error *error)

@@ -13,7 +13,7 @@
 
 enum { TITLE_MAX_BYTES = 120, BOOKMARK_MAX_BYTES = 64 << 20 };
 
-static const char *const folder_names[LIBRARY_KINDS] = {"bookmarks", "palettes"};
+static const char *const folder_names[LIBRARY_KINDS] = {"bookmarks", "palettes", "looks"};
 
 bool library_path(LibraryKind kind, const char *file, char path[PATH_CAPACITY], Error *error)
 {
@@ -47,12 +47,20 @@ bool library_load_thumbnail(const char *file, Image *thumbnail, Error *error)
     return ok;
 }
 
-static bool load_palette(const char *path, LibraryItem *item, Error *error)
+static bool load_colours(LibraryKind kind, const char *path, LibraryItem *item, Error *error)
 {
     Colouring colouring;
     colouring_init(&colouring);
     if (!palette_file_load(&colouring, path, NULL, error))
         return false;
+    if (kind == LIBRARY_LOOKS) {
+        item->look = malloc(sizeof *item->look);
+        if (!item->look)
+            return error_no_memory(error, "a look");
+        colouring_leave_place(&colouring);
+        *item->look = colouring;
+        return true;
+    }
     item->palette = malloc(sizeof *item->palette);
     if (!item->palette)
         return error_no_memory(error, "a palette");
@@ -101,7 +109,7 @@ static bool list_file(void *context, const char *file)
     LibraryItem item = {.modified = facts.modified, .size = facts.size};
     SDL_strlcpy(item.file, file, sizeof item.file);
     memcpy(item.title, file, (size_t)(path_extension(file) - file));
-    if (is_bookmark || load_palette(path, &item, &error))
+    if (is_bookmark || load_colours(listing->kind, path, &item, &error))
         listing->library->items[listing->library->count++] = item;
     else if (platform_path_facts(path).kind != PATH_MISSING)
         log_notice("%s", error.text);
@@ -133,8 +141,10 @@ bool library_load(LibraryKind kind, UserLibrary *library, Error *error)
 
 void library_clear(UserLibrary *library)
 {
-    for (int i = 0; i < library->count; i++)
+    for (int i = 0; i < library->count; i++) {
         free(library->items[i].palette);
+        free(library->items[i].look);
+    }
     free(library->items);
     *library = (UserLibrary){0};
 }
@@ -177,13 +187,13 @@ bool library_add_bookmark(const Location *location, const uint8_t *thumbnail_rgb
            library_rename(LIBRARY_BOOKMARKS, path_name(path), title, error);
 }
 
-bool library_add_palette(const Colouring *colouring, const char *title, Error *error)
+bool library_add_colours(LibraryKind kind, const Colouring *colouring, const char *title, Error *error)
 {
     char name[64];
     char path[PATH_CAPACITY];
     SDL_snprintf(name, sizeof name, UNFINISHED_PREFIX "%u.kfp", (unsigned)platform_process_id());
-    return make_library(LIBRARY_PALETTES, error) && library_path(LIBRARY_PALETTES, name, path, error) &&
-           palette_file_save(colouring, path, error) && library_rename(LIBRARY_PALETTES, name, title, error);
+    return make_library(kind, error) && library_path(kind, name, path, error) &&
+           palette_file_save(colouring, path, error) && library_rename(kind, name, title, error);
 }
 
 bool library_rename(LibraryKind kind, const char *file, const char *title, Error *error)

@@ -25,6 +25,7 @@ struct SchedulerThread {
     Sample overview[OVERVIEW_SAMPLES];
     View overview_view;
     uint32_t overview_count;
+    Reference *reference;
 };
 
 static void hold_request(HeldRequest *held, const RenderRequest *request)
@@ -50,6 +51,14 @@ static SchedulerState run_step(SchedulerThread *self)
     SDL_UnlockMutex(self->lock);
 
     SchedulerState result = scheduler_step(scheduler, &self->working.request);
+
+    Reference *last = self->reference, *current = scheduler->prefetch.current;
+    if (current != last) {
+        SDL_LockMutex(self->lock);
+        self->reference = current ? reference_retain(current) : NULL;
+        SDL_UnlockMutex(self->lock);
+        reference_release(last); // which may take a while, so not under the lock
+    }
 
     SDL_LockMutex(self->lock);
     self->status = scheduler->status;
@@ -137,6 +146,7 @@ void scheduler_thread_close(SchedulerThread *self)
         SDL_WaitThread(self->thread, NULL);
     }
     scheduler_close(self->scheduler);
+    reference_release(self->reference);
     SDL_DestroyCond(self->news);
     SDL_DestroyMutex(self->lock);
     view_clear(&self->working.view);
@@ -170,6 +180,14 @@ SchedulerStatus scheduler_thread_status(SchedulerThread *self)
 Store *scheduler_thread_store(SchedulerThread *self)
 {
     return &self->scheduler->store;
+}
+
+Reference *scheduler_thread_reference(SchedulerThread *self)
+{
+    SDL_LockMutex(self->lock);
+    Reference *reference = self->reference ? reference_retain(self->reference) : NULL;
+    SDL_UnlockMutex(self->lock);
+    return reference;
 }
 
 uint32_t scheduler_thread_overview(SchedulerThread *self, Sample samples[OVERVIEW_SAMPLES], View *view)

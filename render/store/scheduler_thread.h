@@ -23,5 +23,8 @@ SchedulerStatus scheduler_thread_status(SchedulerThread *self);
 
 Store *scheduler_thread_store(SchedulerThread *self); // once the status has shown a jump
 
+// The reference in use, which the caller releases; NULL if there is none.
+Reference *scheduler_thread_reference(SchedulerThread *self);
+
 // The latest overview (overview.h) and the view that it shows. Returns how many have been taken.
 uint32_t scheduler_thread_overview(SchedulerThread *self, Sample samples[OVERVIEW_SAMPLES], View *view);

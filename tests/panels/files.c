@@ -201,7 +201,7 @@ static void a_saved_palette_comes_back_exactly(void **state)
 {
     (void)state;
     palette_insert(&location.colouring.layers[0].palette, 0.123456, (Srgb){9, 8, 7});
-    assert_ok(library_add_palette(&location.colouring, "Mine", &error), error);
+    assert_ok(library_add_colours(LIBRARY_PALETTES, &location.colouring, "Mine", &error), error);
     store("palettes/future.kfp", "MandelscopeFormat: 999\nColors: 1,2,3,\n");
     UserLibrary library = load(LIBRARY_PALETTES, 1);
     assert_string_equal(library.items[0].palette->name, "Mine");

@@ -2,6 +2,7 @@
 #include "app/panels/panels_state.h"
 #include "render/base/clock.h"
 #include "render/base/log.h"
+#include "render/colour/looks.h"
 #include "render/formats/view_text.h"
 #include "tests/panels/x_server.h"
 #include "tests/scratch.h"
@@ -170,7 +171,8 @@ static void a_julia_constant_alone_shows_its_whole_set(void **state)
 static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
 {
     (void)state;
-    keys("c Right Return Down Down Down Right Down Down Return period 4 Return");
+    keys("c Right Return Down Right Return Up Right Return Down Down Down Right Down Down Return "
+         "period 4 Return");
     assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
     assert_int_equal(shown->colouring.layers[0].mapping, MAPPING_HISTOGRAM);
     assert_near(shown->colouring.layers[0].offset, 0.4, 1e-9);
@@ -184,8 +186,8 @@ static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
 static void keys_work_a_list_that_the_mouse_opened(void **state)
 {
     (void)state;
-    keys("c");
-    x_server_send("mousemove 200 208 click 1");
+    keys("c Right Right Return");
+    x_server_send("mousemove 200 168 click 1");
     run_frames();
     keys("Down Down Return");
     assert_int_equal(shown->colouring.layers[0].mapping, MAPPING_LINEAR);
@@ -194,9 +196,11 @@ static void keys_work_a_list_that_the_mouse_opened(void **state)
 static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
 {
     (void)state;
-    x_server_send("mousemove 175 28 click 1"); // Colour
+    x_server_send("mousemove 200 28 click 1"); // Colour
     run_frames();
-    x_server_send("mousemove 160 72 click 1 click 4");
+    x_server_send("mousemove 113 72 click 1"); // Palette
+    run_frames();
+    x_server_send("mousemove 160 105 click 1 click 4");
     run_frames();
     driver_settle(explorer);
     assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
@@ -211,7 +215,7 @@ static void an_edited_gradient_is_saved(void **state)
 {
     (void)state;
     int stops = shown->colouring.layers[0].palette.stop_count;
-    keys("c End Up Return End Up Up Up Up Return"); // opens the editor; adds or removes a stop
+    keys("c Right Return End Up Up Up Return"); // adds or removes a stop
     assert_int_not_equal(shown->colouring.layers[0].palette.stop_count, stops);
     keys("Down Down Return m i n e Return");
     wait_for_message("Saved the palette mine");
@@ -226,19 +230,99 @@ static void the_mouse_adds_and_drags_a_stop(void **state)
 {
     (void)state;
     SDL_SetWindowSize(explorer->gl_window.window, WIDTH, 600);
-    keys("c End Up Return Home");
+    keys("c Right Return");
     const Palette *palette = &shown->colouring.layers[0].palette;
     int stops = palette->stop_count;
     float second = palette->stops[1].position;
-    x_server_send("mousemove 77 455 mousedown 1 mousemove 100 455");
+    x_server_send("mousemove 78 333 mousedown 1 mousemove 101 333");
     for (int frame = 0; frame < 6; frame++)
         driver_frame();
     x_server_send("mouseup 1");
     run_frames();
     assert_near(palette->stops[1].position, second + 23.0 / 338, 0.02);
-    x_server_send("mousemove 300 440 click --repeat 2 --delay 20 1");
+    x_server_send("mousemove 300 310 click --repeat 2 --delay 20 1");
     run_frames();
     assert_int_equal(palette->stop_count, stops + 1);
+    keys("ctrl+z ctrl+z"); // the whole drag is one step
+    assert_int_equal(palette->stop_count, stops);
+    assert_near(palette->stops[1].position, second, 0);
+}
+
+static void undo_and_redo_cover_keys_buttons_and_files(void **state)
+{
+    (void)state;
+    static Palette random;
+    const Palette *palette = &shown->colouring.layers[0].palette;
+    SDL_SetWindowSize(explorer->gl_window.window, WIDTH, 120);
+    driver_window->panels->colour.tab = TAB_PALETTE;
+    keys("c Down Down Down Down Return Escape"); // Random
+    random = *palette;
+    assert_int_equal(palette_builtin_index(random.name), -1);
+    keys("p p");
+    explorer_paste(explorer, "Re: 0\nIm: 1\nZoom: 100\nIterDiv: 18\nColors: 9,9,9,0,0,128,\n");
+    run_frames();
+    keys("Home"); // changes the mapping, which is no step
+    keys("ctrl+z ctrl+z ctrl+z");
+    assert_true(palette_equal(palette, &random));
+    keys("ctrl+z ctrl+z");
+    assert_string_equal(palette->name, palette_builtin_name(0));
+    keys("ctrl+y");
+    assert_true(palette_equal(palette, &random));
+    keys("p ctrl+y"); // a new change ends redoing
+    assert_string_equal(palette->name, palette_builtin_name(0));
+}
+
+static void a_frozen_fit_outlasts_motion_but_no_jump(void **state)
+{
+    (void)state;
+    driver_window->panels->colour.tab = TAB_LAYERS;
+    keys("c End Up Right Return Escape");
+    ColourFit fit = shown->colouring.fit;
+    keys("minus");
+    driver_settle(explorer);
+    assert_true(explorer->status.fit_is_frozen && colour_fit_equal(&shown->colouring.fit, &fit));
+    keys("Home");
+    driver_settle(explorer);
+    assert_false(explorer->status.fit_is_frozen || colour_fit_equal(&shown->colouring.fit, &fit));
+}
+
+static void a_saved_look_is_shown_on_the_view_and_reached_by_key(void **state)
+{
+    (void)state;
+    SDL_SetWindowSize(explorer->gl_window.window, WIDTH, WIDTH * PREVIEW_HEIGHT / PREVIEW_WIDTH);
+    keys("p p c End Up Return m i n e Return");
+    wait_for_message("Saved the look mine");
+    keys("End Up Up Up");
+    const Image *preview = &driver_window->panels->colour.previews[look_count()];
+    wait_until(preview->rgba);
+    static uint8_t window[PREVIEW_WIDTH * PREVIEW_HEIGHT * 3];
+    assert_true(explorer_thumbnail(explorer, PREVIEW_WIDTH, PREVIEW_HEIGHT, window));
+    double difference = 0;
+    for (size_t i = 0; i < sizeof window; i++)
+        difference += abs(window[i] - preview->rgba[i / 3 * 4 + i % 3]) / (double)sizeof window;
+    assert_near(difference, 0, 10);
+
+    keys("Escape n");
+    assert_int_equal(look_of(&shown->colouring), 0);
+    keys("shift+n");
+    assert_string_equal(explorer->status.message, "Look: mine");
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(2));
+}
+
+static void a_dropped_photograph_gives_the_palette_and_nothing_else(void **state)
+{
+    (void)state;
+    GalleryPlace place = gallery_place(1); // whose thumbnail has no location inside
+    assert_ok(file_write(scratch_path("photo.png"), place.thumbnail_png, place.thumbnail_size, &error),
+              error);
+    SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(scratch_path("photo.png"))}};
+    assert_int_equal(SDL_PushEvent(&drop), 1);
+    wait_for_message("Palette: the colours of photo.png");
+    assert_string_equal(shown->colouring.layers[0].palette.name, "photo");
+    assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+    explorer_open_file(explorer, scratch_file("broken.png", "no picture"));
+    wait_until(explorer->status.message_is_error);
+    assert_string_equal(shown->colouring.layers[0].palette.name, "photo");
 }
 
 static void the_gallery_and_a_bookmark_lead_to_their_places(void **state)
@@ -495,7 +579,7 @@ static void the_panels_tell_a_files_limit_and_density(void **state)
     explorer_paste(explorer,
                    "Re: 0\nIm: 1\nZoom: 100\nIterations: 1234\nIterDiv: 18\nColors: 9,9,9,0,0,128,\n");
     driver_settle(explorer);
-    keys("c");
+    keys("c Right Right Return");
     assert_non_null(strstr(drawn, "Saved limit\n1,234\n"));
     assert_non_null(strstr(drawn, "Density 0.00\nThat is 5.43e-05, imported"));
     keys("g 1 Return");
@@ -555,7 +639,7 @@ static void every_panel_draws_in_one_pixel(void **state)
 {
     (void)state;
     SDL_SetWindowSize(explorer->gl_window.window, 1, 1);
-    static const char *const openers[] = {"b", "c", "ctrl+e", "ctrl+comma", "F1", "g"};
+    static const char *const openers[] = {"b", "f", "c", "ctrl+e", "ctrl+comma", "F1", "g"};
     for (size_t i = 0; i < SDL_arraysize(openers); i++)
         keys(openers[i]);
     assert_int_equal(explorer->status.width, 1);
@@ -576,6 +660,10 @@ int main(int count, char **arguments)
         panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
         panel_test(an_edited_gradient_is_saved),
         panel_test(the_mouse_adds_and_drags_a_stop),
+        panel_test(undo_and_redo_cover_keys_buttons_and_files),
+        panel_test(a_frozen_fit_outlasts_motion_but_no_jump),
+        panel_test(a_saved_look_is_shown_on_the_view_and_reached_by_key),
+        panel_test(a_dropped_photograph_gives_the_palette_and_nothing_else),
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),

@@ -8,7 +8,7 @@ add_unit_test(motion motion.c)
 target_link_libraries(test_motion PRIVATE window_test_support)
 
 if(UNIX AND NOT APPLE)
-  add_unit_test(window window.c random_input.c)
+  add_unit_test(window session.c agreement.c faults.c formulas.c navigation.c random_input.c stress.c)
   target_link_libraries(test_window PRIVATE window_test_support x_server)
   target_link_options(test_window PRIVATE LINKER:--wrap=worker_step LINKER:--wrap=planes_create
                                           LINKER:--wrap=glGetError)
