@@ -47,7 +47,9 @@ typedef struct KernelPatch {
     uint32_t first, pitch;
     uint32_t harmless_age; // for probes: a walk no older than this cannot have strayed far
     uint16_t width, height;
-    uint16_t generation; // walks of another generation belong to a dropped patch
+    // Each drop and each extension of the reference starts a generation. Walks from before the last
+    // `extensions` of them belong to a dropped patch.
+    uint16_t generation, extensions;
     uint16_t keep;
 } KernelPatch;
 
@@ -91,6 +93,8 @@ typedef struct Launch {
 
     void *parked; // Walk[], or NULL to keep none
     uint32_t parked_mask, parked_head;
+    int32_t
+        kept_points; // the last orbit point that the latest extension kept, or -1 if it changed the method
 
     bool fresh_before_old;
     uint32_t max_rounds; // rounds after which a walk makes way for others

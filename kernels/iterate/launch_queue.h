@@ -136,6 +136,16 @@ LAUNCH_INLINE bool patch_sample_is_wanted(const Launch *launch, PatchSample wher
            (where.patch->keep == KEEP_DECIDED && fraction == FRACTION_AT_LIMIT);
 }
 
+// Whether a walk from before the reference was extended goes on. The skip table is new, so one that skips
+// starts again, which is quick. So does one that has only just left the skips, perhaps at the table's end.
+LAUNCH_INLINE bool walk_outlives_extension(const Launch *launch, const Walk *walk)
+{
+    if (walk->phase == PHASE_DIRECT || walk->phase == PHASE_LEAVING)
+        return launch->kept_points >= 0;
+    return (walk->phase == PHASE_PERTURBED || walk->phase == PHASE_STEPPING) &&
+           walk->mark_phase == PHASE_PERTURBED && walk->at <= launch->kept_points;
+}
+
 // Sets up item `item` of a grab. False if there is nothing to do for it.
 LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, Walk *walk, Point *point)
 {
@@ -147,14 +157,14 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
         *walk = ((const Walk *)launch->ring)[(launch->head + item) & launch->ring_mask];
     }
     PatchSample where = patch_sample_of(launch, walk->id);
-    if (fresh ? !patch_sample_is_wanted(launch, where) : walk->generation != where.patch->generation)
+    uint16_t missed = fresh ? 0 : (uint16_t)(where.patch->generation - walk->generation);
+    if (fresh ? !patch_sample_is_wanted(launch, where) : missed > where.patch->extensions)
         return false;
     Wide offset = patch_sample_offset(where);
     *point = point_make(&launch->method, offset);
-    if (fresh) {
-        walk->generation = where.patch->generation;
+    walk->generation = where.patch->generation;
+    if (fresh || missed > 1 || (missed == 1 && !walk_outlives_extension(launch, walk)))
         walk_start(&launch->method, walk, point, offset);
-    }
     return true;
 }
 

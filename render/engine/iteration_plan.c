@@ -137,7 +137,9 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
     method->tiny_count = reference->orbits.tiny_count;
     method->ends[0] = reference->critical.end;
     method->ends[1] = reference->centre.end;
-    method->rebase_at = method->ends[0].loop_to < 0 ? method->ends[0].index : -1;
+    // A walk waits at an end that the limit made, since the orbit may be extended from there.
+    bool rebases = method->ends[0].loop_to < 0 && reference->critical.cut != CUT_LIMIT;
+    method->rebase_at = rebases ? method->ends[0].index : -1;
     method->first_skip = reference->centre_stages.first[reference->centre_stages.count - 1];
     method->top_skip = reference->critical_stages.first[reference->critical_stages.count - 1];
     method->inside_exponent = exponent_within(reference->centre.inside);

@@ -120,6 +120,7 @@ void walk_set_drop(WalkSet *set, uint32_t slot)
     PatchTally *tally = &set->exchange->tallies[slot];
     if (tally->waiting > 0 || tally->parked > 0) {
         set->patches[slot].generation++;
+        set->patches[slot].extensions = 0;
         mark_stale(set, slot);
     }
     *tally = (PatchTally){0};
@@ -128,6 +129,19 @@ void walk_set_drop(WalkSet *set, uint32_t slot)
 bool walk_set_slot_is_exhausted(const WalkSet *set, uint32_t slot)
 {
     return slot < set->slots_used && set->patches[slot].generation >= UINT16_MAX - 1;
+}
+
+void walk_set_extend(WalkSet *set, int32_t kept_points)
+{
+    set->kept_points = kept_points;
+    for (uint32_t slot = 0; slot < set->slots_used; slot++) {
+        const PatchTally *tally = &set->exchange->tallies[slot];
+        if (tally->waiting == 0 && tally->parked == 0)
+            continue;
+        set->patches[slot].generation++;
+        set->patches[slot].extensions++;
+        mark_stale(set, slot);
+    }
 }
 
 void walk_set_resume(WalkSet *set)
@@ -215,6 +229,7 @@ static void describe_launch(WalkSet *set, uint32_t queued)
         .parked = setup->interactive ? set->parked.walks.memory : NULL,
         .parked_mask = set->parked.capacity - 1,
         .parked_head = set->parked.head,
+        .kept_points = set->kept_points,
         .fresh_before_old = setup->interactive,
         .max_rounds =
             (setup->interactive && queued > 0) || setup->purpose == PURPOSE_CHECK ? FEW_ROUNDS : UINT32_MAX,

@@ -48,6 +48,7 @@ typedef struct WalkSet {
 
     Ring waiting, parked;
     uint32_t resume_end; // the parked walks before this stopped at an earlier limit
+    int32_t kept_points; // as in Launch
     Launch launch;
 } WalkSet;
 
@@ -63,6 +64,9 @@ void walk_set_drop(WalkSet *set, uint32_t slot);
 
 // Whether the slot's generation could now meet the walks of an earlier patch.
 bool walk_set_slot_is_exhausted(const WalkSet *set, uint32_t slot);
+
+// Tells the walks that the plan now has an extended reference. `kept_points` is a Launch's.
+void walk_set_extend(WalkSet *set, int32_t kept_points);
 
 // Lets the parked walks go on, after the plan's limit has risen.
 void walk_set_resume(WalkSet *set);

@@ -339,6 +339,35 @@ bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error)
     return true;
 }
 
+// A new minibrot, or a proof that the view is inside, is worth starting again for.
+static bool starts_alike(const Method *a, const Method *b)
+{
+    return a->kind == b->kind && a->direct_length == b->direct_length &&
+           a->transform.scale.exponent == b->transform.scale.exponent &&
+           a->inside_exponent == b->inside_exponent;
+}
+
+bool worker_extend(Worker *worker, const Scene *scene, const Reference *earlier, Reference *reference,
+                   Error *error)
+{
+    int32_t shared = reference_shared_points(reference, earlier);
+    if (shared < 0 || !reference_serves(reference, scene))
+        return error_set(error, ERROR_RUNNING, "the reference orbit does not extend the one in use");
+    IterationPlan *const plans[] = {&worker->main_plan, worker->guarded ? &worker->fine_plan : NULL};
+    for (size_t i = 0; i < SDL_arraysize(plans) && plans[i]; i++) {
+        Method before = plans[i]->method;
+        if (!make_plan(worker, plans[i], scene, reference, plans[i]->arithmetic, error))
+            return false;
+        plans[i]->method.limit = before.limit;
+        for (int role = 0; role < ROLE_COUNT; role++) {
+            if (worker->sets[role].setup.plan == plans[i])
+                walk_set_extend(&worker->sets[role], starts_alike(&before, &plans[i]->method) ? shared : -1);
+        }
+    }
+    worker->status.method = iteration_plan_method_name(&worker->main_plan);
+    return true;
+}
+
 bool worker_is_busy(const Worker *worker)
 {
     return worker->slots_working > 0 || worker->unplaced.count > 0;

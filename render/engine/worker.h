@@ -94,6 +94,12 @@ void worker_drop(Worker *worker, uint32_t tag);
 // reference and the planes must serve the new limit. Interactive workers only.
 bool worker_raise_limit(Worker *worker, uint64_t limit, Error *error);
 
+// Changes from `earlier`, the reference in use, to one that extends it, and keeps every patch. The scene is
+// the one in use, whose limit does not change here. Samples that are taking single steps go on where they
+// are; those that are skipping start again.
+bool worker_extend(Worker *worker, const Scene *scene, const Reference *earlier, Reference *reference,
+                   Error *error);
+
 bool worker_is_busy(const Worker *worker);
 
 // The patches that still have samples to start. Keeping this above 0 keeps the device full.

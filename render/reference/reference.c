@@ -156,6 +156,17 @@ bool reference_can_extend(const Reference *reference, const Scene *scene)
            can_go_on(&reference->critical) && (!reference->view.is_julia || can_go_on(&reference->centre));
 }
 
+int32_t reference_shared_points(const Reference *later, const Reference *earlier)
+{
+    bool extends = earlier->orbits.count > 0 && later->orbits.count >= earlier->orbits.count &&
+                   !earlier->cut_short && view_equal(&later->view, &earlier->view) &&
+                   magnitude_log2(later->radius) == magnitude_log2(earlier->radius) &&
+                   magnitude_log2(later->extent) == magnitude_log2(earlier->extent);
+    // A Julia view's second orbit moves when the first grows.
+    return !extends ? -1
+                    : (earlier->critical.cut == CUT_LIMIT ? earlier->critical : earlier->centre).end.index;
+}
+
 Reference *reference_create(const Scene *scene, const Progress *progress, Error *error)
 {
     return reference_create_from(NULL, scene, progress, error);

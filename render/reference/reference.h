@@ -28,6 +28,9 @@ bool reference_can_extend(const Reference *reference, const Scene *scene);
 Reference *reference_create_from(const Reference *earlier, const Scene *scene, const Progress *progress,
                                  Error *error);
 
+// The last index up to which `later` has the points of `earlier`, or -1 if it does not extend that.
+int32_t reference_shared_points(const Reference *later, const Reference *earlier);
+
 Reference *reference_retain(Reference *reference);
 void reference_release(Reference *reference); // accepts NULL
 

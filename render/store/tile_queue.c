@@ -57,9 +57,17 @@ static bool raise_limit(TileQueue *queue, uint64_t limit, Error *error)
 
 bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *reference, Error *error)
 {
-    if (reference == queue->reference && scene->width == queue->scene.width &&
-        scene->height == queue->scene.height && scene->limit >= queue->scene.limit &&
-        view_equal(scene->view, &queue->view))
+    bool is_same_picture = queue->reference && scene->width == queue->scene.width &&
+                           scene->height == queue->scene.height && scene->limit >= queue->scene.limit &&
+                           view_equal(scene->view, &queue->view);
+    if (is_same_picture && reference != queue->reference &&
+        reference_shared_points(reference, queue->reference) >= 0) {
+        if (!worker_extend(queue->store->worker, &queue->scene, queue->reference, reference, error))
+            return false;
+        reference_release(queue->reference);
+        queue->reference = reference_retain(reference);
+    }
+    if (is_same_picture && reference == queue->reference)
         return scene->limit == queue->scene.limit || raise_limit(queue, scene->limit, error);
     tile_queue_stop(queue);
     queue->scene = scene_copy(scene, &queue->view);

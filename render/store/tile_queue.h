@@ -24,7 +24,8 @@ void tile_queue_destroy(TileQueue *queue);
 // Takes every tile back from the worker, which may then be used for something else.
 void tile_queue_stop(TileQueue *queue);
 
-// Turns to the scene. Unfinished samples carry on if nothing but a higher limit is new.
+// Turns to the scene. Unfinished samples carry on if nothing is new but a higher limit, or an extension of
+// the reference.
 bool tile_queue_turn_to(TileQueue *queue, const Scene *scene, Reference *reference, Error *error);
 
 // Gives the tile requests that lack a slot one, seeded from the other levels, as far as there is room.

@@ -208,6 +208,64 @@ static void raising_the_limit_equals_a_fresh_run(void **state)
     }
 }
 
+static void extend_to(Rig *rig, Scene *scene, Reference **reference, uint64_t limit)
+{
+    Scene higher = scene_with(scene, scene->view, limit);
+    Reference *later = reference_create_from(*reference, &higher, NULL, &error);
+    assert_ok(later, error);
+    assert_ok(worker_extend(rig->worker, scene, *reference, later, &error), error);
+    assert_ok(worker_raise_limit(rig->worker, limit, &error), error);
+    reference_release(*reference);
+    *reference = later;
+    *scene = higher;
+}
+
+// Returns the steps that the rise to the spot's limit took, as a share of a fresh run's. With `is_hurried`,
+// two extensions come while samples are under way.
+static double check_extension(const Spot *spot, NumberType type, uint64_t first_limit, bool is_hurried)
+{
+    Bench bench;
+    WorkerOptions options = options_for(type);
+    options.step_ms = is_hurried ? SHORTEST_STEP_MS : 0;
+    options.unguarded = false;
+    bench_open(&bench, spot, 24, 12, options);
+    Rig *rig = &bench.rig;
+    Scene scene = scene_with(&bench.scene, bench.scene.view, first_limit);
+    Reference *reference = reference_for(&scene);
+    assert_false(reference_serves(reference, &bench.scene));
+    rig_begin(rig, &scene, reference);
+    rig_add_picture(rig, &scene, FILL_ALL);
+    (is_hurried ? rig_step : rig_finish)(rig);
+    uint64_t steps = worker_status(rig->worker).steps;
+    if (is_hurried)
+        extend_to(rig, &scene, &reference, first_limit + 7);
+    extend_to(rig, &scene, &reference, bench.scene.limit);
+    rig_finish(rig);
+    WorkerStatus status = worker_status(rig->worker);
+    assert_true(status.patches_promoted > 0 || status.samples_started == rig->count);
+    assert_same_samples(rig, &bench.expected, 1e-3F, type_names[type]);
+    double share = (double)(status.steps - steps) / (double)worker_status(bench.expected.worker).steps;
+    reference_release(reference);
+    bench_close(&bench);
+    return share;
+}
+
+static void samples_go_on_when_the_reference_is_extended(void **state)
+{
+    (void)state;
+    const Spot cusp = {.edit = {"0.250001", "0", "4e7", "5000"}};
+    for (int i = 0; i < TYPE_COUNT; i++) {
+        NumberType type = (NumberType)i;
+        assert_true(check_extension(&cusp, type, 2800, false) < 0.6);
+        assert_true(check_extension(spot_named("seahorse 1e12"), type, 1000, false) < 0.6);
+        check_extension(spot_named("seahorse 1e12"), type, 1000, true);
+        check_extension(spot_named("dendrite 1e400"), type, 900, false);
+        check_extension(spot_named("Julia 1e40"), type, 100, true);
+        check_extension(spot_named("minibrot 1e48, its dendrite"), type, 500, false);
+    }
+    assert_true(check_extension(spot_named("Julia 1e6, of a deep constant"), TYPE_DOUBLE, 600, false) < 0.6);
+}
+
 // Every sample stops at the first limit, and they are more than the worker has room to keep.
 static void open_crowded(Bench *bench, double step_ms)
 {
@@ -291,6 +349,7 @@ int run_worker_tests(void)
         RAISE_AT("minibrot 1e48"),
         RAISE_AT("dendrite 1e400"),
         RAISE_AT("Julia 1e40, with an attracting point"),
+        cmocka_unit_test(samples_go_on_when_the_reference_is_extended),
         cmocka_unit_test(raising_the_limit_restarts_the_walks_that_found_no_room),
         cmocka_unit_test(a_restarted_patch_still_replaces_an_older_picture),
         cmocka_unit_test(impossible_requests_are_refused),

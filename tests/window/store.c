@@ -237,6 +237,23 @@ static void raising_the_limit_resumes_and_lowering_it_computes_nothing(void **st
     close_rig(rig);
 }
 
+static void samples_go_on_when_a_higher_limit_extends_the_reference(void **state)
+{
+    (void)state;
+    // The critical orbit escapes between the two limits, and few samples are as slow.
+    Rig *rig = open_rig((LocationEdit){"1.5275", "-0.0759", "1e3", .julia = "-0.8,0.156"}, 1, false);
+    rig->request.scene.limit = 200;
+    run(rig);
+    SchedulerStatus before = rig->status;
+    rig->request.scene.limit = 500;
+    run(rig);
+    assert_int_equal(rig->status.references_made, before.references_made + 1);
+    assert_int_equal(rig->status.samples_started, before.samples_started);
+    assert_true(rig->status.iterations > before.iterations);
+    assert_matches_engine(rig, 0.999);
+    close_rig(rig);
+}
+
 static void the_automatic_limit_follows_a_flight(void **state)
 {
     (void)state;
@@ -310,6 +327,7 @@ int main(void)
         cmocka_unit_test(flight_keeps_right_samples_across_methods_and_references),
         cmocka_unit_test(a_doubling_costs_under_three_pictures),
         cmocka_unit_test(raising_the_limit_resumes_and_lowering_it_computes_nothing),
+        cmocka_unit_test(samples_go_on_when_a_higher_limit_extends_the_reference),
         cmocka_unit_test(the_automatic_limit_follows_a_flight),
         cmocka_unit_test(a_jittered_pass_is_the_shifted_picture),
         cmocka_unit_test(the_store_grows_and_gains_distances_without_going_blank),
