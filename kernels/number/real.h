@@ -161,8 +161,13 @@ KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
 // 2^exponent for exponent <= ROUGH_BIAS, and 0 below the normal range.
 KERNEL_INLINE Rough rough_power_of_two(int32_t exponent)
 {
-    RoughBits bits = (RoughBits)(exponent > -ROUGH_BIAS ? exponent + ROUGH_BIAS : 0) *
-                     ((RoughBits)1 << ROUGH_FRACTION_BITS);
+#if defined(__CUDA_ARCH__) // the compiler would compare and select
+    int32_t biased = 0;
+    asm("max.s32 %0, %1, 0;" : "=r"(biased) : "r"(exponent + ROUGH_BIAS));
+#else
+    int32_t biased = exponent > -ROUGH_BIAS ? exponent + ROUGH_BIAS : 0;
+#endif
+    RoughBits bits = (RoughBits)biased * ((RoughBits)1 << ROUGH_FRACTION_BITS);
     Rough power;
     memcpy(&power, &bits, sizeof power);
     return power;
