@@ -53,6 +53,7 @@ static bool search(void *context, const Progress *progress, Error *error)
 {
     Finder *finder = context;
     finder->found = minibrot_find(&finder->request, &finder->minibrot, progress, error);
+    reference_release(finder->request.reference);
     return finder->found;
 }
 
@@ -65,13 +66,15 @@ void explorer_find(Explorer *explorer, bool half_way)
     }
     double reach = SEARCH_REACH * explorer->gl_window.height;
     view_copy(&finder->view, &explorer->navigation.location.view);
-    finder->request = (FindRequest){.view = &finder->view,
-                                    .height = explorer->gl_window.height,
-                                    .x = explorer->pointer.x,
-                                    .y = explorer->pointer.y,
-                                    .half_width = reach,
-                                    .half_height = reach,
-                                    .limit = explorer->navigation.location.limit};
+    finder->request =
+        (FindRequest){.view = &finder->view,
+                      .height = explorer->gl_window.height,
+                      .x = explorer->pointer.x,
+                      .y = explorer->pointer.y,
+                      .half_width = reach,
+                      .half_height = reach,
+                      .limit = explorer->navigation.location.limit,
+                      .reference = scheduler_thread_reference(explorer->canvas->scheduler_thread)};
     finder->half_way = half_way;
     task_start(&finder->task, "find", search, finder, explorer->options.scheduler.synchronous);
 }
