@@ -17,7 +17,8 @@ STACK = [
     "kernels/", "kernels/number/", "kernels/formula/", "kernels/iterate/", "kernels/shade/",
     "kernels/reference/",
     "render/base/", "render/view/", "render/device/", "render/reference/", "render/engine/", "render/colour/",
-    "render/find/", "render/formats/", "render/store/", "render/display/", "render/export/",
+    "render/find/", "render/formats/", "render/tour/", "render/store/", "render/display/",
+    "render/export/",
     "app/explorer/", "app/panels/", "app/window/", "app/commands/", "tests/",
 ]
 SOURCE_FOLDERS = ("kernels", "render", "app")

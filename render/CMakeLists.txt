@@ -2,6 +2,6 @@
 add_library(render STATIC)
 target_link_libraries(render PUBLIC settings kernels SDL2::SDL2 PkgConfig::MPFR)
 
-foreach(folder base view device reference engine colour find formats store display export)
+foreach(folder base view device reference engine colour find formats tour store display export)
   add_subdirectory(${folder})
 endforeach()

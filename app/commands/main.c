@@ -25,8 +25,10 @@ static const Command commands[] = {
     {"render", "[FILE...] [OPTIONS] -o OUT",
      "draws the view as .png, .jpg, .exr or .npy, or each FILE into FOLDER/; needs no display",
      command_render, FOR_RENDER, 0, INT_MAX, true},
-    {"video", "FILE [OPTIONS] -o OUT", "zooms from the home view to the location, as .mp4 or numbered .png",
-     command_video, FOR_VIDEO, 1, 1, true},
+    {"video", "FILE... [OPTIONS] -o OUT",
+     "films a zoom to a place, a tour of several, or a .tour.toml, as .mp4, .mkv, .mov, .webm or numbered "
+     ".png",
+     command_video, FOR_VIDEO, 1, INT_MAX, true},
     {"find", "[FILE] [OPTIONS] [-o OUT.kfr]",
      "frames the minibrot of lowest period in view, and prints it as JSON", command_find, FOR_FIND, 0, 1,
      false},

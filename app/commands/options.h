@@ -26,6 +26,12 @@ typedef struct PictureSize {
     int width, height;
 } PictureSize;
 
+// What `video` lays over a tour. The numbers stay text, since 0 differs from one that was not given.
+typedef struct FilmOptions {
+    const char *pace, *hold, *blur, *fade_in, *fade_out, *audio;
+    bool fits_audio, shows_depth;
+} FilmOptions;
+
 // An option that was not given is 0, false or NULL, and the command chooses its default. Text is UTF-8, and
 // borrowed from the arguments.
 typedef struct Options {
@@ -51,7 +57,9 @@ typedef struct Options {
     bool via_host, synchronous;
     bool dive, dive_back;
     double dive_speed, dive_doublings;
-    double seconds;
+    FilmOptions film;
+    double seconds, from, to;
+    const char *codec, *encoder;
     int fps;
     int crf, bits;
     int dpi, quality;

@@ -3,6 +3,7 @@
 
 #include "app/commands/json.h"
 #include "app/commands/render_many.h"
+#include "app/commands/video_tour.h"
 #include "render/base/file.h"
 #include "render/base/log.h"
 #include "render/base/terminal.h"
@@ -38,7 +39,10 @@ static ExportRequest request_of(const Options *options, const Location *location
                            .dpi = options->dpi,
                            .quality = options->quality,
                            .raw_path = raw_path_of(options),
-                           .seconds = options->seconds > 0 ? options->seconds : DEFAULT_SECONDS,
+                           .seconds = options->seconds,
+                           .from_seconds = options->from,
+                           .to_seconds = options->to,
+                           .codec = options->codec,
                            .fps = options->fps ? options->fps : DEFAULT_FPS,
                            .crf = options->crf,
                            .devices = options->devices,
@@ -51,6 +55,8 @@ static void print_report(const ExportReport *report)
 {
     printf("{\"path\": ");
     json_print_string(report->path);
+    if (report->encoder)
+        printf(", \"encoder\": \"%s\"", report->encoder);
     printf(", \"frames\": %d, \"samples\": %" PRIu64 ", \"start_ms\": %.1f, \"prepare_ms\": %.1f, "
            "\"render_ms\": %.1f, \"peak_memory_bytes\": %" PRIu64 "}\n",
            report->frames, report->samples, report->start_ms, report->prepare_ms, report->render_ms,
@@ -78,21 +84,16 @@ static bool run_request(Export *make, const ExportRequest *request, bool prints_
                      report.work_folder);
 }
 
-static bool run_export(Export *make, const Options *options, Error *error)
+static bool render_one(const Options *options, Error *error)
 {
     Location location;
     location_init(&location);
     ExportRequest request = request_of(options, &location);
     bool ok = (!options->shard || shard_parse(options->shard, &request.shard, error)) &&
               options_location(options, &location, error) &&
-              run_request(make, &request, options->json || options->discard, error);
+              run_request(export_still, &request, options->json || options->discard, error);
     location_clear(&location);
     return ok;
-}
-
-static bool render_one(const Options *options, Error *error)
-{
-    return run_export(export_still, options, error);
 }
 
 bool command_render(const Options *options, Error *error)
@@ -103,5 +104,19 @@ bool command_render(const Options *options, Error *error)
 
 bool command_video(const Options *options, Error *error)
 {
-    return run_export(export_video, options, error);
+    Tour tour = {0};
+    ExportRequest request = request_of(options, NULL);
+    Field encoder = {"--encoder", options->encoder ? span_of(options->encoder) : (Span){0}, 0};
+    int choice = ENCODER_AUTO;
+    bool ok = (!options->shard || shard_parse(options->shard, &request.shard, error)) &&
+              field_choice(encoder, encoder_choice_names, ENCODER_CHOICES, &choice, error) &&
+              video_tour_of(options, &tour, error);
+    request.tour = &tour;
+    request.encoder = (EncoderChoice)choice;
+    if (request.seconds == 0 &&
+        (tour.count == 1 || options->file_count != 1 || !path_is_tour(options->files[0])))
+        request.seconds = DEFAULT_SECONDS;
+    ok = ok && run_request(export_video, &request, options->json || options->discard, error);
+    tour_clear(&tour);
+    return ok;
 }

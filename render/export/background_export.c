@@ -12,6 +12,7 @@ struct ExportJob {
     ExportKind kind;
     ExportRequest request;
     Location location;
+    Tour tour;
     char path[PATH_CAPACITY], work_folder[PATH_CAPACITY], raw_path[PATH_CAPACITY];
     ExportReport report;
     Task task;
@@ -41,6 +42,7 @@ static bool adopt_path(const char **path, char home[PATH_CAPACITY], Error *error
 static void free_job(ExportJob *job)
 {
     location_clear(&job->location);
+    tour_clear(&job->tour);
     free(job);
 }
 
@@ -52,15 +54,18 @@ ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error
         return NULL;
     }
     location_init(&job->location);
-    location_copy(&job->location, request->location);
+    if (request->location)
+        location_copy(&job->location, request->location);
     job->kind = kind;
     job->request = *request;
     job->request.location = &job->location;
+    job->request.tour = request->tour ? &job->tour : NULL;
     job->request.in_background = true;
     // A save dialog asks about the name that was typed, and no frame has that name.
     if (kind == EXPORT_VIDEO && request->path && path_has_extension(request->path, ".png"))
         job->request.keep_existing = true;
-    if (adopt_path(&job->request.path, job->path, error) &&
+    if ((!request->tour || tour_copy(&job->tour, request->tour, error)) &&
+        adopt_path(&job->request.path, job->path, error) &&
         adopt_path(&job->request.work_folder, job->work_folder, error) &&
         adopt_path(&job->request.raw_path, job->raw_path, error)) {
         task_start(&job->task, "export", run, job, false);

@@ -14,8 +14,8 @@ typedef struct ExportStatus {
     bool is_done;         // export_job_finish would return at once
 } ExportStatus;
 
-// Copies the request and all that it points at. To match the window, pass the limit and the fitted colouring
-// in use. Even a bad request is reported by export_job_finish.
+// Copies the request and all that it points at but the codec's name. To match the window, pass the limit and
+// the fitted colouring in use. Even a bad request is reported by export_job_finish.
 ExportJob *export_job_start(ExportKind kind, const ExportRequest *request, Error *error);
 
 // The time left is judged from earlier calls.

@@ -24,10 +24,11 @@ typedef struct BandWorker {
     BandWorkerSetup setup;
     Queue queue;
     SamplePlanes planes;
-    Rgb *table, *sums;
+    ChangingTable table;
+    Rgb *sums;
     uint8_t *refined, *pixels;
     Patch *patches;
-    View band_view;
+    Location location; // of a video's band
     double patience_ms;
     uint64_t samples;
     bool has_begun;
@@ -38,7 +39,7 @@ typedef struct BandWorker {
 static int count_slots(const BandWorkerSetup *setup)
 {
     const BandPlan *plan = setup->plan;
-    if (plan->zoom) // each band is a scene of its own
+    if (plan->source) // each band is a scene of its own
         return 1;
     size_t to_fill_card = CARD_SAMPLES_IN_FLIGHT / band_plan_band_samples(plan);
     int wanted =
@@ -67,8 +68,7 @@ static bool allocate(BandWorker *self, Error *error)
     }
     self->pixels =
         queue_allocate(queue, (size_t)self->slot_count * band_plan_item_bytes(plan), MEMORY_DEVICE, error);
-    self->table = self->pixels ? shading_upload_table(queue, plan->colouring, error) : NULL;
-    return self->table != NULL;
+    return self->pixels != NULL;
 }
 
 static void count_samples(BandWorker *self)
@@ -78,23 +78,48 @@ static void count_samples(BandWorker *self)
     self->has_begun = false;
 }
 
-static bool begin_scene(BandWorker *self, int band, Error *error)
+static bool is_still_wanted(void *pipeline, const char *activity, double share)
+{
+    (void)activity, (void)share;
+    return pipeline_is_running(pipeline);
+}
+
+static bool begin_video_scene(BandWorker *self, const BandSlot *slot, Error *error)
 {
     const BandPlan *plan = self->setup.plan;
-    if (self->has_begun && !plan->zoom)
+    int scale = 1;
+    bool has_moved =
+        plan->source->move(plan->source->context, slot->item, &slot->job, &self->location.view, &scale);
+    if (!has_moved && slot->job.pass > 0)
         return true;
     count_samples(self);
-    Scene scene = plan->scene;
-    if (plan->zoom)
-        zoom_band_scene(plan->zoom, band, &self->band_view, &scene);
-    self->has_begun = worker_begin(self->setup.worker, &scene, plan->reference, &self->planes, error);
+    Scene scene = location_scene(&self->location, plan->scene.width * scale, plan->scene.height * scale);
+    Progress progress = {is_still_wanted, self->setup.pipeline};
+    Reference *reference = plan->reference && reference_serves(plan->reference, &scene)
+                               ? reference_retain(plan->reference)
+                               : reference_create(&scene, &progress, error);
+    self->has_begun = reference && worker_begin(self->setup.worker, &scene, reference, &self->planes, error);
+    reference_release(reference);
+    return self->has_begun;
+}
+
+static bool begin_scene(BandWorker *self, const BandSlot *slot, Error *error)
+{
+    const BandPlan *plan = self->setup.plan;
+    if (plan->source)
+        return begin_video_scene(self, slot, error);
+    if (!self->has_begun)
+        self->has_begun =
+            worker_begin(self->setup.worker, &plan->scene, plan->reference, &self->planes, error);
     return self->has_begun;
 }
 
 static bool begin_pass(BandWorker *self, BandSlot *slot, Error *error)
 {
     const BandPlan *plan = self->setup.plan;
-    slot->patch_count = band_plan_patches(plan, plan->bands[slot->item], slot->job.pass, self->patches);
+    if (!begin_scene(self, slot, error))
+        return false;
+    slot->patch_count = band_plan_patches(plan, slot->item, &slot->job, self->patches);
     slot->open_patches = slot->patch_count;
     for (int i = 0; i < slot->patch_count; i++) {
         self->patches[i].first += (uint32_t)slot->job.first;
@@ -107,18 +132,19 @@ static bool begin_band(BandWorker *self, BandSlot *slot, Error *error)
 {
     const BandPlan *plan = self->setup.plan;
     size_t index = (size_t)(slot - self->slots);
-    int band = plan->bands[slot->item];
     slot->claimed_ms = clock_ms();
     slot->pixels = self->pixels + index * band_plan_item_bytes(plan);
-    slot->job = band_plan_shading(plan, band, slot->pixels);
-    slot->job.table = self->table;
+    slot->job = plan->source ? band_plan_describe(plan, slot->item, slot->pixels, &self->location)
+                             : band_plan_shading(plan, plan->bands[slot->item], slot->pixels);
+    slot->job.table = changing_table_update(
+        &self->table, &self->queue, plan->source ? &self->location.colouring : plan->colouring, error);
     slot->job.planes = self->planes;
     slot->job.first = index * band_plan_band_samples(plan);
     if (plan->passes > 1) {
         slot->job.sums = self->sums + slot->job.first;
         slot->job.refined = self->refined + slot->job.first;
     }
-    return begin_scene(self, band, error) && begin_pass(self, slot, error);
+    return slot->job.table && begin_pass(self, slot, error);
 }
 
 static bool claim_bands(BandWorker *self, Error *error)
@@ -232,13 +258,13 @@ static void release(BandWorker *self, bool is_sound)
         if (slot->item >= 0 && is_sound)
             worker_drop(setup->worker, (uint32_t)i);
     }
-    queue_release(&self->queue, self->table, MEMORY_DEVICE);
+    changing_table_release(&self->table, &self->queue);
     queue_release(&self->queue, self->pixels, MEMORY_DEVICE);
     queue_release(&self->queue, self->refined, MEMORY_DEVICE);
     queue_release(&self->queue, self->sums, MEMORY_DEVICE);
     planes_destroy(worker_queue(setup->worker), MEMORY_DEVICE, &self->planes);
     free(self->patches);
-    view_clear(&self->band_view);
+    location_clear(&self->location);
 }
 
 bool band_worker_run(const BandWorkerSetup *setup, uint64_t *samples, Error *error)
@@ -246,7 +272,7 @@ bool band_worker_run(const BandWorkerSetup *setup, uint64_t *samples, Error *err
     BandWorker self = {.setup = *setup, .patience_ms = FIRST_PATIENCE_MS, .slot_count = count_slots(setup)};
     for (int i = 0; i < MAX_SLOTS; i++)
         self.slots[i].item = -1;
-    view_init(&self.band_view);
+    location_init(&self.location);
     bool ok = allocate(&self, error) && work(&self, error);
     if (ok)
         count_samples(&self);

@@ -90,15 +90,25 @@ static bool prepare(ExportContext *self, Error *error)
     return self->reference != NULL;
 }
 
-bool export_context_start_engine(ExportContext *self, Error *error)
+bool export_context_open_devices(ExportContext *self, Error *error)
 {
     if (self->worker_group)
         return true;
     double began_ms = clock_ms();
     self->worker_group = worker_group_open(&self->request, self->workers_a_card, error);
     self->report->start_ms = clock_ms() - began_ms;
-    bool ok = self->worker_group && prepare(self, error);
-    self->report->prepare_ms = clock_ms() - began_ms - self->report->start_ms;
+    return self->worker_group != NULL;
+}
+
+bool export_context_start_engine(ExportContext *self, Error *error)
+{
+    if (self->worker_group)
+        return true;
+    if (!export_context_open_devices(self, error))
+        return false;
+    double began_ms = clock_ms();
+    bool ok = prepare(self, error);
+    self->report->prepare_ms = clock_ms() - began_ms;
     return ok;
 }
 

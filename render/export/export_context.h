@@ -31,7 +31,9 @@ bool export_check_path(const char *path, Error *error);
 // `settings` is for work_folder_open.
 bool export_context_choose(ExportContext *self, const char *settings, Error *error);
 
-// Opens the devices and makes the reference, once.
+bool export_context_open_devices(ExportContext *self, Error *error); // once
+
+// Opens the devices and makes the location's reference, once.
 bool export_context_start_engine(ExportContext *self, Error *error);
 
 // Closes them again. Harmless if they are not open.

@@ -2,6 +2,7 @@
 
 #include "render/base/clock.h"
 #include "render/base/log.h"
+#include "render/formats/text.h"
 
 #include <SDL_timer.h>
 #include <errno.h>
@@ -89,27 +90,36 @@ bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const ch
     return !folder->is_kept || lock_folder(folder, error);
 }
 
-bool work_folder_recall(const WorkFolder *folder, Location *location)
+char *work_folder_read_choices(const WorkFolder *folder)
 {
     char path[PATH_CAPACITY];
+    size_t size = 0;
     Error ignored; // choices that cannot be read are made again
+    bool has_path = folder->is_kept && request_path(folder, ".txt", path, &ignored);
+    return has_path ? file_read(path, TEXT_MAX_BYTES, &size, &ignored) : NULL;
+}
+
+bool work_folder_recall(const WorkFolder *folder, Location *location)
+{
+    char *text = work_folder_read_choices(folder);
+    Error ignored;
     Location earlier;
     location_init(&earlier);
-    bool is_found = folder->is_kept && request_path(folder, ".kfr", path, &ignored) &&
-                    location_load(&earlier, path, NULL, &ignored) &&
-                    earlier.limit != LOCATION_AUTOMATIC_LIMIT;
+    bool is_found =
+        text && location_from_text(&earlier, text, &ignored) && earlier.limit != LOCATION_AUTOMATIC_LIMIT;
     if (is_found) {
         location->limit = earlier.limit;
         location->colouring.fit = earlier.colouring.fit;
     }
     location_clear(&earlier);
+    free(text);
     return is_found;
 }
 
-void work_folder_choose(WorkFolder *folder, const char *location_text)
+void work_folder_choose(WorkFolder *folder, const char *choices)
 {
-    folder->choices = location_text;
-    folder->key = hash_text(folder->request, location_text);
+    folder->choices = choices;
+    folder->key = hash_text(folder->request, choices);
 }
 
 // Windows cannot replace a file while another export reads it.
@@ -123,7 +133,7 @@ bool work_folder_make(WorkFolder *folder, Error *error)
     char path[PATH_CAPACITY];
     Output output = {0};
     if (!folder->is_used)
-        folder->is_used = lock_folder(folder, error) && request_path(folder, ".kfr", path, error) &&
+        folder->is_used = lock_folder(folder, error) && request_path(folder, ".txt", path, error) &&
                           output_open(&output, path, error) &&
                           output_write(&output, folder->choices, strlen(folder->choices), error) &&
                           work_folder_commit(&output, error);
@@ -217,7 +227,7 @@ static bool remove_if_ours(void *context, const char *name)
     Clearance *clearance = context;
     bool is_lock = path_has_extension(name, ".lock");
     if (strspn(name, "0123456789abcdef") != HASH_DIGITS ||
-        !(is_lock || path_has_extension(name, ".part") || path_has_extension(name, ".kfr")))
+        !(is_lock || path_has_extension(name, ".part") || path_has_extension(name, ".txt")))
         return true;
     uint64_t hash = strtoull(name, NULL, 16);
     if (hash != clearance->folder->key && hash != clearance->folder->request)

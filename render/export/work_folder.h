@@ -1,6 +1,6 @@
 // The folder where an export keeps its finished parts, so that it can resume and shards can share it.
 //
-// REQUEST.kfr holds the automatic choices that the first run made, and KEY-NUMBER.part is a part. REQUEST is
+// REQUEST.txt holds the automatic choices that the first run made, and KEY-NUMBER.part is a part. REQUEST is
 // a hash of everything asked for, and KEY of that and the choices. So parts of different exports never mix,
 // and each file appears only when whole. Equal exports all hold REQUEST.lock, and only the last to end
 // deletes their files.
@@ -26,11 +26,14 @@ bool work_folder_exists(const ExportRequest *request);
 // `settings` is a line that tells this kind of output from all others.
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error);
 
-// Takes the limit and the colours' fit that an earlier run chose. False if there was none.
+// The text of an earlier run's choices, which the caller frees. NULL if there is none that can be read.
+char *work_folder_read_choices(const WorkFolder *folder);
+
+// Takes the limit and the colours' fit that an earlier run of a still chose. False if there was none.
 bool work_folder_recall(const WorkFolder *folder, Location *location);
 
-// Names the parts after the text of the location in use, which must outlive the folder.
-void work_folder_choose(WorkFolder *folder, const char *location_text);
+// Names the parts after the text of the choices, which must outlive the folder.
+void work_folder_choose(WorkFolder *folder, const char *choices);
 
 // Creates the folder and records the choices, once.
 bool work_folder_make(WorkFolder *folder, Error *error);

@@ -1,5 +1,5 @@
 #include "render/export/background_export.h"
-#include "render/export/video/zoom_geometry.h"
+#include "render/export/video/film.h"
 #include "tests/export/support.h"
 
 #include <SDL_timer.h>
@@ -27,65 +27,100 @@ static void the_zoom_eases_from_the_home_view_to_the_location(void **state)
     (void)state;
     enum { MANY = 600 };
     Location location;
+    Location frame;
     View home;
-    View view;
+    Error error;
     init_sample_location(&location, true);
+    location_init(&frame);
     view_init(&home);
-    view_init(&view);
-    ZoomGeometry zoom = zoom_plan(&location.view, 1920, 1080, 1, MANY, 60);
+    Film film = {.width = 1920, .height = 1080, .fps = 60, .asked_seconds = MANY / 60.0};
+    assert_ok(tour_insert(&film.tour, 0, &location, &error) && film_lay_out(&film, &error), error);
     for (int is_last = 0; is_last < 2; is_last++) {
         const View *expected = is_last ? &location.view : &home;
         double x = 1;
         double y = 1;
-        zoom_frame_view(&zoom, is_last ? MANY - 1 : 0, &view);
-        view_locate(&view, 1080, expected->re, expected->im, &x, &y);
+        film_location(&film, is_last ? MANY - 1 : 0, &frame);
+        view_locate(&frame.view, 1080, expected->re, expected->im, &x, &y);
         assert_near(hypot(x, y), 0, 1e-6);
-        assert_near(magnitude_log2(view.zoom), magnitude_log2(expected->zoom), 1e-9);
+        assert_near(magnitude_log2(frame.view.zoom), magnitude_log2(expected->zoom), 1e-9);
     }
-    double mean_speed = zoom.octaves / MANY;
+    double mean_speed = -film_pose(&film, 0, 0).offset.depth / MANY;
     double speed = 0;
-    for (int frame = 1; frame < MANY; frame++) {
-        double next = zoom_depth(&zoom, frame) - zoom_depth(&zoom, frame - 1);
+    for (int i = 1; i < MANY; i++) {
+        double next = film_pose(&film, i, 0).offset.depth - film_pose(&film, i - 1, 0).offset.depth;
         assert_true(next > 0);
         assert_near(next, speed, mean_speed / 50);
         speed = next;
     }
     assert_near(speed, 0, mean_speed / 1000);
-    view_clear(&view);
+    film_clear(&film);
     view_clear(&home);
+    location_clear(&frame);
     location_clear(&location);
+}
+
+static Placement random_placement(uint64_t *seed, double pixels, double depth)
+{
+    return (Placement){random_between(seed, -pixels, pixels), random_between(seed, -pixels, pixels),
+                       random_between(seed, -depth, 0), random_between(seed, -400, 400)};
+}
+
+static void assert_reads_within(const Assembly *job, const MapGeometry *geometry, const BandRange *ranges,
+                                int x, int y)
+{
+    int moments = assemble_moments(job, x, y);
+    for (int i = 0; i < moments * MAP_COUNT; i++) {
+        int map = i % MAP_COUNT;
+        const MapRows *rows = &job->maps[map];
+        MapPoint point = assemble_moment(job, x, y, i / MAP_COUNT, moments);
+        if (point.coarse_share == (map == MAP_FINE ? 1 : 0))
+            continue;
+        Footprint print = assemble_footprint(job, rows, point, moments > 1 ? 0 : ASSEMBLE_FILTER_PIXELS);
+        int band_rows = geometry->maps[map].band_rows;
+        int first_in_ring = (int)((int64_t)ranges[map].first * band_rows % rows->ring_rows);
+        const int ends[] = {(int)ceilf(print.row - print.reach), (int)ceilf(print.row + print.reach) - 1};
+        for (int end = 0; end < 2; end++) {
+            assert_true(ends[end] >= 0 && print.column - print.reach > -1);
+            assert_true((print.column + print.reach) * (float)print.stride <= 2 * (float)rows->columns);
+            assert_in_range((rows->ring_offset + ends[end] * print.stride - first_in_ring + rows->ring_rows) %
+                                rows->ring_rows,
+                            0, (ranges[map].last - ranges[map].first + 1) * band_rows - 1);
+        }
+    }
 }
 
 // Every row that a pixel reads must lie in the bands that its frame is said to need.
 static void frames_read_only_their_own_bands(void **state)
 {
     (void)state;
-    Location location;
-    init_sample_location(&location, true);
     uint64_t seed = 7;
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 600; trial++) {
         int width = (int)exp2(random_between(&seed, 0, 12));
         int height = (int)exp2(random_between(&seed, 0, 12));
-        location.view.zoom = magnitude_from_log2(exp2(random_between(&seed, -2, 24)));
-        ZoomGeometry zoom = zoom_plan(&location.view, width, height, 1 + trial % 4, 1000, 30);
-        int frame = trial % 3 ? (int)random_between(&seed, 0, 1000) : 0;
-        BandRange range = zoom_frame_bands(&zoom, frame);
-        int rows = (range.last - range.first + 1) * zoom.band_rows;
-        Assembly job = {.ring_rows = rows + 4 * zoom.band_rows};
-        zoom_place_frame(&zoom, frame, &job);
-        int first_in_ring = (int)((int64_t)range.first * zoom.band_rows % job.ring_rows);
-        const int xs[] = {0, width - 1, (int)fminf(job.pole_x, (float)width - 1)};
-        const int ys[] = {0, height - 1, (int)fminf(job.pole_y, (float)height - 1)};
-        for (int i = 0; i < 18; i++) {
-            Footprint print = assemble_footprint(&job, xs[i % 3], ys[i / 3 % 3]);
-            int j = i < 9 ? (int)ceilf(print.row - print.reach) : (int)ceilf(print.row + print.reach) - 1;
-            assert_true(j >= 0);
-            assert_in_range((job.ring_offset + j * print.stride - first_in_ring + job.ring_rows) %
-                                job.ring_rows,
-                            0, rows - 1);
+        MapFrame frame = {.middle = random_placement(&seed, height / 2.0, 1)};
+        MapFrame wider = {.middle = random_placement(&seed, 0, exp2(random_between(&seed, -2, 24)))};
+        if (trial % 2)
+            frame.smear = random_placement(&seed, height / 8.0, 1);
+        MapExtent extent = map_extent_empty(width, height);
+        map_extent_add(&extent, &frame);
+        map_extent_add(&extent, &wider);
+        MapGeometry geometry = map_plan(&extent, 1 + trial % 4, trial % 3 == 0);
+        BandRange ranges[MAP_COUNT];
+        Assembly job = {0};
+        for (int map = 0; map < MAP_COUNT; map++) {
+            ranges[map] = map_frame_bands(&geometry, map, &frame);
+            job.maps[map].ring_rows =
+                (ranges[map].last - ranges[map].first + 5) * geometry.maps[map].band_rows;
+        }
+        map_place_frame(&geometry, &frame, &job);
+        for (int i = 0; i < 44; i++) { // the corners, and then ever nearer to the pole
+            double share = i < 4 ? 1 : exp2(-i / 4.0);
+            double x = job.pole_x + ((float)(i % 2 * width) - job.pole_x) * share;
+            double y = job.pole_y + ((float)(i / 2 % 2 * height) - job.pole_y) * share;
+            assert_reads_within(&job, &geometry, ranges, (int)fmin(fmax(x, 0), width - 1),
+                                (int)fmin(fmax(y, 0), height - 1));
         }
     }
-    location_clear(&location);
 }
 
 static void frames_agree_with_stills(void **state)

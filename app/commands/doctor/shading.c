@@ -80,14 +80,16 @@ static bool run_kernels(Queue *queue, Workspace *space, const ColourRule *rule, 
     map.format = pixel_format_make(PIXELS_SAMPLES, FEATURE_DISTANCE);
     map.passes = 1;
     map.pixels = (uint8_t *)space->map;
+    MapRows rows = {.ring = map.pixels,
+                    .columns = SIDE,
+                    .ring_rows = SIDE,
+                    .twist = ASSEMBLE_TURN / SIDE,
+                    .unit_row = 2 * SIDE};
     Assembly frame = {.rule = *rule,
                       .table = space->table,
-                      .ring = map.pixels,
+                      .maps = {rows, rows},
+                      .cosine = 1,
                       .sample_format = map.format,
-                      .columns = SIDE,
-                      .ring_rows = SIDE,
-                      .twist = 6.2831853F / SIDE,
-                      .unit_row = 2 * SIDE,
                       .pole_x = SIDE / 2.0F,
                       .pole_y = SIDE / 2.0F,
                       .spacing = 1,

@@ -1,29 +1,38 @@
-// H.264 through an ffmpeg child process. Segments of a video are encoded apart, as transport streams that
-// carry their place in time, so that joining them is copying them in order.
+// One run of ffmpeg, as a child process that writes one file.
+//
+//     ffmpeg_prepare(&ffmpeg, path, error);
+//     ffmpeg_add(&ffmpeg, "-f rawvideo -i pipe:0 -f %s", muxer);
+//     ffmpeg_start(&ffmpeg, error);
+//     ffmpeg_write(&ffmpeg, bytes, size, error);
+//     ffmpeg_finish(&ffmpeg, error);
 #pragma once
 
 #include "render/base/file.h"
-#include "render/export/export.h"
-
-enum { FFMPEG_MAX_SIDE = 16384 }; // x264's limit
+#include "render/formats/text.h"
 
 typedef struct Ffmpeg {
     char program[PATH_CAPACITY];
-    Child *child; // NULL between runs
+    ChildCancel cancel; // of each run that starts
+    Builder arguments;  // each with its terminator
+    Child *child;       // NULL between runs
     Output output;
-    ChildCancel cancel; // of each run that begins
+    Output attachment; // a text that the run reads, and that is then deleted
 } Ffmpeg;
 
 // Fails, naming the cure, if there is no ffmpeg.
 bool ffmpeg_find(Ffmpeg *ffmpeg, Error *error);
 
-// Starts a run that takes 8-bit RGB frames and makes the segment at `path`.
-bool ffmpeg_begin_segment(Ffmpeg *ffmpeg, const ExportRequest *request, int first_frame, const char *path,
-                          Error *error);
+bool ffmpeg_prepare(Ffmpeg *ffmpeg, const char *path, Error *error);
 
-// Starts a run that takes the bytes of all the segments and makes the request's .mp4.
-bool ffmpeg_begin_joining(Ffmpeg *ffmpeg, const ExportRequest *request, Error *error);
+// Adds arguments that are separated by blanks, and so must hold nothing that a user wrote.
+void ffmpeg_add(Ffmpeg *ffmpeg, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void ffmpeg_add_one(Ffmpeg *ffmpeg, const char *argument);
+void ffmpeg_add_input(Ffmpeg *ffmpeg, const char *path);
 
+// Writes the attachment beside the output, and frees the text, which is NULL if making it failed.
+bool ffmpeg_attach(Ffmpeg *ffmpeg, char *text, Error *error);
+
+bool ffmpeg_start(Ffmpeg *ffmpeg, Error *error);
 bool ffmpeg_write(Ffmpeg *ffmpeg, const void *bytes, size_t size, Error *error);
 
 // Waits for the run, whose file is then ready for the caller to commit.

@@ -1,28 +1,32 @@
-// Keeps the bands of an exponential map that are in view on one device, and makes frames from them there.
+// Keeps the bands of a shot's maps that are in view on one device, and makes frames from them there.
 #pragma once
 
-#include "render/export/ordered_pipeline.h"
-#include "render/export/video/frame_fits.h"
+#include "render/export/shading.h"
+#include "render/export/video/shot_run.h"
 
 typedef struct FramePlan {
-    const ZoomGeometry *zoom;
-    const FrameFits *frame_fits;
-    const Colouring *colouring;
-    PixelFormat sample_format, format;
-    const int *frames; // the pipeline's items, in rising order
-    int frame_count;
+    const ShotRun *run; // whose frames are the pipeline's items
+    MapGeometry geometry;
+    PixelFormat sample_format;
     OrderedPipeline *pipeline;
 } FramePlan;
 
+// A band that is to be computed, since an item needs it and the one before did not.
+typedef struct BandLoad {
+    int map, band, item;
+} BandLoad;
+
 typedef struct Assembler {
-    FramePlan plan;
+    const FramePlan *plan;
     int next_item;   // the first that is not yet on the pipeline
     bool has_failed; // the device, as opposed to the pipeline
+    BandLoad *loads;
+    int load_count;
     Queue queue;
-    uint8_t *ring, *pixels;
-    Rgb *table;
-    int ring_bands;
-    Colouring colouring; // of the frame in hand
+    uint8_t *rings[MAP_COUNT], *pixels;
+    int ring_bands[MAP_COUNT];
+    ChangingTable table;
+    Location location; // of the frame in hand
 } Assembler;
 
 size_t frame_plan_bytes(const FramePlan *plan); // of one frame
@@ -30,10 +34,10 @@ size_t frame_plan_bytes(const FramePlan *plan); // of one frame
 // How many frames the assembler may hold reserved at once.
 int frame_plan_batch(const FramePlan *plan);
 
-// Call assembler_close afterwards, whatever happened.
+// Lists the loads that the frames from `first_item` on need. Call assembler_close afterwards, whatever
+// happened.
 bool assembler_open(Assembler *assembler, const FramePlan *plan, int first_item, int device, Error *error);
 void assembler_close(Assembler *assembler);
 
-// Takes in a band, and puts every frame that it completes on the pipeline. All the bands that the frames need
-// must come, in order.
-bool assembler_add(Assembler *assembler, int band, const uint8_t *samples, Error *error);
+// Takes in a load, and puts every frame that it completes on the pipeline. All must come, in order.
+bool assembler_add(Assembler *assembler, int load, const uint8_t *samples, Error *error);

@@ -1,11 +1,11 @@
-// A segment of an .mp4 in the work folder: ffmpeg's transport stream, and then its CRC. ffmpeg would join a
-// damaged one without complaint.
+// A video's segment in the work folder: ffmpeg's file, and then its CRC, which ffmpeg takes no notice of. It
+// would join a damaged one without complaint.
 #pragma once
 
-#include "render/export/video/ffmpeg.h"
+#include "render/base/file.h"
 
-// Adds the CRC to a bare stream.
+// Adds the CRC to a bare file.
 bool segment_file_seal(const char *path, Error *error);
 
-// Passes the stream to `ffmpeg`, unless that is NULL. Fails if it is missing or damaged.
-bool segment_file_read(const char *path, Ffmpeg *ffmpeg, Error *error);
+// Fails if it is missing or damaged.
+bool segment_file_check(const char *path, Error *error);

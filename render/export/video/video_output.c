@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define JOINING "joining parts"
-
 enum { SEGMENT_SECONDS = 4, FRAME_DIGITS = 5 };
 
 // The frame's number replaces a %d or %0Nd in the name. Without one, it goes before the extension.
@@ -52,33 +50,24 @@ static bool make_folder_of(const char *path, Error *error)
     return !folder[0] || platform_path_facts(folder).kind == PATH_FOLDER || folder_make(folder, error);
 }
 
-bool video_output_open(VideoOutput *self, ExportContext *export_context, const ZoomGeometry *zoom,
-                       const FrameFits *frame_fits, Error *error)
+bool video_output_open(VideoOutput *self, ExportContext *export_context, const VideoFormat *format,
+                       const Film *film, const FrameFits *frame_fits, Error *error)
 {
     const ExportRequest *request = &export_context->request;
-    PixelFormat format = pixel_format_make(request->bits == 16 ? PIXELS_RGB16 : PIXELS_RGB8, FEATURE_NONE);
+    PixelFormat pixels = pixel_format_make(format->bits > 8 ? PIXELS_RGB16 : PIXELS_RGB8, FEATURE_NONE);
     *self = (VideoOutput){.export_context = export_context,
-                          .zoom = zoom,
                           .frame_fits = frame_fits,
-                          .is_mp4 = path_has_extension(request->path, ".mp4"),
+                          .encoding = {.film = film, .format = *format, .crf = request->crf},
                           .segment_frames = SEGMENT_SECONDS * request->fps,
-                          .raster = {.width = request->width, .height = request->height, .format = format}};
-    if (!self->is_mp4 && !path_has_extension(request->path, ".png"))
-        return error_set(error, ERROR_BAD_INPUT,
-                         "cannot tell the format of %s: use .mp4, or .png for numbered frames",
-                         request->path);
-    if (self->is_mp4 && (request->width % 2 || request->height % 2))
-        return error_set(error, ERROR_BAD_INPUT, "an .mp4 needs an even width and height, not %dx%d",
-                         request->width, request->height);
-    if (self->is_mp4 && SDL_max(request->width, request->height) > FFMPEG_MAX_SIDE)
-        return error_set(
-            error, ERROR_BAD_INPUT,
-            "an .mp4 may have at most %d pixels a side, not %dx%d; numbered .png frames may have more",
-            FFMPEG_MAX_SIDE, request->width, request->height);
+                          .raster = {.width = request->width, .height = request->height, .format = pixels}};
     if (request->discard)
         return true;
-    if (self->is_mp4)
-        return export_check_path(request->path, error) && ffmpeg_find(&self->ffmpeg, error);
+    // ffmpeg is given the parts as a list of lines.
+    if (format->container && strpbrk(request->work_folder ? request->work_folder : request->path, "\r\n"))
+        return error_set(error, ERROR_BAD_INPUT,
+                         "the name of a video's work folder cannot hold a line break");
+    if (format->container)
+        return export_check_path(request->path, error) && ffmpeg_find(&self->encoding.ffmpeg, error);
     char first[PATH_CAPACITY];
     return (!request->keep_existing || find_free_name(self, error)) &&
            frame_path(request->path, 0, first, error) && make_folder_of(first, error) &&
@@ -87,19 +76,64 @@ bool video_output_open(VideoOutput *self, ExportContext *export_context, const Z
 
 void video_output_close(VideoOutput *self)
 {
-    ffmpeg_abort(&self->ffmpeg);
+    ffmpeg_abort(&self->encoding.ffmpeg);
+}
+
+static bool is_encoded(const VideoOutput *self)
+{
+    return self->encoding.format.container && !self->export_context->request.discard;
+}
+
+static bool is_cancelled(void *context)
+{
+    const VideoOutput *self = context;
+    Error unused;
+    return !progress_report(self->export_context->progress, self->activity, self->share, &unused);
+}
+
+// For a run of ffmpeg that the export's own thread waits for.
+static void begin_activity(VideoOutput *self, const char *activity)
+{
+    self->activity = activity;
+    self->encoding.ffmpeg.cancel = (ChildCancel){is_cancelled, self};
+}
+
+bool video_output_measure_sound(VideoOutput *self, double *seconds, Error *error)
+{
+    const Tour *tour = &self->encoding.film->tour;
+    if (!is_encoded(self) && !tour->fits_audio)
+        return true;
+    begin_activity(self, "reading the sound");
+    return ffmpeg_find(&self->encoding.ffmpeg, error) &&
+           encoding_measure_sound(&self->encoding.ffmpeg, tour->audio, self->export_context->request.path,
+                                  seconds, error);
+}
+
+bool video_output_choose_encoder(VideoOutput *self, Error *error)
+{
+    const ExportRequest *request = &self->export_context->request;
+    if (!is_encoded(self))
+        return true;
+    DeviceList devices = request->devices;
+    Error notice = {0};
+    if (!devices_resolve(&devices, &notice, error))
+        return false;
+    devices_put_card_first(&devices);
+    begin_activity(self, "trying the encoder");
+    return encoding_choose_encoder(&self->encoding, request->encoder, devices.devices[0] != DEVICE_CPU,
+                                   request->path, error);
 }
 
 // The last segment takes what is left over, as a scrap of a frame or two would not join cleanly.
 int video_output_segment_count(const VideoOutput *self)
 {
-    return SDL_max(self->zoom->frames / self->segment_frames, 1);
+    return SDL_max((self->end_frame - self->first_frame) / self->segment_frames, 1);
 }
 
-int video_output_segment_end(const VideoOutput *self, int segment)
+int video_output_segment_start(const VideoOutput *self, int segment)
 {
-    return segment == video_output_segment_count(self) - 1 ? self->zoom->frames
-                                                           : (segment + 1) * self->segment_frames;
+    return segment == video_output_segment_count(self) ? self->end_frame
+                                                       : self->first_frame + segment * self->segment_frames;
 }
 
 bool video_output_has_segment(const VideoOutput *self, int segment)
@@ -110,11 +144,12 @@ bool video_output_has_segment(const VideoOutput *self, int segment)
     if (!export_context->folder.is_kept ||
         !work_folder_part_path(&export_context->folder, segment, path, &ignored))
         return false;
-    if (self->is_mp4)
-        return segment_file_read(path, NULL, &ignored);
+    if (is_encoded(self))
+        return segment_file_check(path, &ignored);
     if (platform_path_facts(path).kind != PATH_FILE)
         return false;
-    for (int frame = segment * self->segment_frames; frame < video_output_segment_end(self, segment); frame++)
+    for (int frame = video_output_segment_start(self, segment);
+         frame < video_output_segment_start(self, segment + 1); frame++)
         if (!frame_path(export_context->request.path, frame, path, &ignored) ||
             platform_path_facts(path).size == 0)
             return false;
@@ -123,7 +158,7 @@ bool video_output_has_segment(const VideoOutput *self, int segment)
 
 int video_output_pieces(const VideoOutput *self)
 {
-    return self->is_mp4 || self->export_context->request.discard ? 0 : pieces_in(self->raster.height);
+    return is_encoded(self) || self->export_context->request.discard ? 0 : pieces_in(self->raster.height);
 }
 
 // The text of a location that `render` draws the frame from.
@@ -131,9 +166,7 @@ static char *describe_frame(const VideoOutput *self, int frame, Error *error)
 {
     Location location;
     location_init(&location);
-    location_copy(&location, &self->export_context->location);
-    zoom_frame_view(self->zoom, frame, &location.view);
-    frame_fits_apply(self->frame_fits, frame, &location.colouring);
+    frame_fits_location(self->frame_fits, frame, &location);
     char *text = location_to_text(&location, error);
     location_clear(&location);
     return text;
@@ -155,20 +188,19 @@ static bool write_png(const VideoOutput *self, int frame, const Piece *pieces, E
     return ok;
 }
 
-static bool has_stopped(void *pipeline)
+static bool has_stopped(void *context)
 {
-    return !pipeline_is_running(pipeline);
+    return !pipeline_is_running(((VideoOutput *)context)->source);
 }
 
-static bool begin_segment(VideoOutput *self, OrderedPipeline *source, int segment, Error *error)
+static bool begin_segment(VideoOutput *self, int segment, Error *error)
 {
-    self->ffmpeg.cancel = (ChildCancel){has_stopped, source};
+    self->encoding.ffmpeg.cancel = (ChildCancel){has_stopped, self};
     char path[PATH_CAPACITY];
-    ExportContext *export_context = self->export_context;
-    return work_folder_make(&export_context->folder, error) &&
-           work_folder_part_path(&export_context->folder, segment, path, error) &&
-           ffmpeg_begin_segment(&self->ffmpeg, &export_context->request, segment * self->segment_frames, path,
-                                error);
+    WorkFolder *folder = &self->export_context->folder;
+    return work_folder_make(folder, error) && work_folder_part_path(folder, segment, path, error) &&
+           encoding_begin_segment(&self->encoding, video_output_segment_start(self, segment),
+                                  video_output_segment_start(self, segment + 1), path, error);
 }
 
 static bool end_segment(Ffmpeg *ffmpeg, Error *error)
@@ -177,57 +209,54 @@ static bool end_segment(Ffmpeg *ffmpeg, Error *error)
            work_folder_commit(&ffmpeg->output, error);
 }
 
-bool video_output_add(VideoOutput *self, OrderedPipeline *source, int frame, const uint8_t *pixels,
-                      const Piece *pieces, Error *error)
+bool video_output_add(VideoOutput *self, int frame, const uint8_t *pixels, const Piece *pieces, Error *error)
 {
     WorkFolder *folder = &self->export_context->folder;
+    Ffmpeg *ffmpeg = &self->encoding.ffmpeg;
     if (self->export_context->request.discard)
         return true;
-    int segment = SDL_min(frame / self->segment_frames, video_output_segment_count(self) - 1);
-    bool ends_segment = frame + 1 == video_output_segment_end(self, segment);
+    int segment =
+        SDL_min((frame - self->first_frame) / self->segment_frames, video_output_segment_count(self) - 1);
+    bool ends_segment = frame + 1 == video_output_segment_start(self, segment + 1);
     bool keeps = ends_segment && work_folder_keeps(folder);
-    if (!self->is_mp4)
+    if (!is_encoded(self))
         return write_png(self, frame, pieces, error) &&
                (!keeps || work_folder_store(folder, segment, NULL, 0, error));
-    return (self->ffmpeg.child || begin_segment(self, source, segment, error)) &&
-           ffmpeg_write(&self->ffmpeg, pixels, (size_t)self->raster.height * raster_row_bytes(&self->raster),
+    return (ffmpeg->child || begin_segment(self, segment, error)) &&
+           ffmpeg_write(ffmpeg, pixels, (size_t)self->raster.height * raster_row_bytes(&self->raster),
                         error) &&
-           (!ends_segment || end_segment(&self->ffmpeg, error));
+           (!ends_segment || end_segment(ffmpeg, error));
 }
 
-static bool is_joining_cancelled(void *context)
-{
-    const VideoOutput *self = context;
-    Error unused;
-    return !progress_report(self->export_context->progress, JOINING, self->joined_share, &unused);
-}
-
-static bool join_segments(VideoOutput *self, Error *error)
+static bool join_segments(VideoOutput *self, const char *comment, Error *error)
 {
     const ExportContext *export_context = self->export_context;
-    Ffmpeg *ffmpeg = &self->ffmpeg;
+    Ffmpeg *ffmpeg = &self->encoding.ffmpeg;
     char path[PATH_CAPACITY];
     int count = video_output_segment_count(self);
-    ffmpeg->cancel = (ChildCancel){is_joining_cancelled, self};
-    bool ok = ffmpeg_begin_joining(ffmpeg, &export_context->request, error);
+    begin_activity(self, "joining parts");
+    bool ok = encoding_begin_joining(&self->encoding, self->first_frame, self->end_frame, comment,
+                                     export_context->request.path, error);
     for (int segment = 0; ok && segment < count; segment++) {
-        self->joined_share = (double)segment / count;
-        ok = progress_report(export_context->progress, JOINING, self->joined_share, error) &&
+        int frames =
+            video_output_segment_start(self, segment + 1) - video_output_segment_start(self, segment);
+        self->share = (double)segment / count;
+        ok = progress_report(export_context->progress, self->activity, self->share, error) &&
              work_folder_part_path(&export_context->folder, segment, path, error) &&
-             segment_file_read(path, ffmpeg, error);
+             segment_file_check(path, error) && encoding_join_segment(&self->encoding, path, frames, error);
     }
     return ok && ffmpeg_finish(ffmpeg, error) &&
            (export_context->request.keep_existing ? output_commit_new : output_commit)(&ffmpeg->output,
                                                                                        error);
 }
 
-bool video_output_finish(VideoOutput *self, Error *error)
+bool video_output_finish(VideoOutput *self, const char *comment, Error *error)
 {
     ExportReport *report = self->export_context->report;
-    if (!self->is_mp4)
-        return frame_path(self->export_context->request.path, 0, report->path, error);
-    if (!join_segments(self, error))
+    if (!is_encoded(self))
+        return frame_path(self->export_context->request.path, self->first_frame, report->path, error);
+    if (!join_segments(self, comment, error))
         return false;
-    SDL_strlcpy(report->path, self->ffmpeg.output.path, sizeof report->path);
+    SDL_strlcpy(report->path, self->encoding.ffmpeg.output.path, sizeof report->path);
     return true;
 }
