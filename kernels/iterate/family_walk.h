@@ -9,10 +9,12 @@
 
 enum {
     WALK_PHASES = 1 << PHASE_DIRECT | 1 << PHASE_SKIPPING | 1 << PHASE_PERTURBED,
-    // Exponents of d. Rounds give it back to the skips below the first. They take it above the second where
-    // a skip has failed, and above the third, where none could pass, anywhere.
+    // Exponents of d. A round gives it back to the skips if it ends below D_FLOOR, or if it falls there and
+    // by DIP_BITS. Rounds take it above D_AFTER_FAILURE where a skip has failed, as one does beside a fold,
+    // and above D_BEYOND_SKIPS anywhere.
     D_FLOOR = -34,
-    D_AFTER_FAILURE = D_FLOOR + 2,
+    DIP_BITS = 8,
+    D_AFTER_FAILURE = -58,
     D_BEYOND_SKIPS = LOOSEST_SKIP_LIMIT - 2,
     DC_IN_RANGE = LEAST_STORED_EXPONENT,
     LARGEST_PLAIN_EXPONENT = 60, // far beyond any escape radius
@@ -81,7 +83,8 @@ KERNEL_INLINE Lane lane_open(const Method *method, Walk *walk, const Point *poin
     Lane lane;
     lane.value = walk->value;
     lane.constant = point->plain;
-    lane.floor = point->floor;
+    Rough dip = complex_size(walk->value) * rough_power_of_two(-DIP_BITS);
+    lane.floor = dip < point->floor ? dip : point->floor;
     lane.norm = real_rough(real_from_number(method->direct_norm));
     lane.at = walk->at;
     lane.rebase_point = -1;
@@ -123,6 +126,9 @@ KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const La
                                     lane->derivative, walk->derivative_exponent + lane->derivative_shift)));
     if (lane->step == method->family.round_steps) {
         walk_test_cycle(walk);
+        if (!direct && walk->phase == PHASE_PERTURBED && lane->floor > 0 &&
+            complex_size(lane->value) < rough_power_of_two(D_FLOOR))
+            walk->phase = PHASE_SKIPPING;
     } else {
         walk->line = lane->step % method->family.line_count;
         walk->phase = PHASE_SKIPPING;

@@ -140,7 +140,7 @@ DEVICE_INLINE int padded(int limb)
 }
 
 DEVICE_INLINE void add_share(BlockMemory *memory, const LimbSums *z, LimbSums *out, int32_t limbs,
-                             Share share)
+                             Share share, const int *signs)
 {
     load_digits(memory, z, limbs, share);
     __syncthreads();
@@ -167,11 +167,12 @@ DEVICE_INLINE void add_share(BlockMemory *memory, const LimbSums *z, LimbSums *o
             sum += memory->sums[part * PART_WARPS + warp][padded(limb)];
         limb += share.first_column / 4;
         if (limb >= 0 && sum != 0)
-            atomicAdd((unsigned long long *)&out[limb] + part, (unsigned long long)(sum * (1 + part)));
+            atomicAdd((unsigned long long *)&out[limb] + part,
+                      (unsigned long long)(sum * ((1 + part) * signs[part])));
     }
 }
 
-// By the first warp, whose first lane gets the result.
+// By the first warp.
 DEVICE_INLINE PointRecord make_record(const LimbSums *z, int32_t limbs)
 {
     const int run = WARP - RECORD_LIMBS;
@@ -223,6 +224,9 @@ DEVICE_INLINE void copy_number(LimbSums *to, const LimbSums *from, int32_t limbs
 static __global__ void __launch_bounds__(THREADS, 2) tensor_steps(const __grid_constant__ TensorLaunch launch)
 {
     __shared__ BlockMemory memory;
+    __shared__ int signs[2];
+    if (threadIdx.x < 2)
+        signs[threadIdx.x] = 1;
     int32_t limbs = launch.limbs, workers = gridDim.x - 1;
     bool records = blockIdx.x == workers && threadIdx.x < WARP;
     Share own = launch.shares[blockIdx.x < workers ? blockIdx.x : 0];
@@ -242,10 +246,16 @@ static __global__ void __launch_bounds__(THREADS, 2) tensor_steps(const __grid_c
         }
         if (step == launch.steps)
             break;
+        if (launch.squares.line_count > 0 && threadIdx.x < WARP) { // every block finds them for itself
+            PointRecord record = make_record(z, limbs);
+            SquareSigns found = record_signs(&launch, step, &record);
+            if (threadIdx.x < 2)
+                signs[threadIdx.x] = threadIdx.x ? found.im : found.re;
+        }
         for (int i = blockIdx.x; blockIdx.x < workers && i < launch.share_count; i += workers) {
             if (i != blockIdx.x)
                 __syncthreads();
-            add_share(&memory, z, out, limbs, i == blockIdx.x ? own : launch.shares[i]);
+            add_share(&memory, z, out, limbs, i == blockIdx.x ? own : launch.shares[i], signs);
         }
         copy_number(later, launch.constant, limbs);
         if (meet(launch.control, step + 2, growth < -launch.spare_bits))

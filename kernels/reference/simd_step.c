@@ -83,22 +83,22 @@ KERNEL_INLINE Vector carry(Vector columns, Vector *later, double base)
 }
 
 KERNEL_INLINE void finish(double *z, const double *c, const Sums *before, const Sums *own, Carries *carries,
-                          double base)
+                          double base, int sign)
 {
-    Vector columns = VECTOR(fmadd)(line_up(before, own), VECTOR(set1)(2), VECTOR(load)(c));
+    Vector columns = VECTOR(fmadd)(line_up(before, own), VECTOR(set1)(sign < 0 ? -2 : 2), VECTOR(load)(c));
     VECTOR(store)(z, carry(carry(columns, &carries->first, base), &carries->second, base));
 }
 
 // A column reads no place after its own, so z is replaced from its far end.
-void simd_step(SimdNumber *z, const SimdNumber *c, int digits, double base)
+void simd_step(SimdNumber *z, const SimdNumber *c, int digits, double base, SquareSigns signs)
 {
     Sums own_re, own_im, re, im;
     Carries re_carries = {VECTOR(setzero)(), VECTOR(setzero)()}, im_carries = re_carries;
     sum_vector(z, digits - LANES, &own_re, &own_im);
     for (int place = digits - LANES; place >= 0; place -= LANES) {
         sum_vector(z, place - LANES, &re, &im); // which is 0 before the first place
-        finish(z->parts[0] + place, c->parts[0] + place, &re, &own_re, &re_carries, base);
-        finish(z->parts[1] + place, c->parts[1] + place, &im, &own_im, &im_carries, base);
+        finish(z->parts[0] + place, c->parts[0] + place, &re, &own_re, &re_carries, base, signs.re);
+        finish(z->parts[1] + place, c->parts[1] + place, &im, &own_im, &im_carries, base, signs.im);
         own_re = re;
         own_im = im;
     }

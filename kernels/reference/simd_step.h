@@ -4,7 +4,7 @@
 // enough that a column of their products sums exactly. A carry moves at most two places, so none travels.
 #pragma once
 
-#include "kernels/portable.h"
+#include "kernels/reference/folded_square.h"
 
 enum { SIMD_MOST_LANES = 8, SIMD_MOST_DIGITS = 512, SIMD_LOST_BITS = 33 };
 
@@ -12,8 +12,9 @@ typedef struct SimdNumber {
     double parts[2][SIMD_MOST_DIGITS + SIMD_MOST_LANES];
 } SimdNumber;
 
-// z <- z^2 + c in the first `digits` places, a multiple of the lanes. Both numbers are aligned to 64 bytes.
-typedef void SimdStep(SimdNumber *z, const SimdNumber *c, int digits, double base);
+// z <- z^2 + c in the first `digits` places, a multiple of the lanes, with these signs on the square. Both
+// numbers are aligned to 64 bytes.
+typedef void SimdStep(SimdNumber *z, const SimdNumber *c, int digits, double base, SquareSigns signs);
 
 SimdStep simd_step_avx2, simd_step_avx512; // with 4 and 8 lanes; only on x86
 

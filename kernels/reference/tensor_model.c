@@ -20,7 +20,7 @@ static void read_digits(const LimbSums *z, int32_t limbs, bool of_im, bool is_se
 }
 
 static void add_unit(const LimbSums *z, LimbSums *out, int32_t limbs, int32_t first_column, int32_t unit,
-                     bool of_im)
+                     bool of_im, int sign)
 {
     int8_t a[3 * UNIT_DIGITS] = {0}; // from the digit 64 (unit - 1) on
     int8_t b[TILE_DIGITS] = {0};     // from the digit first_column - 64 unit on
@@ -35,7 +35,7 @@ static void add_unit(const LimbSums *z, LimbSums *out, int32_t limbs, int32_t fi
         }
         int64_t sum = columns_to_sum(columns[0], columns[1], columns[2], columns[3]);
         LimbSums *to = &out[first_column / 4 + limb];
-        *(of_im ? &to->im : &to->re) += of_im ? 2 * sum : sum;
+        *(of_im ? &to->im : &to->re) += sign * (of_im ? 2 * sum : sum);
     }
 }
 
@@ -63,11 +63,16 @@ void tensor_model_run(const void *tensor_launch, int row)
     float growth = 0;
     int32_t step = 0;
     for (; step < launch->steps && growth >= -launch->spare_bits; step++) {
+        PointRecord start = make_record(launch->state, launch->limbs);
+        SquareSigns signs =
+            launch->squares.line_count > 0 ? record_signs(launch, step, &start) : (SquareSigns){1, 1};
         memcpy(launch->sums, launch->constant, bytes);
         for (const Share *share = launch->shares; share < launch->shares + launch->share_count; share++) {
             for (int32_t unit = share->first_unit; unit < share->first_unit + share->units; unit++) {
-                add_unit(launch->state, launch->sums, launch->limbs, share->first_column, unit, false);
-                add_unit(launch->state, launch->sums, launch->limbs, share->first_column, unit, true);
+                add_unit(launch->state, launch->sums, launch->limbs, share->first_column, unit, false,
+                         signs.re);
+                add_unit(launch->state, launch->sums, launch->limbs, share->first_column, unit, true,
+                         signs.im);
             }
         }
         memcpy(launch->state, launch->sums, bytes);

@@ -8,7 +8,7 @@
 // below 60, so that only the last digit of their whole part is in use.
 #pragma once
 
-#include "kernels/portable.h"
+#include "kernels/reference/folded_square.h"
 
 #include <math.h>
 
@@ -59,6 +59,8 @@ typedef struct TensorLaunch {
     float spare_bits;     // the launch ends before a step that would shrink the derivative by more than this
     PointRecord *records; // one for each step
     TensorControl *control; // zeroed
+    int32_t first_line;
+    FoldedSquares squares;
 } TensorLaunch;
 
 // A limb of a number, from its own sum and the next. Its size is under 2^27 + 2^26.
@@ -92,12 +94,23 @@ KERNEL_INLINE int64_t columns_to_sum(int32_t first, int32_t second, int32_t thir
     return (int64_t)first * (1 << 21) + (int64_t)second * (1 << 14) + (int64_t)third * (1 << 7) + fourth;
 }
 
+KERNEL_INLINE float record_part(const int32_t *limbs)
+{
+    return (float)limbs[0] + 0x1p-28F * (float)limbs[1];
+}
+
 // log2 |2z|, by which a step from this point multiplies the derivative, a little too low if anything.
 KERNEL_INLINE float record_growth(const PointRecord *record)
 {
-    float re = (float)record->re[0] + 0x1p-28F * (float)record->re[1];
-    float im = (float)record->im[0] + 0x1p-28F * (float)record->im[1];
+    float re = record_part(record->re), im = record_part(record->im);
     return log2f(re * re + im * im + 1e-30F) / 2 + 0.999F - (float)(LIMB_BITS * record->first);
+}
+
+// For a launch's step from this point.
+KERNEL_INLINE SquareSigns record_signs(const TensorLaunch *launch, int32_t step, const PointRecord *record)
+{
+    return square_signs(&launch->squares, (launch->first_line + step) % launch->squares.line_count,
+                        record_part(record->re), record_part(record->im));
 }
 
 // Both return a cudaError_t or nothing, as a Kernel's functions do. Only builds with CUDA have the first.

@@ -5,4 +5,5 @@ target_sources(
           series_orbits.c series_steps.c simd_stepper.c
           skip_table.c tensor_stepper.c)
 target_sources(render PRIVATE family/big_line.c family/compiled_formula.c family/family_orbit.c
-                              family/family_reference.c family/linear_table.c family/linear_terms.c)
+                              family/family_reference.c family/line_stepper.c family/linear_table.c
+                              family/linear_terms.c)

@@ -66,6 +66,22 @@ static bool load_into(BigOrbit *orbit, StepperKind kind, const BigComplex *z, Er
     return true;
 }
 
+static bool take_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
+{
+    Stepper *stepper = orbit->steppers[orbit->kind];
+    const FoldedSquares *squares = orbit->setup.squares;
+    if (!squares)
+        return stepper->functions->step(stepper, bits, z, error);
+    stepper->line = orbit->line;
+    stepper->signs =
+        square_signs(squares, orbit->line, (float)orbit->point.mantissa.re, (float)orbit->point.mantissa.im);
+    if (!stepper->functions->step(stepper, bits, z, error))
+        return false;
+    orbit->line = (orbit->line + 1) % squares->line_count;
+    orbit->point = *z;
+    return true;
+}
+
 // The card's last few steps are taken again, at the full precision.
 static bool leave_failed_card(BigOrbit *orbit, Error *error)
 {
@@ -74,9 +90,11 @@ static bool leave_failed_card(BigOrbit *orbit, Error *error)
     int steps = card->functions->recover(card, &orbit->z);
     orbit->most_bits[STEPPER_CARD] = 0;
     bool ok = load_into(orbit, cpu_kind_for(orbit, orbit->setup.bits), &orbit->z, error);
-    Stepper *cpu = orbit->steppers[orbit->kind];
+    int32_t lines = orbit->setup.squares ? orbit->setup.squares->line_count : 1;
+    orbit->line = (orbit->line + lines - steps % lines) % lines;
+    orbit->point = big_to_wide(&orbit->z);
     for (Wide z; ok && steps > 0; steps--)
-        ok = cpu->functions->step(cpu, orbit->setup.bits, &z, error);
+        ok = take_step(orbit, orbit->setup.bits, &z, error);
     return ok;
 }
 
@@ -171,8 +189,7 @@ bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
     if (bits > orbit->most_bits[orbit->kind] && !change_stepper(orbit, cpu_kind_for(orbit, bits), error))
         return false;
     for (;;) {
-        Stepper *stepper = orbit->steppers[orbit->kind];
-        if (stepper->functions->step(stepper, bits, z, error))
+        if (take_step(orbit, bits, z, error))
             return true;
         if (!leave_failed_card(orbit, error))
             return false;
@@ -182,7 +199,7 @@ bool big_orbit_step(BigOrbit *orbit, int32_t bits, Wide *z, Error *error)
 bool big_orbit_open(BigOrbit *orbit, const BigComplex *c, double largest, int32_t bits,
                     ReferenceBackend backend, Error *error)
 {
-    *orbit = (BigOrbit){.setup = {&orbit->c, largest, bits},
+    *orbit = (BigOrbit){.setup = {.c = &orbit->c, .largest = largest, .bits = bits},
                         .backend = backend,
                         .least_card_bits = LEAST_CARD_BITS,
                         .next_recheck = FIRST_RECHECK};

@@ -30,6 +30,10 @@ typedef struct BigOrbit {
     int32_t most_bits[STEPPER_KINDS]; // at which each is the one to use
     StepperKind kind;
 
+    // With folded squares in the setup: the next line, and z to some 30 bits. Set both before a load.
+    int32_t line;
+    Wide point;
+
     uint64_t work, steps; // since the last review
     bool reviewed;        // set every fraction of a millisecond, for the caller to clear
     StepTiming timing;

@@ -93,6 +93,8 @@ static void square_and_add(GmpStepper *self, int32_t bits)
     mpn_add_n(sum, x.limbs, y.limbs, size);
     products_compute(&self->second_thread, (Product){re.limbs, sum, difference, size},
                      (Product){im.limbs, x.limbs, y.limbs, size});
+    re.negative ^= self->base.signs.re < 0;
+    im.negative ^= self->base.signs.im < 0;
     finish_part(self, 0, re, 0);
     finish_part(self, 1, im, 1);
 }
@@ -178,7 +180,7 @@ Stepper *gmp_stepper_open(const StepperSetup *setup, Error *error)
     static const StepperFunctions functions = {close_stepper, load, read_z, step, point, NULL};
     GmpStepper *self = calloc(1, sizeof *self);
     if (self) {
-        self->base = (Stepper){&functions, setup->bits};
+        self->base = (Stepper){.functions = &functions, .capacity = setup->bits};
         self->whole_bits = (unsigned)ceil(log2(setup->largest));
         self->capacity = self->used = limbs_for(self, setup->bits);
         self->scratch = calloc((size_t)self->capacity * (NUMBERS + SCRATCH_NUMBERS), sizeof(mp_limb_t));

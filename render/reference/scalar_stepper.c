@@ -111,6 +111,10 @@ static bool step(Stepper *stepper, int32_t bits, Wide *z, Error *error)
     ScalarStepper *self = (ScalarStepper *)stepper;
     if (bits < self->least_bits || bits > self->most_bits) // a branch, so the step need not wait for `bits`
         use_digits(self, bits);
+    for (int place = 0; (stepper->signs.re | stepper->signs.im) < 0 && place < self->used; place++) {
+        self->z[place].sum *= stepper->signs.re;
+        self->z[place].twice_re *= stepper->signs.im;
+    }
 #define AS_CASE(used)                \
     case used:                       \
         square_and_add_##used(self); \
@@ -179,7 +183,7 @@ Stepper *scalar_stepper_open(const StepperSetup *setup, Error *error)
         error_no_memory(error, "the reference's numbers");
         return NULL;
     }
-    self->base = (Stepper){&functions, SDL_min(setup->bits, SCALAR_MOST_BITS)};
+    self->base = (Stepper){.functions = &functions, .capacity = SDL_min(setup->bits, SCALAR_MOST_BITS)};
     self->capacity = self->used = digits_for(self->base.capacity);
     set_number(self->c, self->capacity, setup->c);
     return &self->base;

@@ -52,7 +52,7 @@ static bool step(Stepper *stepper, int32_t bits, Wide *z, Error *error)
     SimdStepper *self = (SimdStepper *)stepper;
     if (bits < self->least_bits || bits > self->most_bits) // a branch, so the step need not wait for `bits`
         use_digits(self, bits);
-    self->step(self->z, self->c, self->used, self->radix);
+    self->step(self->z, self->c, self->used, self->radix, stepper->signs);
     int top = leading_place(self);
     *z = wide_normalise(wide_make(complex_make(rough_part(self->z->parts[0] + top, self->inverse_radix),
                                                rough_part(self->z->parts[1] + top, self->inverse_radix)),
@@ -129,7 +129,7 @@ Stepper *simd_stepper_open(const StepperSetup *setup, CpuTier tier, Error *error
         error_no_memory(error, "the reference's numbers");
         return NULL;
     }
-    self->base = (Stepper){&functions, SDL_min(setup->bits, SIMD_MOST_BITS)};
+    self->base = (Stepper){.functions = &functions, .capacity = SDL_min(setup->bits, SIMD_MOST_BITS)};
     self->z = memset(numbers, 0, 2 * sizeof *numbers);
     self->c = numbers + 1;
 #if MANDELSCOPE_X86

@@ -1,6 +1,7 @@
 // The ways to take z <- z^2 + c in fixed point, behind one interface. The precision may change at every step.
 #pragma once
 
+#include "kernels/reference/folded_square.h"
 #include "render/base/error.h"
 #include "render/device/device.h"
 #include "render/reference/big_complex.h"
@@ -24,12 +25,17 @@ typedef struct StepperFunctions {
 struct Stepper {
     const StepperFunctions *functions;
     int32_t capacity; // the most bits
+
+    // Set before each step of folded squares. A card, which runs ahead, finds the signs for itself.
+    SquareSigns signs; // zeroed, they are those of z^2 + c
+    int32_t line;
 };
 
 typedef struct StepperSetup {
     const BigComplex *c;
-    double largest; // no part of z, c or their squares and sums will reach this
-    int32_t bits;   // the capacity, if the stepper can have that much
+    double largest;               // no part of z, c or their squares and sums will reach this
+    int32_t bits;                 // the capacity, if the stepper can have that much
+    const FoldedSquares *squares; // NULL for z^2 + c
 } StepperSetup;
 
 // Each starts at z = 0. `largest` must be below the given bound.

@@ -125,6 +125,7 @@ static bool run_ahead(TensorStepper *self, int32_t bits, Error *error)
     int32_t limbs = SDL_min(limbs_for(bits + LEAST_SPARE_BITS + bits / 64), self->capacity);
     if (!catch_up(self, error) || (limbs != self->launch.limbs && !plan_shares(self, limbs, error)))
         return false;
+    self->launch.first_line = self->base.line;
     self->launch_bits = (limbs - 1) * LIMB_BITS - TENSOR_LOST_BITS;
     self->launch.spare_bits = limbs == self->capacity ? INFINITY : (float)(self->launch_bits - bits - 4);
     double began = clock_ms();
@@ -235,10 +236,12 @@ Stepper *tensor_stepper_open(const StepperSetup *setup, const Device *device, Er
         error_no_memory(error, "the reference's numbers");
         return NULL;
     }
-    self->base = (Stepper){&functions, SDL_min(setup->bits, TENSOR_MOST_BITS)};
+    self->base = (Stepper){.functions = &functions, .capacity = SDL_min(setup->bits, TENSOR_MOST_BITS)};
     self->capacity = limbs_for(self->base.capacity);
     self->next_steps = FEWEST_STEPS;
     if (queue_open(&self->queue, device, PRIORITY_EXPORT, error) && allocate(self, error)) {
+        if (setup->squares)
+            self->launch.squares = *setup->squares;
         set_number(self, self->after->z, setup->c);
         if (queue_copy(&self->queue, self->constant, self->after->z,
                        (size_t)self->capacity * sizeof(LimbSums), error))

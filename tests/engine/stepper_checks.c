@@ -49,7 +49,7 @@ static void pairing_init(Pairing *pairing, int32_t bits)
 
 static void pairing_start(Pairing *pairing, const StepperTrial *trial, int32_t bits)
 {
-    pairing->stepper = trial->open(&(StepperSetup){&pairing->c, 40, bits}, &trial->device, &error);
+    pairing->stepper = trial->open(&(StepperSetup){&pairing->c, 40, bits, NULL}, &trial->device, &error);
     assert_ok(pairing->stepper, error);
     pairing->stepper->functions->load(pairing->stepper, &pairing->z);
 }

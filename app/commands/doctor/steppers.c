@@ -43,7 +43,7 @@ static bool compare_at(const Device *device, int32_t bits, Error *error)
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
         big_init(numbers[i], bits + 128);
     set_constant(&c);
-    StepperSetup setup = {&c, 40, bits};
+    StepperSetup setup = {&c, 40, bits, NULL};
     Wide found[STEPS], wanted[STEPS];
     bool ok = follow(open_stepper(&setup, device, error), bits, found, &actual, error) &&
               follow(gmp_stepper_open(&setup, error), bits, wanted, &expected, error);

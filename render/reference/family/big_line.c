@@ -1,5 +1,7 @@
 #include "render/reference/family/big_line.h"
 
+#include "kernels/formula/fold_sites.h"
+
 void big_operand_init(BigOperand *operand, mpfr_prec_t bits)
 {
     big_init(&operand->z, (double)bits);
@@ -25,24 +27,44 @@ void big_operand_set_bits(BigOperand *operand, mpfr_prec_t bits)
         mpfr_set_prec(operand->scratch[i], bits);
 }
 
-static double stored_part(mpfr_srcptr part, int32_t *rest)
+static double stored_part(double mantissa, int32_t exponent, int32_t *rest)
+{
+    int32_t whole = exponent + rough_exponent(fabs(mantissa));
+    *rest = mantissa == 0 || whole > LEAST_STORED_EXPONENT ? 0 : whole - LEAST_STORED_EXPONENT;
+    return mantissa == 0 || whole < WIDE_ZERO / 2 ? 0 : mantissa * rough_power_of_two(exponent - *rest);
+}
+
+SiteValue site_value_of_wide(Wide z)
+{
+    SiteValue value;
+    value.stored.re = stored_part(z.mantissa.re, z.exponent, &value.exponents[0]);
+    value.stored.im = stored_part(z.mantissa.im, z.exponent, &value.exponents[1]);
+    return value;
+}
+
+static double store_big_part(mpfr_srcptr part, int32_t least_exponent, int32_t *rest)
 {
     mpfr_exp_t exponent = 0;
     double mantissa = mpfr_get_d_2exp(&exponent, part, MPFR_RNDN);
-    *rest = 0;
-    if (mantissa == 0 || exponent < WIDE_ZERO / 2)
-        return 0;
-    int32_t own = exponent_max((int32_t)exponent, LEAST_STORED_EXPONENT);
-    *rest = (int32_t)exponent - own;
-    return mantissa * rough_power_of_two(own);
+    Wide rounded =
+        point_round_to(wide_normalise(wide_make(complex_make(mantissa, 0),
+                                                exponent < WIDE_ZERO ? WIDE_ZERO : (int32_t)exponent)),
+                       least_exponent);
+    return stored_part(rounded.mantissa.re, rounded.exponent, rest);
 }
 
-SiteValue site_value_of(const BigComplex *z)
+SiteValue site_value_of(const BigComplex *z, int32_t least_exponent)
 {
     SiteValue value;
-    value.stored.re = stored_part(z->re, &value.exponents[0]);
-    value.stored.im = stored_part(z->im, &value.exponents[1]);
+    value.stored.re = store_big_part(z->re, least_exponent, &value.exponents[0]);
+    value.stored.im = store_big_part(z->im, least_exponent, &value.exponents[1]);
     return value;
+}
+
+Wide site_value_wide(const SiteValue *value)
+{
+    EntryExtra extra = {{value->exponents[0], value->exponents[1]}, 0};
+    return entry_wide(&value->stored, &extra, 0);
 }
 
 static void square(BigComplex *z, mpfr_t *scratch)
@@ -82,7 +104,8 @@ static bool uses_input(const CompiledLine *line)
     return i < line->count && line->instructions[i].opcode == OPCODE_MUL;
 }
 
-void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComplex *c, SiteValue *sites)
+void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComplex *c,
+                    int32_t least_exponent, SiteValue *sites)
 {
     BigComplex *z = &operand->z;
     if (uses_input(line))
@@ -91,7 +114,8 @@ void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComp
     for (int32_t i = 0; i < line->count; i++) {
         const Instruction *instruction = &line->instructions[i];
         if (instruction->site > site)
-            sites[++site] = site_value_of(z);
+            sites[++site] =
+                site_value_of(z, exponent_max(least_exponent + big_to_wide(z).exponent, WIDE_ZERO));
         mpfr_ptr part =
             instruction->opcode == OPCODE_ABSX || instruction->opcode == OPCODE_NEGX ? z->re : z->im;
         switch ((Opcode)instruction->opcode) {

@@ -19,7 +19,12 @@ typedef struct SiteValue {
     int32_t exponents[2];
 } SiteValue;
 
-SiteValue site_value_of(const BigComplex *z);
+// Each part is rounded to a multiple of 2^least_exponent, as point_round_to does.
+SiteValue site_value_of(const BigComplex *z, int32_t least_exponent);
+SiteValue site_value_of_wide(Wide z);
+Wide site_value_wide(const SiteValue *value);
 
-// z <- line(z) + c. Fills in those of the line's sites that come after its input.
-void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComplex *c, SiteValue *sites);
+// z <- line(z) + c. Fills in those of the line's sites that come after its input, to multiples of
+// 2^least_exponent times their own size.
+void big_line_apply(const CompiledLine *line, BigOperand *operand, const BigComplex *c,
+                    int32_t least_exponent, SiteValue *sites);

@@ -7,7 +7,6 @@
 enum {
     BYTES_PER_ENTRY = 96, // with its share of the skips, and a rounded copy on the way to a device
     MOST_ENTRIES = INT32_MAX - 65536,
-    GUARD_BITS = 80,      // below the spread
     SHORTEST_LOOP = 1024, // going round a loop is slow, so a short cycle is written out several times
     MATCH_BITS = 45,      // two points this alike may lie on a cycle,
     NEGLIGIBLE_BITS = 40, // and do if their gap is this far below the spread,
@@ -19,16 +18,16 @@ typedef struct FamilyBuilder {
     FamilyPoints *points;
     const FamilyOrbitRequest *request;
     FamilyOrbit *orbit;
-    BigOperand big;
+    LineStepper stepper;
     int32_t most_bits;
-    int32_t line;
     double escape_norm;
     uint64_t work;
 
     // Brent's method.
-    BigComplex big_mark;
+    BigComplex big_mark, big_z;
+    bool tried; // since the mark was set
     Wide mark;
-    uint64_t mark_length;
+    uint64_t mark_length, window_end;
 } FamilyBuilder;
 
 FamilyPoints family_points_make(void)
@@ -84,7 +83,7 @@ static bool add_newest_point(FamilyBuilder *self, Error *error)
 {
     if (!add_point(self, error))
         return false;
-    set_entry(self->points, self->orbit->span.last, site_value_of(&self->big.z));
+    set_entry(self->points, self->orbit->span.last, self->stepper.point);
     return true;
 }
 
@@ -96,8 +95,8 @@ static int32_t bits_for_step(const FamilyBuilder *self, const CompiledLine *line
         self->orbit->spread.exponent + exponent_times(last_point(self).exponent, line->degree - 1);
     if (!request->varies_start)
         spread = exponent_max(spread, request->radius.exponent);
-    int32_t bits = GUARD_BITS + request->spare_bits + exponent_max(-spread, 0);
-    return (SDL_min(bits, self->most_bits) + 63) / 64 * 64;
+    int32_t bits = ORBIT_GUARD_BITS + request->spare_bits + exponent_max(-spread, 0);
+    return SDL_min(bits, self->most_bits);
 }
 
 static bool take_step(FamilyBuilder *self, const Progress *progress, Error *error)
@@ -105,18 +104,17 @@ static bool take_step(FamilyBuilder *self, const Progress *progress, Error *erro
     const FamilyOrbitRequest *request = self->request;
     FamilyOrbit *orbit = self->orbit;
     FamilyPoints *points = self->points;
-    const CompiledLine *line = &request->formula->lines[self->line];
+    const CompiledLine *line = &request->formula->lines[self->stepper.line];
     int32_t bits = bits_for_step(self, line);
     SiteValue sites[LINE_MAX_OPCODES + 1];
-    big_operand_set_bits(&self->big, bits);
-    big_line_apply(line, &self->big, request->c, sites);
+    if (!line_stepper_step(&self->stepper, bits, sites, error))
+        return false;
     for (int site = 1; site <= line->instructions[line->count - 1].site; site++)
         set_entry(points, orbit->span.last + site, sites[site]);
     orbit->spread = line_carry(line, points->entries, points->extras, orbit->span.last, orbit->spread);
     if (!request->varies_start)
         orbit->spread = wide_jacobian_sum(orbit->spread, request->radius);
     orbit->length++;
-    self->line = (self->line + 1) % request->formula->line_count;
     self->work += step_work(bits) * (uint64_t)line->count;
     if (self->work >= WORK_BETWEEN_REPORTS) {
         self->work = 0;
@@ -145,7 +143,8 @@ static void look_for_nucleus(FamilyBuilder *self, Wide z)
         orbit->reach =
             magnitude_to_double(magnitude_divide(wide_modulus(z), wide_modulus(spread_size(orbit))));
     Wide offset = jacobian_solve(orbit->spread, z);
-    if (self->line == orbit->first_line && ldexp(sqrt(complex_norm(offset.mantissa)), offset.exponent) < 1)
+    if (self->stepper.line == orbit->first_line &&
+        ldexp(sqrt(complex_norm(offset.mantissa)), offset.exponent) < 1)
         orbit->period = orbit->length;
 }
 
@@ -170,23 +169,31 @@ static bool close_loop(FamilyBuilder *self, Error *error)
     return true;
 }
 
-static bool is_on_cycle(FamilyBuilder *self, Wide z)
+// Reading z from a card stalls it, so a match in doubles is tried only once for each mark.
+static bool look_for_cycle(FamilyBuilder *self, Wide z, Error *error)
 {
-    if (self->line != self->orbit->first_line || self->orbit->length == 0)
-        return false;
+    if (self->stepper.line != self->orbit->first_line || self->orbit->length == 0)
+        return true;
     Wide gap = wide_sum(z, wide_make(complex_negate(self->mark.mantissa), self->mark.exponent));
-    if (self->mark_length > 0 && wide_is_below(gap, z, -MATCH_BITS)) {
-        gap = big_difference(&self->big.z, &self->big_mark);
+    if (self->mark_length > 0 && !self->tried && wide_is_below(gap, z, -MATCH_BITS)) {
+        if (!line_stepper_read(&self->stepper, &self->big_z, error))
+            return false;
+        gap = big_difference(&self->big_z, &self->big_mark);
         if (gap.exponent < NOISE_BITS - self->most_bits ||
             gap.exponent < self->orbit->spread.exponent - NEGLIGIBLE_BITS - self->request->spare_bits)
-            return true;
+            return close_loop(self, error);
+        self->tried = true;
     }
-    if (self->orbit->length >= 2 * self->mark_length) {
-        self->mark = z;
-        self->mark_length = self->orbit->length;
-        big_set(&self->big_mark, self->big.z.re, self->big.z.im);
-    }
-    return false;
+    // The mark stays on the point nearest 0: elsewhere, a cycle of lower period that the orbit shadows
+    // matches too.
+    bool is_new_window = self->orbit->length >= self->window_end;
+    if (!is_new_window && !(wide_is_below(z, self->mark, 0) && !wide_is_below(gap, z, -8)))
+        return true;
+    self->window_end = is_new_window ? 2 * self->orbit->length : self->window_end;
+    self->mark = z;
+    self->mark_length = self->orbit->length;
+    self->tried = false;
+    return line_stepper_read(&self->stepper, &self->big_mark, error);
 }
 
 // Cuts the orbit at its last point if it can.
@@ -199,7 +206,7 @@ static bool review_point(FamilyBuilder *self, Error *error)
         look_for_nucleus(self, z);
     if (orbit->cut == CUT_LIMIT && complex_norm(wide_at(z, 0)) > self->escape_norm)
         orbit->cut = CUT_ESCAPED;
-    return !may_cut || orbit->cut != CUT_LIMIT || !is_on_cycle(self, z) || close_loop(self, error);
+    return !may_cut || orbit->cut != CUT_LIMIT || look_for_cycle(self, z, error);
 }
 
 bool family_orbit_add(FamilyPoints *points, const FamilyOrbitRequest *request, FamilyOrbit *orbit,
@@ -218,20 +225,22 @@ bool family_orbit_add(FamilyPoints *points, const FamilyOrbitRequest *request, F
     FamilyBuilder self = {.points = points,
                           .request = request,
                           .orbit = orbit,
-                          .most_bits = GUARD_BITS + request->spare_bits + exponent_max(-least_spread, 0),
-                          .line = request->first_line,
+                          .most_bits =
+                              ORBIT_GUARD_BITS + request->spare_bits + exponent_max(-least_spread, 0),
                           .escape_norm = bound * bound,
                           .mark = wide_zero()};
-    big_operand_init(&self.big, self.most_bits);
     big_init(&self.big_mark, self.most_bits + 64);
-    if (request->start)
-        big_set(&self.big.z, request->start->re, request->start->im);
-    bool ok = add_newest_point(&self, error) && review_point(&self, error);
+    big_init(&self.big_z, self.most_bits + 64);
+    LineStepperSetup setup = {request->formula,    request->c,     request->start,
+                              request->first_line, self.most_bits, bound};
+    bool ok = line_stepper_open(&self.stepper, &setup, error) && add_newest_point(&self, error) &&
+              review_point(&self, error);
     while (ok && orbit->cut == CUT_LIMIT && orbit->length < request->limit)
         ok = take_step(&self, progress, error) && review_point(&self, error);
     if (ok)
         points->extras[orbit->span.last].link = orbit->cut == CUT_CYCLE ? LINK_LOOP : LINK_REBASE;
-    big_operand_clear(&self.big);
+    line_stepper_close(&self.stepper);
+    big_clear(&self.big_z);
     big_clear(&self.big_mark);
     return ok;
 }

@@ -2,9 +2,8 @@
 // as tapered_orbit.h describes.
 #pragma once
 
-#include "render/reference/family/big_line.h"
-#include "render/reference/family/compiled_formula.h"
 #include "render/reference/family/host_jacobian.h"
+#include "render/reference/family/line_stepper.h"
 #include "render/reference/orbit.h"
 
 // The points of orbits, laid out as kernels/formula/orbit_entry.h says.

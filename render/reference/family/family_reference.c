@@ -1,5 +1,7 @@
 #include "render/reference/family/family_reference.h"
 
+#include "render/base/log.h"
+
 #include <stdlib.h>
 
 enum { PIXEL_BITS = 24 }; // at most, between the radius and what tells two samples apart
@@ -9,7 +11,10 @@ static bool add_orbit(FamilyReference *reference, const FamilyOrbitRequest *requ
 {
     int32_t index = reference->orbit_count++;
     bool ok = family_orbit_add(&reference->points, request, &reference->orbits[index], progress, error);
-    reference->spans[index] = reference->orbits[index].span;
+    const FamilyOrbit *orbit = &reference->orbits[index];
+    reference->spans[index] = orbit->span;
+    log_debug("orbit %d of the reference: %.0f points, period %.0f", index, (double)orbit->length,
+              (double)orbit->period);
     return ok;
 }
 
