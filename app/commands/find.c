@@ -27,7 +27,7 @@ static void move_to(Location *location, const Minibrot *minibrot, const Options 
     if (options->halfway)
         location->view.zoom = minibrot_halfway_zoom(minibrot, start);
     if (options->upright)
-        location->view.matrix = matrix_rotation(-minibrot->degrees);
+        location->view.matrix = minibrot->upright;
 }
 
 static bool search(Location *location, const Options *options, Error *error)

@@ -2,12 +2,7 @@
 
 #include "render/base/log.h"
 
-typedef struct Renaming {
-    const Progress *progress;
-    const char *activity;
-} Renaming;
-
-static bool report_renamed(void *context, const char *activity, double share)
+bool report_renamed(void *context, const char *activity, double share)
 {
     (void)activity;
     const Renaming *renaming = context;

@@ -12,6 +12,14 @@ typedef struct Effort {
     uint64_t points; // stored so far
 } Effort;
 
+// The context of a Progress that reports to another, under the search's own name for the activity.
+typedef struct Renaming {
+    const Progress *progress;
+    const char *activity;
+} Renaming;
+
+bool report_renamed(void *context, const char *activity, double share);
+
 typedef struct CriticalRequest {
     const BigComplex *c;
     double log2_radius; // as an OrbitRequest's

@@ -4,7 +4,7 @@
 // cells then looks for a lower period that the first order missed.
 #include "render/find/minibrot.h"
 
-#include "render/find/nucleus.h"
+#include "render/find/family_nucleus.h"
 #include "render/find/perturbed_orbit.h"
 #include "render/reference/reference_contents.h"
 
@@ -115,6 +115,11 @@ static bool follow_cell(Search *search, const Cell *cell, uint64_t limit, Critic
     locate_cell(search, cell, &centre);
     CriticalRequest request = {&centre, search->log2_radius - cell->depth, limit, false,
                                "Finding the period"};
+    if (!view_is_quadratic(search->request->view)) {
+        bool ok = family_orbit_follow(orbit, &request, search->request->view, &search->effort);
+        big_clear(&centre);
+        return ok;
+    }
     PerturbedOutcome outcome = perturbed_orbit_follow(orbit, &request, &search->known, &search->effort);
     bool ok = outcome == PERTURBED_DONE;
     if (outcome == PERTURBED_UNFIT && critical_orbit_follow(orbit, &request, NULL, &search->effort)) {
@@ -219,7 +224,10 @@ static Outcome try_cell(Search *search, const Cell *cell, Nucleus *nucleus)
     nucleus->period = cell->period;
     locate_cell(search, cell, &nucleus->c);
     Homing homing = {search->log2_radius - cell->depth + 2, is_wanted, search};
-    Outcome outcome = nucleus_refine(nucleus, &homing, &search->effort);
+    const View *view = search->request->view;
+    Outcome outcome = view_is_quadratic(view)
+                          ? nucleus_refine(nucleus, &homing, &search->effort)
+                          : family_nucleus_refine(nucleus, view, &homing, &search->effort);
     if (outcome == OUTCOME_FOUND) {
         double x, y;
         view_locate(search->request->view, search->request->height, nucleus->c.re, nucleus->c.im, &x, &y);
@@ -289,6 +297,16 @@ static Outcome run_search(Search *search, Nucleus *nucleus)
     return outcome;
 }
 
+// Of the matrices that show the same shapes as `upright`, the one that turns the picture least from `from`.
+static Matrix nearest_unskewed(Matrix upright, Matrix from)
+{
+    Matrix m = matrix_multiply(matrix_inverse(upright), from);
+    double side = m.xx * m.yy < m.xy * m.yx ? -1 : 1;
+    double cosine = m.xx + side * m.yy, sine = m.yx - side * m.xy, length = hypot(cosine, sine);
+    return matrix_multiply(
+        upright, (Matrix){cosine / length, -side * sine / length, sine / length, side * cosine / length});
+}
+
 // Takes the digits of the nucleus.
 static bool frame(Nucleus *nucleus, const View *from, Minibrot *minibrot, Error *error)
 {
@@ -300,10 +318,13 @@ static bool frame(Nucleus *nucleus, const View *from, Minibrot *minibrot, Error 
     minibrot->size = magnitude_from_log2(log2_size);
     minibrot->degrees = atan2(nucleus->scale.mantissa.im, nucleus->scale.mantissa.re) * (180 / acos(-1));
     view_init(&minibrot->view);
+    view_copy(&minibrot->view, from);
     mpfr_swap(minibrot->view.re, nucleus->c.re);
     mpfr_swap(minibrot->view.im, nucleus->c.im);
     minibrot->view.zoom = magnitude_divide(magnitude_make(2 / FRAME_SIZES, 0), minibrot->size);
-    minibrot->view.matrix = from->matrix;
+    minibrot->upright = view_is_quadratic(from) ? matrix_rotation(-minibrot->degrees) : nucleus->upright;
+    if (!formula_is_analytic(&from->formula))
+        minibrot->view.matrix = nearest_unskewed(minibrot->upright, from->matrix);
     return true;
 }
 

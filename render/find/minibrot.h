@@ -1,4 +1,4 @@
-// Finds the small copy of the Mandelbrot set with the lowest period in a part of a view, at any depth.
+// Finds the small copy of the set with the lowest period in a part of a view, at any depth.
 #pragma once
 
 #include "render/base/progress.h"
@@ -15,11 +15,12 @@ typedef struct FindRequest {
 } FindRequest;
 
 typedef struct Minibrot {
-    View view; // frames it: centred on its nucleus, with the request's matrix
+    View view; // frames it: centred on its nucleus, with the request's matrix, less the skew of any folds
     uint64_t period;
     uint64_t limit; // suits that view
     Magnitude size; // its scale, where the whole set's is 1
-    double degrees; // by which it is turned counter-clockwise from the whole set
+    double degrees; // by which it is turned counter-clockwise from the whole set; 0 for the family
+    Matrix upright; // shows it as the whole set is shown
 } Minibrot;
 
 // Works on the calling thread, for milliseconds to hours. Bulbs are passed over. A rectangle with no

@@ -61,12 +61,6 @@ static void take_step(BigComplex *c, const Pass *pass, const Pass *last, Wide by
         big_clear(numbers[i]);
 }
 
-static void raise_precision(BigComplex *a, double bits)
-{
-    mpfr_prec_round(a->re, (mpfr_prec_t)bits, MPFR_RNDN);
-    mpfr_prec_round(a->im, (mpfr_prec_t)bits, MPFR_RNDN);
-}
-
 // Each pass has just the precision for the digits that it is expected to make right.
 static Outcome converge(Nucleus *nucleus, const BigComplex *start, const Homing *homing, Pass passes[2],
                         Effort *effort)
@@ -74,7 +68,7 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, const Homing 
     double bits = (double)mpfr_get_prec(start->re);
     for (int count = 0; count < MAX_PASSES && bits <= MAX_BITS; count++) {
         Pass *pass = &passes[count % 2], *last = &passes[1 - count % 2];
-        raise_precision(&nucleus->c, bits);
+        big_round_to_bits(&nucleus->c, bits);
         big_set_bits(&pass->c, (mpfr_prec_t)bits);
         big_set(&pass->c, nucleus->c.re, nucleus->c.im);
         CriticalOrbit orbit;

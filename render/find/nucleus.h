@@ -2,12 +2,14 @@
 #pragma once
 
 #include "render/find/critical_orbit.h"
+#include "render/view/view.h"
 
 typedef struct Nucleus {
     BigComplex c;
     uint64_t period;
     Wide scale;       // near here, the set looks like c + scale * (the whole set)
     bool is_cardioid; // or else a disc: a bulb on something larger
+    Matrix upright;   // only for the family, whose scale is real: shows it unskewed and upright
 } Nucleus;
 
 typedef enum Outcome { OUTCOME_FOUND, OUTCOME_NOTHING, OUTCOME_CANCELLED } Outcome;

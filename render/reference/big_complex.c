@@ -24,6 +24,12 @@ void big_set_bits(BigComplex *a, mpfr_prec_t bits)
     mpfr_set_zero(a->im, 1);
 }
 
+void big_round_to_bits(BigComplex *a, double bits)
+{
+    mpfr_prec_round(a->re, (mpfr_prec_t)bits, MPFR_RNDN);
+    mpfr_prec_round(a->im, (mpfr_prec_t)bits, MPFR_RNDN);
+}
+
 void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im)
 {
     mpfr_set(to->re, re, MPFR_RNDN);

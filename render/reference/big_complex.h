@@ -13,7 +13,8 @@ typedef struct BigComplex {
 
 void big_init(BigComplex *a, double bits); // to zero
 void big_clear(BigComplex *a);
-void big_set_bits(BigComplex *a, mpfr_prec_t bits);           // and sets it to zero
+void big_set_bits(BigComplex *a, mpfr_prec_t bits); // and sets it to zero
+void big_round_to_bits(BigComplex *a, double bits);
 void big_set(BigComplex *to, mpfr_srcptr re, mpfr_srcptr im); // rounds to the precision of `to`
 
 void big_subtract(BigComplex *to, const BigComplex *a, const BigComplex *b);

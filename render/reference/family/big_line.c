@@ -20,8 +20,7 @@ void big_operand_set_bits(BigOperand *operand, mpfr_prec_t bits)
 {
     if (bits == mpfr_get_prec(operand->z.re))
         return;
-    mpfr_prec_round(operand->z.re, bits, MPFR_RNDN);
-    mpfr_prec_round(operand->z.im, bits, MPFR_RNDN);
+    big_round_to_bits(&operand->z, (double)bits);
     big_set_bits(&operand->stored, bits);
     for (int i = 0; i < 3; i++)
         mpfr_set_prec(operand->scratch[i], bits);

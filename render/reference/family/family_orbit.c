@@ -138,14 +138,16 @@ static void look_for_nucleus(FamilyBuilder *self, Wide z)
     if (z.exponent > orbit->spread.exponent + 2 ||
         (z.exponent != WIDE_ZERO && !wide_is_below(z, spread_size(orbit), 0)))
         return;
+    Wide offset = jacobian_solve(orbit->spread, z);
+    if (self->stepper.line == orbit->first_line &&
+        (z.exponent == WIDE_ZERO || ldexp(sqrt(complex_norm(offset.mantissa)), offset.exponent) < 1))
+        orbit->period = orbit->length;
+    else if (self->request->end == END_AT_PERIOD)
+        return;
     orbit->cut = CUT_NUCLEUS;
     if (z.exponent != WIDE_ZERO)
         orbit->reach =
             magnitude_to_double(magnitude_divide(wide_modulus(z), wide_modulus(spread_size(orbit))));
-    Wide offset = jacobian_solve(orbit->spread, z);
-    if (self->stepper.line == orbit->first_line &&
-        ldexp(sqrt(complex_norm(offset.mantissa)), offset.exponent) < 1)
-        orbit->period = orbit->length;
 }
 
 // Writes the cycle out, and ends the orbit with a link back to the mark.
@@ -201,7 +203,7 @@ static bool review_point(FamilyBuilder *self, Error *error)
 {
     FamilyOrbit *orbit = self->orbit;
     Wide z = last_point(self);
-    bool may_cut = !self->request->ends_at_limit && (orbit->length > 0 || self->request->varies_start);
+    bool may_cut = self->request->end != END_AT_LIMIT && (orbit->length > 0 || self->request->varies_start);
     if (may_cut)
         look_for_nucleus(self, z);
     if (orbit->cut == CUT_LIMIT && complex_norm(wide_at(z, 0)) > self->escape_norm)
@@ -237,6 +239,7 @@ bool family_orbit_add(FamilyPoints *points, const FamilyOrbitRequest *request, F
               review_point(&self, error);
     while (ok && orbit->cut == CUT_LIMIT && orbit->length < request->limit)
         ok = take_step(&self, progress, error) && review_point(&self, error);
+    ok = ok && (!request->last_z || line_stepper_read(&self.stepper, request->last_z, error));
     if (ok)
         points->extras[orbit->span.last].link = orbit->cut == CUT_CYCLE ? LINK_LOOP : LINK_REBASE;
     line_stepper_close(&self.stepper);

@@ -17,6 +17,19 @@ typedef struct FamilyPoints {
 FamilyPoints family_points_make(void); // empty, with a budget from the machine's memory
 void family_points_free(FamilyPoints *points);
 
+// What ends an orbit, besides its escape and the limit.
+typedef enum OrbitEnding {
+    END_WHEN_POSSIBLE, // a cycle, or a point from which samples can rebase
+    END_AT_PERIOD,     // a cycle, or a nucleus in the disc
+    END_AT_LIMIT,
+} OrbitEnding;
+
+// That a stretch costs.
+static inline int32_t stretch_bits(Matrix matrix)
+{
+    return rough_exponent(fmin(matrix_stretch_ratio(matrix), 0x1p128)) + 1;
+}
+
 typedef struct FamilyOrbitRequest {
     const CompiledFormula *formula;
     int32_t first_line;
@@ -24,8 +37,9 @@ typedef struct FamilyOrbitRequest {
     bool varies_start;           // over the samples; otherwise c does
     WideJacobian radius;         // takes the unit disc to the samples that the orbit must resolve
     int32_t spare_bits;          // for a stretch
-    bool ends_at_limit;          // exactly, unless it escapes first
+    OrbitEnding end;
     uint64_t limit;
+    BigComplex *last_z; // is set, unless NULL
 } FamilyOrbitRequest;
 
 typedef struct FamilyOrbit {

@@ -42,7 +42,7 @@ bool family_reference_compute(FamilyReference *reference, const View *view, Magn
                                  .start = &start,
                                  .varies_start = view->is_julia,
                                  .radius = jacobian_from_matrix(view->matrix, radius),
-                                 .spare_bits = rough_exponent(matrix_stretch_ratio(view->matrix)) + 1,
+                                 .spare_bits = stretch_bits(view->matrix),
                                  .limit = limit};
     bool ok = true;
     for (int32_t i = 0; ok && i < formula->line_count; i++) {
