@@ -28,16 +28,26 @@ static inline double leading_to_double(Int128 a)
     return (double)leading_shift_down(a, 64) * 0x1p64 + (double)(int64_t)(int128_low(a) >> 1) * 2;
 }
 
-KERNEL_INLINE Wide point_from_leading_bits(LeadingBits bits)
+// The exponent that a point of this size is rounded for.
+KERNEL_INLINE int point_exponent(double size)
 {
-    double size = rough_larger(leading_to_double(bits.re), leading_to_double(bits.im));
-    if (size == 0)
-        return wide_zero();
-    int shift = rough_exponent(size * EXPONENT_OFFSET) - ROUGH_FRACTION_BITS;
+    return rough_exponent(size * EXPONENT_OFFSET);
+}
+
+// `exponent` is the point_exponent of the larger part of `bits`.
+KERNEL_INLINE Wide point_from_sized_bits(LeadingBits bits, int exponent)
+{
+    int shift = exponent - ROUGH_FRACTION_BITS;
     Int128 offset = int128_product(ROUNDING_OFFSET, INT64_C(1) << (shift - OFFSET_BITS));
     Complex rounded = complex_make((double)leading_shift_down(int128_add(bits.re, offset), shift),
                                    (double)leading_shift_down(int128_add(bits.im, offset), shift));
     return wide_normalise(wide_make(rounded, bits.exponent + shift));
+}
+
+static inline Wide point_from_leading_bits(LeadingBits bits)
+{
+    double size = rough_larger(leading_to_double(bits.re), leading_to_double(bits.im));
+    return size == 0 ? wide_zero() : point_from_sized_bits(bits, point_exponent(size));
 }
 
 // Rounds a point again in that way, to a multiple of 2^exponent.

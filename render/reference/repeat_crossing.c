@@ -12,8 +12,8 @@ enum {
     LEAST_SPARE_BITS = 16,
     SPARE_SPACING_BITS = 3,
     LEAST_GAIN = 4, // over steps, that is worth a series
-    LEAST_MISSED_WORK =
-        1 << 22, // a short series costs several crossings, in longer numbers and woken threads
+    // A short series costs several crossings, in longer numbers and in waking threads.
+    LEAST_MISSED_WORK = 1 << 20,
 };
 
 void repeat_crossing_free(RepeatCrossing *crossing)

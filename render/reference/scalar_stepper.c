@@ -28,6 +28,8 @@ typedef struct ScalarStepper {
     Digit z[MOST_DIGITS + 2], c[MOST_DIGITS + 1]; // z is 0 past the places in use
     int capacity, used;
     int32_t least_bits, most_bits; // for which `used` is right
+    int top;                       // after a step: the leading place, and the larger part in its units
+    double size;
 } ScalarStepper;
 
 static int digits_for(int32_t bits)
@@ -124,11 +126,12 @@ static bool step(Stepper *stepper, int32_t bits, Wide *z, Error *error)
     default:
         square_and_add(self, self->used);
     }
-    int top = leading_place(self);
-    const Digit *lead = self->z + top;
-    *z = wide_normalise(wide_make(complex_make((double)lead[0].re + 0x1p-60 * (double)lead[1].re,
-                                               (double)lead[0].im + 0x1p-60 * (double)lead[1].im),
-                                  -DIGIT_BITS * top));
+    self->top = leading_place(self);
+    const Digit *lead = self->z + self->top;
+    Complex rough = complex_make((double)lead[0].re + 0x1p-60 * (double)lead[1].re,
+                                 (double)lead[0].im + 0x1p-60 * (double)lead[1].im);
+    self->size = complex_size(rough);
+    *z = wide_normalise(wide_make(rough, -DIGIT_BITS * self->top));
     return true;
 }
 
@@ -143,15 +146,14 @@ static Int128 join_digits(int64_t first, int64_t second, int64_t third, int shif
 static Wide point(const Stepper *stepper)
 {
     const ScalarStepper *self = (const ScalarStepper *)stepper;
-    int top = leading_place(self);
-    const Digit *lead = self->z + top;
-    double size = rough_larger((double)lead[0].re, (double)lead[0].im);
-    if (size == 0)
+    if (self->size == 0)
         return wide_zero();
-    int shift = DIGIT_BITS - rough_exponent(size);
-    return point_from_leading_bits((LeadingBits){join_digits(lead[0].re, lead[1].re, lead[2].re, shift),
-                                                 join_digits(lead[0].im, lead[1].im, lead[2].im, shift),
-                                                 -DIGIT_BITS * (top + 1) - shift});
+    const Digit *lead = self->z + self->top;
+    int shift = DIGIT_BITS - 1 - point_exponent(self->size);
+    LeadingBits bits = {join_digits(lead[0].re, lead[1].re, lead[2].re, shift),
+                        join_digits(lead[0].im, lead[1].im, lead[2].im, shift),
+                        -DIGIT_BITS * (self->top + 1) - shift};
+    return point_from_sized_bits(bits, 2 * DIGIT_BITS - 1);
 }
 
 static void load(Stepper *stepper, const BigComplex *z)
