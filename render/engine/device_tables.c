@@ -77,20 +77,36 @@ static void round_tiny_points(void *to, const void *from, size_t count, Arithmet
     }
 }
 
-static bool upload(Queue *queue, char *to, const Items *items, Arithmetic arithmetic, void *staging,
-                   Error *error)
+// Gathers the tables on their way to the device, so that small ones share a copy.
+typedef struct Staging {
+    Queue *queue;
+    char *bytes, *to;
+    size_t filled, capacity;
+} Staging;
+
+// A copy from unpinned memory has read its source when it returns.
+static bool flush(const Staging *staging, Error *error)
 {
-    size_t batch = STAGING_BYTES / items->bytes;
-    for (size_t first = 0; first < items->count; first += batch) {
-        size_t count = SDL_min(batch, items->count - first);
-        const void *from = (const char *)items->source + first * items->source_bytes;
-        if (items->round && arithmetic != REAL_DOUBLE) {
-            items->round(staging, from, count, arithmetic);
-            from = staging;
+    return queue_copy(staging->queue, staging->to, staging->bytes, staging->filled, error);
+}
+
+static bool upload(Staging *staging, char *to, const Items *items, Arithmetic arithmetic, Error *error)
+{
+    for (size_t first = 0, count = 0; first < items->count; first += count) {
+        char *next = to + first * items->bytes;
+        if ((size_t)(next - staging->to) + items->bytes > staging->capacity) {
+            if (!flush(staging, error))
+                return false;
+            staging->to = next;
         }
-        // A copy from unpinned memory has read its source when it returns.
-        if (!queue_copy(queue, to + first * items->bytes, from, count * items->bytes, error))
-            return false;
+        size_t start = (size_t)(next - staging->to);
+        count = SDL_min((staging->capacity - start) / items->bytes, items->count - first);
+        const void *from = (const char *)items->source + first * items->source_bytes;
+        if (items->round && arithmetic != REAL_DOUBLE)
+            items->round(staging->bytes + start, from, count, arithmetic);
+        else
+            memcpy(staging->bytes + start, from, count * items->bytes);
+        staging->filled = start + count * items->bytes;
     }
     return true;
 }
@@ -139,13 +155,15 @@ static bool upload_all(DeviceTables *tables, Queue *queue, const Items items[TAB
     if (!device_buffer_reserve(&tables->buffer, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error))
         return false;
     char *memory = tables->buffer.memory;
-    void *staging = calloc(STAGING_BYTES, 1);
-    bool ok = staging || error_no_memory(error, "the reference's tables");
+    Staging staging = {.queue = queue, .to = memory, .capacity = SDL_min(bytes, (size_t)STAGING_BYTES)};
+    staging.bytes = calloc(staging.capacity, 1);
+    bool ok = staging.bytes || error_no_memory(error, "the reference's tables");
     for (size_t i = 0; ok && i < TABLE_COUNT; i++) {
         *items[i].loaded = memory + starts[i];
-        ok = upload(queue, memory + starts[i], &items[i], arithmetic, staging, error);
+        ok = upload(&staging, memory + starts[i], &items[i], arithmetic, error);
     }
-    free(staging);
+    ok = ok && flush(&staging, error);
+    free(staging.bytes);
     return ok && queue_wait(queue, "loading the tables", error);
 }
 
