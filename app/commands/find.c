@@ -33,18 +33,21 @@ static void move_to(Location *location, const Minibrot *minibrot, const Options 
 static bool search(Location *location, const Options *options, Error *error)
 {
     PictureSize size = options_size_or(options, 1920, 1080);
+    Scene scene = location_scene(location, size.width, size.height);
     FindRequest request = {
         .view = &location->view,
         .height = size.height,
         .half_width = size.width / 2.0,
         .half_height = size.height / 2.0,
         .limit = location->limit,
+        .reference = reference_from_cache(&scene),
     };
     TerminalProgress terminal;
     Progress progress = terminal_progress_begin(&terminal);
     Minibrot minibrot;
     bool found = minibrot_find(&request, &minibrot, &progress, error);
     terminal_progress_end();
+    reference_release(request.reference);
     if (found) {
         move_to(location, &minibrot, options);
         minibrot_clear(&minibrot);

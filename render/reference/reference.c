@@ -21,6 +21,12 @@ static Magnitude scene_radius(const Scene *scene)
     return view_pixel_size(scene->view, 2);
 }
 
+// A power of two, so that pictures of a like shape share an orbit.
+static Magnitude rounded_extent(const Scene *scene)
+{
+    return magnitude_from_log2(ceil(magnitude_log2(scene_extent(scene)) + 2.5));
+}
+
 static uint64_t orbit_limit(const Scene *scene)
 {
     return scene_is_shallow(scene, PAIR_BITS) ? SDL_min(scene->limit, SHALLOW_LENGTH) : scene->limit;
@@ -186,9 +192,7 @@ Reference *reference_create_from(const Reference *earlier, const Scene *scene, c
     view_init(&reference->view);
     view_copy(&reference->view, earlier ? &earlier->view : scene->view);
     reference->radius = earlier ? earlier->radius : scene_radius(scene);
-    // A power of two, so that pictures of a like shape share an orbit.
-    reference->extent =
-        earlier ? earlier->extent : magnitude_from_log2(ceil(magnitude_log2(scene_extent(scene)) + 2.5));
+    reference->extent = earlier ? earlier->extent : rounded_extent(scene);
     reference->limit = SCENE_MAX_LIMIT;
     reference->escape_radius = scene->escape_radius;
     if (!scene_is_shallow(scene, FLT_MANT_DIG) && !compute(reference, scene, earlier, progress, error)) {
@@ -196,6 +200,23 @@ Reference *reference_create_from(const Reference *earlier, const Scene *scene, c
         return NULL;
     }
     return reference;
+}
+
+Reference *reference_from_cache(const Scene *scene)
+{
+    const View *view = scene->view;
+    OrbitRequest request = {.c = {view->re, view->im},
+                            .radius = scene_radius(scene),
+                            .extent = rounded_extent(scene),
+                            .has_repeats = true};
+    OrbitFile file = {0};
+    if (!reference_settings()->uses_cache || view->is_julia || !view_is_quadratic(view) ||
+        !orbit_cache_find(&request, &file))
+        return NULL;
+    Scene cached = scene_with(scene, view, SDL_min(file.orbit.at.iterations, SCENE_MAX_LIMIT));
+    orbit_file_close(&file);
+    Error ignored;
+    return reference_create(&cached, NULL, &ignored);
 }
 
 Reference *reference_retain(Reference *reference)

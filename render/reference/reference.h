@@ -21,6 +21,10 @@ typedef struct ReferenceFacts {
 // refused with the size it needs.
 Reference *reference_create(const Scene *scene, const Progress *progress, Error *error);
 
+// The reference of a view of the Mandelbrot set, as far as the cache holds it, whatever the scene's limit.
+// NULL if it holds none.
+Reference *reference_from_cache(const Scene *scene);
+
 // Whether the reference would serve the scene, were its orbits taken further.
 bool reference_can_extend(const Reference *reference, const Scene *scene);
 

@@ -1,6 +1,7 @@
 // The cache gives back what was made, and its faults cost only a recomputation.
 #include "render/reference/orbit_cache.h"
 
+#include "render/reference/reference_contents.h"
 #include "tests/engine/orbit_checks.h"
 #include "tests/scratch.h"
 
@@ -142,6 +143,29 @@ static void a_folder_that_cannot_be_written_keeps_nothing(void **state)
     test_orbit_close(&made);
 }
 
+static void a_reference_comes_from_the_cache_only_if_it_is_there(void **state)
+{
+    (void)state;
+    use_folder("references");
+    use_reference_settings((ReferenceSettings){.backend = REFERENCE_CPU, .uses_cache = true});
+    Location location;
+    Scene scene = spot_open(&endless, &location, 640, 360);
+    assert_null(reference_from_cache(&scene));
+    Reference *made = reference_for(&scene);
+    OrbitRequest request = {.c = {location.view.re, location.view.im},
+                            .radius = made->radius,
+                            .extent = made->extent,
+                            .has_repeats = true};
+    orbit_cache_keep(&request, &made->orbits, &made->critical, ORBIT_CACHE_BYTES);
+    scene.limit = LOCATION_AUTOMATIC_LIMIT;
+    Reference *cached = reference_from_cache(&scene);
+    assert_non_null(cached);
+    assert_int_equal(reference_facts(cached).length, reference_facts(made).length);
+    reference_release(cached);
+    reference_release(made);
+    location_clear(&location);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_damaged_cut_or_foreign_file_is_passed_over),
         cmocka_unit_test(the_budget_deletes_only_orbits),
         cmocka_unit_test(a_folder_that_cannot_be_written_keeps_nothing),
+        cmocka_unit_test(a_reference_comes_from_the_cache_only_if_it_is_there),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }
