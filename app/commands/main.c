@@ -101,7 +101,8 @@ static bool set_up_references(const Command *command, const Options *options, Er
     ReferenceSettings settings = {.backend = options->reference,
                                   .devices = options->devices,
                                   .cards_are_cold = command->bit == FOR_FIND,
-                                  .uses_cache = !options->no_cache && command->bit != FOR_BENCH};
+                                  .uses_cache = !options->no_cache && command->bit != FOR_BENCH,
+                                  .has_cpu_in_reserve = command->bit & (FOR_WINDOW | FOR_FIND)};
     return reference_settings_set(&settings, error);
 }
 

@@ -1,6 +1,7 @@
 #include "render/engine/survey.h"
 
 #include "render/base/log.h"
+#include "render/reference/orbit_points.h"
 
 #include <string.h>
 
@@ -213,6 +214,18 @@ static bool rises_near_view(Surveyor *self, uint64_t limit, bool *nears, Error *
     return true;
 }
 
+// The picture's worker needs a copy of the tables too.
+static bool count_points_that_fit(Worker *worker, uint64_t *points, Error *error)
+{
+    uint64_t bytes = UINT64_MAX;
+    bool ok = worker_device(worker) == DEVICE_CPU ||
+              device_free_memory(&worker_queue(worker)->device, &bytes, error);
+    // A power of two, so that small changes in the free memory leave the limit alone.
+    for (*points = LONGEST_ORBIT; *points > bytes / ORBIT_BYTES_PER_POINT / 2;)
+        *points /= 2;
+    return ok;
+}
+
 // The limit to try after that of `last`, or 0 if there is none, or its orbit would be too long.
 static bool choose_next_limit(Surveyor *self, const Pass *last, uint64_t *next, Error *error)
 {
@@ -233,7 +246,10 @@ static bool choose_next_limit(Surveyor *self, const Pass *last, uint64_t *next, 
     if (last->limit * orbits >= ANY_ORBIT && last->limit * orbits < LONGEST_ORBIT &&
         !rises_near_view(self, last->limit, &nears, error))
         return false;
-    uint64_t most = (nears ? LONGEST_ORBIT : ANY_ORBIT) / orbits;
+    uint64_t fitting = 0;
+    if (!count_points_that_fit(self->worker, &fitting, error))
+        return false;
+    uint64_t most = SDL_min(fitting, nears ? LONGEST_ORBIT : ANY_ORBIT) / orbits;
     *next = most > last->limit ? SDL_min(*next, most) : 0;
     return true;
 }

@@ -1,12 +1,13 @@
 #include "render/reference/orbit_points.h"
 
 #include "render/base/platform.h"
+#include "render/reference/reference_settings.h"
 
 #include <SDL_stdinc.h>
 #include <stdlib.h>
 
 enum {
-    BYTES_PER_POINT = 48,    // with its share of the tables, and a rounded copy on the way to a device
+    SMALL_BYTES = 64 << 20,  // for which no card is asked
     BYTES_PER_REPEAT = 1024, // it has a skip in several stages
     MOST_POINTS = INT32_MAX - 65536,
 };
@@ -24,9 +25,20 @@ void orbits_free(Orbits *orbits)
     free(orbits->repeats);
 }
 
+static void ask_cards(Orbits *orbits)
+{
+    uint64_t room = reference_settings_card_memory();
+    orbits->goes_to_card = false;
+    orbits->is_bound_by_card = room < orbits->most_bytes;
+    orbits->most_bytes = SDL_min(orbits->most_bytes, room);
+}
+
 static bool grow_points(Orbits *orbits, Error *error)
 {
-    double each = BYTES_PER_POINT + (double)orbits->repeat_count * BYTES_PER_REPEAT / (orbits->count + 1.0);
+    double each =
+        ORBIT_BYTES_PER_POINT + (double)orbits->repeat_count * BYTES_PER_REPEAT / (orbits->count + 1.0);
+    if (orbits->goes_to_card && orbits->count * each > SMALL_BYTES)
+        ask_cards(orbits);
     double most = fmin((double)orbits->most_bytes / each, MOST_POINTS);
     int32_t capacity = (int32_t)fmin(orbits->capacity * 2.0 + 4096, most);
     Complex *points =
@@ -34,9 +46,11 @@ static bool grow_points(Orbits *orbits, Error *error)
     if (!points)
         return error_set(
             error, ERROR_RUNNING,
-            "the reference orbit does not fit in memory: it needs over %.3g GB, and up to %.3g GB at "
-            "this iteration limit",
-            orbits->count * 1e-9 * each, (double)orbits->limit * 1e-9 * BYTES_PER_POINT);
+            "the reference orbit does not fit in %s: it needs over %.3g GB, and up to %.3g GB at "
+            "this iteration limit%s",
+            orbits->is_bound_by_card ? "the card's free memory" : "memory", orbits->count * 1e-9 * each,
+            (double)orbits->limit * 1e-9 * ORBIT_BYTES_PER_POINT,
+            orbits->is_bound_by_card ? "; try --devices cpu" : "");
     orbits->points = points;
     orbits->capacity = capacity;
     return true;

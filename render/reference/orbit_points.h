@@ -11,6 +11,9 @@ typedef struct Repeat {
     int32_t index;
 } Repeat;
 
+// With its share of the tables. A card needs about as much, for its copies in floats and in pairs.
+enum { ORBIT_BYTES_PER_POINT = 48 };
+
 // The points of one or two orbits, each followed by its padding.
 typedef struct Orbits {
     Complex *points;
@@ -18,8 +21,10 @@ typedef struct Orbits {
     Repeat *repeats;
     int32_t count, tiny_count, repeat_count;
     int32_t capacity, tiny_capacity, repeat_capacity;
-    uint64_t most_bytes; // for the points and the tables that will be made of them
-    uint64_t limit;      // only for the message when they do not fit
+    uint64_t most_bytes;   // for the points and the tables that will be made of them
+    bool goes_to_card;     // so its free memory is yet to be asked for, once there are many points
+    bool is_bound_by_card; // rather than by the host
+    uint64_t limit;        // only for the message when they do not fit
 } Orbits;
 
 // Empty, with a budget from the machine's memory.

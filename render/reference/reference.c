@@ -63,6 +63,7 @@ static bool compute_orbits(Reference *reference, const Scene *scene, const Refer
     const View *view = &reference->view;
     Orbits *orbits = &reference->orbits;
     *orbits = orbits_make(scene->limit);
+    orbits->goes_to_card = true;
     OrbitRequest request = {.c = {view->re, view->im},
                             .radius = reference->radius,
                             .extent = reference->extent,

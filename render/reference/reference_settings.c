@@ -22,6 +22,29 @@ void reference_settings_set_display_card(int card)
     SDL_AtomicSet(&display_card, card);
 }
 
+static uint64_t free_memory_of(const Device *device)
+{
+    Error ignored; // the work on that device will report it
+    uint64_t bytes = 0;
+    return device_free_memory(device, &bytes, &ignored) ? bytes : UINT64_MAX;
+}
+
+uint64_t reference_settings_card_memory(void)
+{
+    if (current.card)
+        return free_memory_of(current.card);
+    uint64_t most = current.has_cpu_in_reserve || current.devices.count == 0 ? UINT64_MAX : 0;
+    for (int i = 0; most < UINT64_MAX && i < current.devices.count; i++) {
+        Error ignored;
+        Device card;
+        DeviceOptions options = {.ordinal = current.devices.devices[i]};
+        bool is_card = options.ordinal != DEVICE_CPU && device_open(&card, &options, &ignored);
+        uint64_t bytes = is_card ? free_memory_of(&card) : UINT64_MAX;
+        most = SDL_max(most, bytes);
+    }
+    return most;
+}
+
 bool reference_settings_open_card(Device *card, Error *error)
 {
     if (current.card) {

@@ -1,4 +1,5 @@
 // Where reference orbits end, what they cost and which scenes they serve.
+#include "render/device/backend.h"
 #include "render/reference/orbit.h"
 #include "tests/engine/spots.h"
 
@@ -110,6 +111,30 @@ static void an_orbit_that_cannot_fit_is_refused_with_its_size(void **state)
     location_clear(&location);
 }
 
+static bool has_little_memory(const Device *device, uint64_t *bytes, Error *failure)
+{
+    (void)device;
+    (void)failure;
+    *bytes = 1000;
+    return true;
+}
+
+static void a_long_orbit_must_fit_the_cards_free_memory(void **state)
+{
+    (void)state;
+    Device card = {.backend = &(DeviceBackend){.free_memory = has_little_memory}};
+    assert_ok(reference_settings_set(&(ReferenceSettings){.backend = REFERENCE_CPU, .card = &card}, &error),
+              error);
+    Orbits orbits = orbits_make(1 << 23);
+    orbits.goes_to_card = true;
+    while (orbits.count < 1 << 23 && orbits_add_point(&orbits, wide_one(), &error))
+        continue;
+    assert_in_range(orbits.count, 1 << 20, 1 << 22);
+    assert_non_null(strstr(error.text, "does not fit in the card's free memory"));
+    orbits_free(&orbits);
+    assert_ok(reference_settings_set(&(ReferenceSettings){.backend = REFERENCE_CPU}, &error), error);
+}
+
 static void a_reference_serves_only_what_it_can(void **state)
 {
     (void)state;
@@ -149,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_point_takes_under_64_bytes_with_its_table),
         cmocka_unit_test(a_long_orbit_can_be_cancelled),
         cmocka_unit_test(an_orbit_that_cannot_fit_is_refused_with_its_size),
+        cmocka_unit_test(a_long_orbit_must_fit_the_cards_free_memory),
         cmocka_unit_test(a_reference_serves_only_what_it_can),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
