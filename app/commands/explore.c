@@ -24,8 +24,22 @@ ExplorerOptions explorer_options_from(const Options *options)
         .debug = DEBUG_CONTEXT || options->verbose};
 }
 
+static bool names_tour(const Options *options)
+{
+    return options->file_count > 0 && path_is_tour(options->files[0]);
+}
+
+// A tour is read here too, so that a bad one is reported as any other file is.
 static bool starting_location(const Options *options, Location *location, Error *error)
 {
+    if (names_tour(options)) {
+        Tour tour = {0};
+        bool ok = tour_load(&tour, options->files[0], error);
+        if (tour.count > 0)
+            location_copy(location, &tour.keyframes[0].location);
+        tour_clear(&tour);
+        return ok;
+    }
     if (!options_name_a_view(options))
         panels_last_location(location);
     return options_location(options, location, error);
@@ -54,6 +68,8 @@ bool command_window(const Options *options, Error *error)
     location_clear(&location);
     if (!window)
         return false;
+    if (names_tour(options))
+        panels_open_file(window->panels, options->files[0]);
     const Explorer *explorer = window->explorer;
     platform_leave_console();
     bool ok;

@@ -48,9 +48,13 @@ const Binding bindings[] = {
     {"Picture", ACTION_LIMIT_DOWN, "Halve the iteration limit", {{SDLK_PAGEDOWN, 0}}, NULL},
     {"Picture", ACTION_LIMIT_AUTOMATIC, "Automatic iteration limit", {{SDLK_l, 0}}, NULL},
 
+    {"Film", ACTION_TOUR, "Tour: keyframes, preview and film", {{SDLK_t, 0}}, NULL},
+    {"Film", ACTION_ADD_KEYFRAME, "Add this view to the tour", {{SDLK_k, 0}}, NULL},
+    {"Film", ACTION_PLAY_TOUR, "Play or pause the tour", {{SDLK_t, KMOD_SHIFT}}, NULL},
+
     {"Files", ACTION_SCREENSHOT, "Save a screenshot", {{SDLK_s, KMOD_CTRL}, {SDLK_F12, 0}}, NULL},
     {"Files", ACTION_EXPORT, "Export a picture or a video", {{SDLK_e, KMOD_CTRL}}, NULL},
-    {"Files", ACTION_OPEN, "Open a location or a palette", {{SDLK_o, KMOD_CTRL}}, "Drop a file"},
+    {"Files", ACTION_OPEN, "Open a location, a palette or a tour", {{SDLK_o, KMOD_CTRL}}, "Drop a file"},
     {"Files", ACTION_SAVE_LOCATION, "Save the location", {{SDLK_s, KMOD_CTRL | KMOD_SHIFT}}, NULL},
     {"Files", ACTION_COPY, "Copy the location as text", {{SDLK_c, KMOD_CTRL}}, NULL},
     {"Files", ACTION_COPY_PICTURE, "Copy the picture", {{SDLK_c, KMOD_CTRL | KMOD_SHIFT}}, NULL},

@@ -142,7 +142,7 @@ static bool load(void *context, const Progress *progress, Error *error)
     return loader->is_photo && load_photo(loader, error);
 }
 
-static void start_loading(Explorer *explorer, const char *path, bool is_photo)
+static void start_loading(Explorer *explorer, const char *path, bool is_photo, bool flies)
 {
     Loader *loader = &explorer->loader;
     if (loader->task.active) {
@@ -152,6 +152,7 @@ static void start_loading(Explorer *explorer, const char *path, bool is_photo)
     SDL_strlcpy(loader->path, path, sizeof loader->path);
     location_copy(&loader->location, &explorer->navigation.location);
     loader->is_photo = is_photo;
+    loader->flies = flies;
     loader->layer = SDL_min(loader->chosen_layer, loader->location.colouring.layer_count - 1);
     if (!palette_file_has_extension(path))
         colouring_leave_place(&loader->location.colouring);
@@ -160,12 +161,17 @@ static void start_loading(Explorer *explorer, const char *path, bool is_photo)
 
 void explorer_open_file(Explorer *explorer, const char *path)
 {
-    start_loading(explorer, path, false);
+    start_loading(explorer, path, false, false);
+}
+
+void explorer_fly_to_file(Explorer *explorer, const char *path)
+{
+    start_loading(explorer, path, false, true);
 }
 
 void explorer_open_photo(Explorer *explorer, const char *path)
 {
-    start_loading(explorer, path, true);
+    start_loading(explorer, path, true, false);
 }
 
 static void show_photo(Explorer *explorer)
@@ -192,7 +198,7 @@ static void show_loaded(Explorer *explorer)
     else if (palette_file_has_extension(loader->path))
         explorer_set_colouring(explorer, &loader->location.colouring);
     else
-        explorer_go_to(explorer, &loader->location);
+        (loader->flies ? explorer_fly_to : explorer_go_to)(explorer, &loader->location);
 }
 
 void background_tasks_poll(Explorer *explorer)

@@ -90,6 +90,44 @@ void explorer_go_to(Explorer *explorer, const Location *location)
     explorer_jump(explorer, location);
 }
 
+void explorer_show_moment(Explorer *explorer, const Timeline *timeline, double seconds)
+{
+    Navigation *navigation = &explorer->navigation;
+    if (!view_equal(&navigation->location.view, &navigation->moment))
+        history_leave(&navigation->history, &navigation->location);
+    timeline_location(timeline, seconds, &navigation->location);
+    explorer_jump(explorer, &navigation->location);
+    view_copy(&navigation->moment, &navigation->location.view);
+}
+
+void explorer_play(Explorer *explorer, const Tour *tour, double length, double from_seconds)
+{
+    Playback *playback = &explorer->navigation.playback;
+    Error error;
+    if (!playback_start(playback, tour, length, from_seconds, &error)) {
+        explorer_say(explorer, true, "%s", error.text);
+        return;
+    }
+    explorer_show_moment(explorer, &playback->timeline, from_seconds);
+    playback->active = true; // which the jump has stopped
+}
+
+void explorer_fly_to(Explorer *explorer, const Location *location)
+{
+    Navigation *navigation = &explorer->navigation;
+    Error error;
+    history_leave(&navigation->history, &navigation->location);
+    navigation_stop(navigation);
+    explorer->status.fit_is_frozen = false;
+    if (!playback_start_flight(&navigation->playback, &navigation->location, location, &error))
+        explorer_say(explorer, true, "%s", error.text);
+}
+
+const Playback *explorer_playback(const Explorer *explorer)
+{
+    return &explorer->navigation.playback;
+}
+
 MotionControls explorer_motion_controls(const Explorer *explorer)
 {
     const Pointer *pointer = &explorer->pointer;
@@ -164,9 +202,10 @@ static void scale_limit(Explorer *explorer, bool up)
 bool explorer_stop_activity(Explorer *explorer)
 {
     Navigation *navigation = &explorer->navigation;
-    bool was_busy = navigation->transition.active || navigation->autopilot.active ||
-                    explorer->finder.task.active || explorer->loader.task.active ||
-                    navigation->gesture == GESTURE_BOX || navigation->unskew_rounds > 0;
+    bool was_busy = navigation->transition.active || navigation->playback.active ||
+                    navigation->autopilot.active || explorer->finder.task.active ||
+                    explorer->loader.task.active || navigation->gesture == GESTURE_BOX ||
+                    navigation->unskew_rounds > 0;
     navigation_stop(navigation);
     background_tasks_cancel(explorer);
     return was_busy;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/explorer/actions.h"
+#include "app/explorer/playback.h"
 #include "render/device/device_list.h"
 #include "render/formats/location.h"
 
@@ -69,7 +70,14 @@ void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_histo
 // image if the layer shows one.
 void explorer_open_file(Explorer *explorer, const char *path);
 void explorer_open_photo(Explorer *explorer, const char *path);
+void explorer_fly_to_file(Explorer *explorer, const char *path); // a location, by a tour's path
 void explorer_choose_layer(Explorer *explorer, int layer);
+
+// Plays a copy of the tour from a time in it, until it ends or the user moves the view. `length` is as
+// timeline_open's seconds. A run of these and of moments shown is one step in the history.
+void explorer_play(Explorer *explorer, const Tour *tour, double length, double from_seconds);
+void explorer_show_moment(Explorer *explorer, const Timeline *timeline, double seconds);
+const Playback *explorer_playback(const Explorer *explorer);
 
 // Shows at the next frame, from the stored samples.
 void explorer_set_colouring(Explorer *explorer, const Colouring *colouring);

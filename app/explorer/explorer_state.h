@@ -37,6 +37,7 @@ typedef struct Loader {
     char path[PATH_CAPACITY];
     Location location;
     bool is_photo;
+    bool flies;              // to the location, rather than jump
     int layer, chosen_layer; // that this photograph is for, and that the next will be
 } Loader;
 
@@ -116,6 +117,7 @@ bool explorer_is_idle(const Explorer *explorer);
 // explorer.c
 
 void explorer_jump(Explorer *explorer, const Location *location); // explorer_go_to, leaving no history
+void explorer_fly_to(Explorer *explorer, const Location *location);
 MotionControls explorer_motion_controls(const Explorer *explorer);
 
 // status.c

@@ -81,12 +81,20 @@ static void tell_zoom_stop(Explorer *explorer)
         explorer_say(explorer, false, "This is the limit of zooming out.");
 }
 
+static double picture_blur(const Canvas *canvas)
+{
+    return !canvas->status.is_current ? INFINITY
+           : canvas->status.complete  ? 1
+                                      : canvas->status.scheduler.blur;
+}
+
 bool explorer_update(Explorer *explorer, double seconds, Error *error)
 {
     background_tasks_poll(explorer);
     NavigationStep step = {explorer->frame_started_ms,         seconds,
                            explorer->gl_window.width,          explorer->gl_window.height,
-                           explorer_motion_controls(explorer), explorer->canvas->scheduler_thread};
+                           explorer_motion_controls(explorer), explorer->canvas->scheduler_thread,
+                           picture_blur(explorer->canvas)};
     ZoomStop last_stop = explorer->navigation.zoom_stop;
     const View *view = &explorer->navigation.location.view;
     Magnitude zoom = view->zoom;
@@ -113,7 +121,7 @@ bool explorer_draw(const Explorer *explorer, Error *error)
 bool explorer_is_animating(const Explorer *explorer)
 {
     return !explorer->navigation.velocity.at_rest || explorer->navigation.transition.active ||
-           explorer->frames_due > 0;
+           explorer->navigation.playback.active || explorer->frames_due > 0;
 }
 
 bool explorer_is_idle(const Explorer *explorer)

@@ -13,6 +13,7 @@ void navigation_init(Navigation *navigation)
     location_init(&navigation->outer);
     view_init(&navigation->entered);
     view_init(&navigation->last_view);
+    view_init(&navigation->moment);
     transition_init(&navigation->transition);
     autopilot_init(&navigation->autopilot);
     navigation->autopilot.seed = SDL_GetPerformanceCounter();
@@ -21,8 +22,10 @@ void navigation_init(Navigation *navigation)
 void navigation_clear(Navigation *navigation)
 {
     history_clear(&navigation->history);
+    playback_clear(&navigation->playback);
     autopilot_clear(&navigation->autopilot);
     transition_clear(&navigation->transition);
+    view_clear(&navigation->moment);
     view_clear(&navigation->last_view);
     view_clear(&navigation->entered);
     location_clear(&navigation->outer);
@@ -32,7 +35,7 @@ void navigation_clear(Navigation *navigation)
 void navigation_stop(Navigation *navigation)
 {
     motion_stop(&navigation->motion);
-    navigation->transition.active = navigation->autopilot.active = false;
+    navigation->transition.active = navigation->autopilot.active = navigation->playback.active = false;
     navigation->unskew_rounds = 0;
     navigation->gesture = GESTURE_NONE;
     navigation->is_a_place = false;
@@ -55,7 +58,7 @@ void navigation_jump(Navigation *navigation, const Location *location)
 
 void navigation_take_control(Navigation *navigation)
 {
-    navigation->transition.active = navigation->autopilot.active = false;
+    navigation->transition.active = navigation->autopilot.active = navigation->playback.active = false;
     navigation->unskew_rounds = 0;
     navigation->is_a_place |= clock_ms() - navigation->moved_ms > PAUSE_THAT_MAKES_A_PLACE_MS;
 }
@@ -76,8 +79,7 @@ void navigation_start_transition(Navigation *navigation, const View *destination
     doublings =
         fmax(doublings, log2(matrix_stretch_ratio(stretch_between(view->matrix, destination->matrix))));
     navigation_stop(navigation);
-    transition_start(&navigation->transition, view, height, destination,
-                     fmin(0.2 + 0.35 * pow(doublings, 0.65), 20), true);
+    transition_start(&navigation->transition, view, height, destination, transition_seconds(doublings), true);
     navigation->arrival_period = 0;
 }
 
@@ -128,8 +130,35 @@ static ZoomStop find_zoom_stop(const Navigation *navigation, bool in_transition,
     return depth < log2(MOTION_WIDEST_ZOOM) + AT_STOP_DOUBLINGS && asks_out ? ZOOM_WIDEST : ZOOM_FREE;
 }
 
+// A keyframe has its own fit. Between them, the picture's is followed as in any flight.
+static void follow_playback(Navigation *navigation, const NavigationStep *step)
+{
+    Location *location = &navigation->location;
+    ColourFit fit = location->colouring.fit;
+    navigation->jump += playback_step(&navigation->playback, step->now_ms, step->blur, step->height, location,
+                                      &navigation->velocity);
+    if (!navigation->velocity.at_rest)
+        navigation->moved_ms = step->now_ms;
+    view_copy(&navigation->last_view, &location->view);
+    if (!navigation->playback.is_flight)
+        view_copy(&navigation->moment, &location->view);
+    navigation->keep_fit = location->colouring.fit.base != 0 && navigation->playback.pose.progress == 1;
+    if (!navigation->keep_fit)
+        location->colouring.fit = fit;
+    navigation->limit = navigation->playback.timeline.keyframes[navigation->playback.pose.source].limit;
+    navigation->limit_source = navigation->limit == LOCATION_AUTOMATIC_LIMIT ? LIMIT_AUTOMATIC : LIMIT_SAVED;
+    navigation->jump_depth = magnitude_log2(location->view.zoom);
+    navigation->paused = false;
+    navigation->zoom_stop = ZOOM_FREE;
+    navigation->in_flight = navigation->playback.active;
+}
+
 void navigation_step(Navigation *navigation, const NavigationStep *step)
 {
+    if (navigation->playback.active) {
+        follow_playback(navigation, step);
+        return;
+    }
     View *view = &navigation->location.view;
     ViewVelocity *velocity = &navigation->velocity;
     const MotionControls *controls = &step->controls;

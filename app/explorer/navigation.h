@@ -5,6 +5,7 @@
 #include "app/explorer/explorer.h"
 #include "app/explorer/history.h"
 #include "app/explorer/motion.h"
+#include "app/explorer/playback.h"
 #include "app/explorer/transition.h"
 
 typedef enum Gesture { GESTURE_NONE, GESTURE_PAN, GESTURE_BOX, GESTURE_TURN, GESTURE_STRETCH } Gesture;
@@ -30,6 +31,8 @@ typedef struct Navigation {
     uint64_t arrival_period; // of the minibrot that the transition ends at; 0 if none
     int unskew_rounds;       // that the unskew key has yet to make, at most
     Autopilot autopilot;
+    Playback playback;
+    View moment; // of a tour, that was last shown
     ViewVelocity velocity;
     bool in_flight; // moving by more than the tail of an eased step
     View last_view; // of the previous frame
@@ -56,6 +59,7 @@ typedef struct NavigationStep {
     int width, height;
     MotionControls controls;
     SchedulerThread *scheduler; // whose samples steer the autopilot
+    double blur;                // as in SchedulerStatus; infinite until the last jump shows
 } NavigationStep;
 
 void navigation_step(Navigation *navigation, const NavigationStep *step);

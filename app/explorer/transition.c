@@ -1,5 +1,7 @@
 #include "app/explorer/transition.h"
 
+#include "render/view/speed_profile.h"
+
 #include "app/explorer/skew.h"
 #include "render/view/matrix_parts.h"
 
@@ -29,9 +31,9 @@ void transition_start(Transition *transition, const View *from, int height, cons
     transition->active = true;
 }
 
-static double smooth_step(double t)
+double transition_seconds(double doublings)
 {
-    return t >= 1 ? 1 : t * t * (3 - 2 * t);
+    return fmin(0.2 + 0.35 * pow(doublings, 0.65), 20);
 }
 
 void transition_step(Transition *transition, double seconds, View *view, int height, ViewVelocity *velocity)

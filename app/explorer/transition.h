@@ -13,6 +13,8 @@ typedef struct Transition {
     double x, y;      // the destination's screen offset at the start
 } Transition;
 
+double transition_seconds(double doublings); // that an eased one should take
+
 void transition_init(Transition *transition);
 void transition_clear(Transition *transition);
 

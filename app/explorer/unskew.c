@@ -123,11 +123,12 @@ void unskew_step(Explorer *explorer, double doublings)
     const Canvas *canvas = explorer->canvas;
     if (navigation->paused || canvas->status.scheduler.refusal.kind != ERROR_NONE)
         navigation->unskew_rounds = 0; // no samples will come
-    if (navigation->transition.active)
+    bool is_led = navigation->transition.active || navigation->playback.active;
+    if (is_led)
         unskewer->has_goal = false;
     bool in_flight = follows_flight(explorer) && doublings != 0;
-    if ((!in_flight && navigation->unskew_rounds == 0) || navigation->transition.active ||
-        !canvas->status.is_current || canvas->request.jump != navigation->jump ||
+    if ((!in_flight && navigation->unskew_rounds == 0) || is_led || !canvas->status.is_current ||
+        canvas->request.jump != navigation->jump ||
         !features_include(canvas->request.features, FEATURE_DISTANCE))
         return;
     uint32_t count =

@@ -3,24 +3,34 @@
 
 #include <math.h>
 
+static const char *extension_of(const Panels *panels, ExportKind kind)
+{
+    return kind == EXPORT_VIDEO ? video_controls_extension(panels) : picture_controls_extension(panels);
+}
+
 static const char *chosen_extension(const Panels *panels)
 {
-    return panels->exports.kind == EXPORT_VIDEO ? video_controls_extension(panels)
-                                                : picture_controls_extension(panels);
+    return extension_of(panels, panels->exports.kind);
+}
+
+ExportRecord export_record_for(const Panels *panels, ExportKind kind, const char *path, bool keep_existing)
+{
+    bool lacks_extension = !*path_extension(path);
+    ExportRecord record = {.kind = kind,
+                           .fp64 = explorer_fp64(panels->explorer),
+                           .keep_existing = keep_existing || lacks_extension};
+    SDL_snprintf(record.path, sizeof record.path, "%s%s", path,
+                 lacks_extension ? extension_of(panels, kind) : "");
+    if (kind == EXPORT_VIDEO)
+        video_controls_fill(panels, &record);
+    else
+        picture_controls_fill(panels, &record);
+    return record;
 }
 
 void export_start(Panels *panels, const char *path, bool keep_existing)
 {
-    bool lacks_extension = !*path_extension(path);
-    ExportRecord record = {.kind = panels->exports.kind,
-                           .fp64 = explorer_fp64(panels->explorer),
-                           .keep_existing = keep_existing || lacks_extension};
-    SDL_snprintf(record.path, sizeof record.path, "%s%s", path,
-                 lacks_extension ? chosen_extension(panels) : "");
-    if (panels->exports.kind == EXPORT_VIDEO)
-        video_controls_fill(panels, &record);
-    else
-        picture_controls_fill(panels, &record);
+    ExportRecord record = export_record_for(panels, panels->exports.kind, path, keep_existing);
     export_begin(panels, &record);
 }
 

@@ -13,6 +13,7 @@
 
 #define REQUEST_NAME "request.txt"
 #define LOCATION_NAME "location.kfr"
+#define TOUR_NAME "film" TOUR_EXTENSION
 #define PARTS_NAME "parts"
 #define VERSION_LINE "MandelscopeExport: 1\n"
 #define PATH_KEY "Path: " // comes last and runs to the end, since a path may hold any byte
@@ -32,6 +33,9 @@ static const struct {
     {"Dpi", offsetof(ExportRecord, dpi), EXPORT_MAX_DPI},
     {"Seconds", offsetof(ExportRecord, seconds), INT_MAX},
     {"Fps", offsetof(ExportRecord, fps), INT_MAX},
+    {"Crf", offsetof(ExportRecord, crf), VIDEO_MAX_CRF},
+    {"Codec", offsetof(ExportRecord, codec), CODEC_COUNT},
+    {"Film", offsetof(ExportRecord, film), FILM_TOUR},
     {"Fp64", offsetof(ExportRecord, fp64), FP64_OFF},
     {"KeepExisting", offsetof(ExportRecord, keep_existing), 1},
     {"Running", offsetof(ExportRecord, is_running), 1},
@@ -55,6 +59,18 @@ static bool store_text(const ExportRecord *record, const char *file, char *text,
         text && record_path(record->name, file, path, error) && file_write(path, text, strlen(text), error);
     free(text);
     return ok;
+}
+
+bool export_record_save_tour(const ExportRecord *record, const Tour *tour, Error *error)
+{
+    return record->film == FILM_ZOOM || store_text(record, TOUR_NAME, tour_to_text(tour, NULL, error), error);
+}
+
+bool export_record_load_tour(const ExportRecord *record, Tour *tour, Error *error)
+{
+    char path[PATH_CAPACITY];
+    return record->film == FILM_ZOOM ||
+           (record_path(record->name, TOUR_NAME, path, error) && tour_load(tour, path, error));
 }
 
 bool export_record_save(const ExportRecord *record, Error *error)

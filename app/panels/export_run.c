@@ -15,6 +15,7 @@ typedef struct RecordTask {
     IoTask task;
     ExportRecord record;
     Location location;
+    Tour tour;
     char work_folder[PATH_CAPACITY]; // "" for an export that has no record
     ExportRecords records;
 } RecordTask;
@@ -99,17 +100,30 @@ void export_discard(Panels *panels, const ExportRecord *record)
 
 // Starting
 
+static void clear_subject(RecordTask *task)
+{
+    location_clear(&task->location);
+    tour_clear(&task->tour);
+}
+
+static bool create_record(RecordTask *task, Error *error)
+{
+    return export_record_create(&task->record, &task->location, error) &&
+           export_record_save_tour(&task->record, &task->tour, error);
+}
+
 static bool claim(IoTask *task, Error *error)
 {
     RecordTask *self = (RecordTask *)task;
-    return export_record_claim(&self->record, &self->location, self->work_folder, error);
+    return export_record_load_tour(&self->record, &self->tour, error) &&
+           export_record_claim(&self->record, &self->location, self->work_folder, error);
 }
 
 // The first run too takes the location from the record, so that every run asks for exactly the same picture.
 static bool create(IoTask *task, Error *error)
 {
     RecordTask *self = (RecordTask *)task;
-    if (export_record_create(&self->record, &self->location, error) && claim(task, error))
+    if (create_record(self, error) && claim(task, error))
         return true;
     log_notice("this export cannot be resumed if it stops: %s", error->text);
     export_record_remove(&self->record, error);
@@ -127,7 +141,10 @@ static ExportJob *start_job(const Panels *panels, const RecordTask *task, Error 
                              .samples = record->samples,
                              .bits = record->bits,
                              .dpi = record->dpi,
+                             .tour = record->film == FILM_ZOOM ? NULL : &task->tour,
                              .seconds = record->seconds,
+                             .codec = record->codec ? codec_names[record->codec - 1] : NULL,
+                             .crf = record->crf,
                              .fps = record->fps,
                              .devices = explorer_devices(panels->explorer),
                              .fp64 = (Fp64Mode)record->fp64,
@@ -162,7 +179,7 @@ static void start_claimed(IoTask *task, void *context)
         explorer_say(panels->explorer, true, "%s", task->error.text);
         end_record(panels, run->is_resumed);
     }
-    location_clear(&self->location);
+    clear_subject(self);
     export_list_stopped(panels);
 }
 
@@ -204,6 +221,12 @@ void export_begin(Panels *panels, const ExportRecord *record)
     location_copy(&task->location, explorer_location(panels->explorer));
     if (record->kind == EXPORT_STILL && !record->name[0])
         picture_frame_apply(panels, record, &task->location.view);
+    if (!record->name[0] && !video_controls_tour(panels, record, &task->tour, &task->task.error)) {
+        explorer_say(panels->explorer, true, "%s", task->task.error.text);
+        clear_subject(task);
+        free(task);
+        return;
+    }
     *queue_place(panels, INT_MAX) = &task->task;
     start_next(panels);
 }
@@ -220,17 +243,16 @@ void export_drop_waiting(Panels *panels, int index)
 {
     RecordTask *task = take_waiting(panels, index);
     if (task)
-        location_clear(&task->location);
+        clear_subject(task);
     free(task);
 }
 
 static bool keep_unstarted(IoTask *task, Error *error)
 {
     RecordTask *self = (RecordTask *)task;
-    if (!self->record.name[0] && !(export_record_create(&self->record, &self->location, error) &&
-                                   export_record_save(&self->record, error)))
+    if (!self->record.name[0] && !(create_record(self, error) && export_record_save(&self->record, error)))
         log_error("the waiting export of %s is lost: %s", path_name(self->record.path), error->text);
-    location_clear(&self->location);
+    clear_subject(self);
     return true;
 }
 

@@ -95,6 +95,12 @@ void gui_progress(double share, const char *text);
 typedef enum GuiButton { GUI_PLAIN, GUI_PRIMARY, GUI_TAB, GUI_CHOSEN_TAB, GUI_IDLE } GuiButton;
 bool gui_button(const char *text, GuiButton look, float width); // a width of 0 fits the text
 
+bool gui_row(int id, const char *text, bool is_chosen); // a line of a list
+
+// A button that opens a list of rows. While that is open, it returns true and must be ended.
+bool gui_menu_begin(const char *text, float width);
+void gui_menu_end(void);
+
 bool gui_check(const char *label, bool *value);
 bool gui_choice(const char *label, int *index, const char *const *names, int count);
 bool gui_integer(const char *label, int *value, int low, int high); // typed
@@ -122,13 +128,16 @@ GuiEdit gui_field(const char *label, GuiText *text, const char *hint);
 typedef struct GuiArea {
     GuiRect rect;
     float pointer_x; // from 0 at the left edge to 1 at the right
+    float pointer_y; // and from the top to the bottom
     bool visible, hovered;
     bool activated;                      // by a click or the keyboard
     bool pressed, dragged, double_click; // by the mouse
 } GuiArea;
 GuiArea gui_area(float width, float height);
+int gui_arrow(void); // -1 or 1 when Left or Right is pressed on the last widget, which keeps the focus
 
 void gui_draw_box(GuiRect rect, uint32_t colour);
+void gui_draw_veil(float opacity); // darkens the whole picture, behind every window
 void gui_draw_frame(GuiRect rect, uint32_t colour);
 void gui_draw_crop(GuiRect rect); // dims the picture outside it, behind every window
 void gui_draw_ramp(GuiRect rect, const uint32_t *colours, int count); // spread evenly, left to right

@@ -207,6 +207,32 @@ bool gui_button(const char *text, GuiButton look, float width)
     return pressed;
 }
 
+// The text is drawn apart, since a label would lose whatever follows "##".
+bool gui_row(int id, const char *text, bool is_chosen)
+{
+    float left = ImGui::GetCursorPosX();
+    ImGui::PushID(id);
+    ImGui::PushStyleColor(ImGuiCol_Header, rgba((GUI_ACCENT & ~0xffu) | 0x24));
+    bool pressed = ImGui::Selectable("##row", is_chosen);
+    ImGui::PopStyleColor();
+    ImGui::PopID();
+    ImGui::SameLine(left);
+    gui_text(is_chosen ? GUI_ACCENT : GUI_TEXT, text);
+    return pressed;
+}
+
+bool gui_menu_begin(const char *text, float width)
+{
+    if (gui_button(text, GUI_PLAIN, width))
+        ImGui::OpenPopup(text);
+    return ImGui::BeginPopup(text);
+}
+
+void gui_menu_end(void)
+{
+    ImGui::EndPopup();
+}
+
 bool gui_check(const char *label, bool *value)
 {
     return ImGui::Checkbox(label, value);
@@ -325,12 +351,18 @@ GuiArea gui_area(float width, float height)
     ImGui::RenderNavHighlight({corner, ImGui::GetItemRectMax()}, ImGui::GetItemID());
     area.rect = in_points(corner, size);
     area.pointer_x = (ImGui::GetMousePos().x - corner.x) / size.x;
+    area.pointer_y = (ImGui::GetMousePos().y - corner.y) / size.y;
     area.visible = ImGui::IsItemVisible();
     area.hovered = ImGui::IsItemHovered();
     area.pressed = ImGui::IsItemClicked();
     area.dragged = ImGui::IsItemActive() && ImGui::IsMouseDragging(0, 2);
     area.double_click = area.pressed && gui.clicks == 2;
     return area;
+}
+
+int gui_arrow(void)
+{
+    return arrow_step();
 }
 
 void gui_draw_box(GuiRect rect, uint32_t colour)
@@ -353,6 +385,12 @@ void gui_draw_crop(GuiRect rect)
         list->AddRectFilled(part.Min, part.Max, packed(0x000000b0));
     box.Expand(1);
     list->AddRect(box.Min, box.Max, packed(GUI_TEXT));
+}
+
+void gui_draw_veil(float opacity)
+{
+    ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
+                                                  ImGui::GetColorU32({0, 0, 0, opacity}));
 }
 
 void gui_draw_frame(GuiRect rect, uint32_t colour)

@@ -25,6 +25,7 @@ static const struct {
     [PAGE_GO_TO] = {"Go to", ACTION_GO_TO, go_to_page_draw},
     [PAGE_FORMULA] = {"Formula", ACTION_FORMULA, formula_page_draw},
     [PAGE_COLOUR] = {"Colour", ACTION_COLOURS, colour_page_draw},
+    [PAGE_TOUR] = {"Tour", ACTION_TOUR, tour_page_draw},
     [PAGE_EXPORT] = {"Export", ACTION_EXPORT, export_page_draw},
     [PAGE_SETTINGS] = {"Settings", ACTION_SETTINGS, settings_page_draw},
     [PAGE_HELP] = {"Help", ACTION_HELP, help_page_draw},
@@ -74,6 +75,7 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     set_icon(window);
     settings_apply(panels);
     export_list_stopped(panels);
+    tour_restore(panels);
     if (!panels->settings.values[SETTING_GREETED])
         toasts_add(panels, "Drag to pan, scroll to zoom, or hold Space to fly. F1 lists the controls.",
                    false);
@@ -91,6 +93,7 @@ void panels_close(Panels *panels)
     export_stop(panels);
     if (panels->persistence.io_queue) {
         persistence_save(panels); // first, as the export may be slow to end
+        tour_store(panels);
         export_finish(panels);
         export_keep_waiting(panels);
         persistence_close(panels);
@@ -103,6 +106,7 @@ void panels_close(Panels *panels)
     free(panels->places.title.data);
     colour_page_clear(&panels->colour);
     location_clear(&panels->go_to.shown);
+    tour_page_clear(&panels->tour);
     formula_page_clear(&panels->formula);
     gui_close();
     free(panels);
@@ -111,6 +115,14 @@ void panels_close(Panels *panels)
 bool panels_event(Panels *panels, const SDL_Event *event)
 {
     return panel_input_route(&panels->input, event);
+}
+
+void panels_open_file(Panels *panels, const char *path)
+{
+    if (path_is_tour(path))
+        tour_open(panels, path);
+    else
+        explorer_open_file(panels->explorer, path);
 }
 
 void panels_show(Panels *panels, Page page, bool by_keyboard)
@@ -216,6 +228,15 @@ void panels_act(Panels *panels, Action action)
     case ACTION_CYCLE_COLOURS:
         colour_toggle_cycling(panels);
         break;
+    case ACTION_ADD_KEYFRAME:
+        tour_add(panels, explorer_location(panels->explorer), "");
+        if (panels->page != PAGE_TOUR)
+            explorer_say(panels->explorer, false, "Keyframe %d of the tour. T shows it.",
+                         panels->tour.chosen + 1);
+        break;
+    case ACTION_PLAY_TOUR:
+        tour_toggle_playing(panels);
+        break;
     case ACTION_OPEN:
         file_dialog_start(panels, FOR_OPENING, NULL);
         break;
@@ -300,6 +321,7 @@ static void draw_windows(Panels *panels)
         if (panels->page != PAGE_NONE)
             room = fmaxf(room - width - PANEL_MARGIN, room / 4);
     }
+    tour_overlay_draw(panels, bottom);
     toasts_draw(panels, bottom, fminf(room, 640));
 }
 
@@ -334,6 +356,7 @@ bool panels_draw(Panels *panels)
     file_dialog_tick(panels);
     export_tick(panels);
     formula_page_tick(panels);
+    tour_page_tick(panels);
     colour_cycle(panels, seconds);
 
     Action action = ACTION_NONE;

@@ -25,3 +25,6 @@ void panels_act(Panels *panels, Action action);
 // Draws over the picture. True if another frame should follow at once; for a later one, the panels push an
 // SDL_USEREVENT. Call it for every event, even while the window is minimised.
 bool panels_draw(Panels *panels);
+
+// Opens a tour on its panel, and anything else as explorer_open_file does.
+void panels_open_file(Panels *panels, const char *path);

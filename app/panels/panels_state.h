@@ -10,6 +10,9 @@
 #include "app/panels/panels.h"
 #include "app/panels/settings_files.h"
 #include "app/panels/thumbnails.h"
+#include "app/panels/tour_page.h"
+#include "render/formats/text.h"
+#include "render/view/zoom_text.h"
 
 #include <SDL_timer.h>
 
@@ -21,6 +24,7 @@ typedef enum Page {
     PAGE_GO_TO,
     PAGE_FORMULA,
     PAGE_COLOUR,
+    PAGE_TOUR,
     PAGE_EXPORT,
     PAGE_SETTINGS,
     PAGE_HELP,
@@ -97,7 +101,15 @@ typedef struct ExportRun {
     bool has_offered; // the user has been told that there is one to resume
 } ExportRun;
 
-typedef enum DialogPurpose { FOR_OPENING, FOR_SAVING_LOCATION, FOR_EXPORTING, FOR_PHOTO } DialogPurpose;
+typedef enum DialogPurpose {
+    FOR_OPENING,
+    FOR_SAVING_LOCATION,
+    FOR_EXPORTING,
+    FOR_PHOTO,
+    FOR_SAVING_TOUR,
+    FOR_SOUND,
+    FOR_FILMING,
+} DialogPurpose;
 
 // What is on the disk, or on its way there.
 typedef struct Persistence {
@@ -135,6 +147,7 @@ struct Panels {
     GoToPage go_to;
     FormulaPage formula;
     ColourPage colour;
+    TourPage tour;
     ExportRun exports;
 };
 
@@ -151,7 +164,6 @@ void panels_show(Panels *panels, Page page, bool by_keyboard);
 float status_line_draw(Panels *panels); // returns its top edge
 void toasts_add(Panels *panels, const char *text, bool is_error);
 void toasts_draw(Panels *panels, float bottom, float width);
-void zoom_describe(Magnitude zoom, char *text, size_t capacity);
 void set_describe(const View *view, char *text, size_t capacity); // empty for z^2 + c
 
 // persistence.c
@@ -200,6 +212,7 @@ bool edit_power(int *power);
 void hybrid_editor_draw(FormulaPage *page);
 
 // export_page.c
+ExportRecord export_record_for(const Panels *panels, ExportKind kind, const char *path, bool keep_existing);
 void export_start(Panels *panels, const char *path, bool keep_existing);
 void export_progress_draw(Panels *panels);
 void append_time_left(char *text, size_t size, double seconds); // such as ", 1:05 left"
@@ -215,8 +228,11 @@ void picture_frame_apply(const Panels *panels, const ExportRecord *record,
 
 // video_controls.c
 void video_controls_draw(Panels *panels);
+void video_format_draw(Panels *panels); // those that a tour has too
 const char *video_controls_extension(const Panels *panels);
 void video_controls_fill(const Panels *panels, ExportRecord *record);
+bool video_controls_tour(const Panels *panels, const ExportRecord *record, Tour *tour,
+                         Error *error); // if it has one
 
 // export_run.c
 // Resumes one that has a name. While another is under way, it joins the queue.

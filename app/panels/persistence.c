@@ -69,8 +69,8 @@ static FileTask *new_task(Panels *panels, bool (*work)(FileTask *task, Error *er
 static void post_for_library(Panels *panels, FileTask *task, LibraryKind kind)
 {
     task->kind = kind;
-    task->reloads_library =
-        kind != LIBRARY_BOOKMARKS || panels->page == PAGE_PLACES; // which lists them as it opens
+    task->reloads_library = kind != LIBRARY_BOOKMARKS || panels->page == PAGE_PLACES ||
+                            panels->page == PAGE_TOUR; // which list them as they open
     io_queue_post(panels->persistence.io_queue, &task->task);
 }
 

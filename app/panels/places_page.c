@@ -44,7 +44,8 @@ static void visit_bookmark(Panels *panels, const LibraryItem *item)
     SDL_strlcpy(panels->places.chosen, item->file, sizeof panels->places.chosen);
     gui_text_set(&panels->places.title, item->title);
     if (library_path(LIBRARY_BOOKMARKS, item->file, path, &error))
-        explorer_open_file(panels->explorer, path);
+        (panels->settings.values[SETTING_FLY_TO_BOOKMARKS] ? explorer_fly_to_file
+                                                           : explorer_open_file)(panels->explorer, path);
     else
         explorer_say(panels->explorer, true, "%s", error.text);
 }
@@ -70,7 +71,11 @@ static void draw_bookmarks(Panels *panels)
     const UserLibrary *library = &panels->persistence.libraries[LIBRARY_BOOKMARKS];
     ThumbnailCache *cache = &panels->places.bookmark_thumbnails;
     cache->frame++;
-    action_button(panels, "Bookmark this view", ACTION_BOOKMARK, GUI_PRIMARY, gui_share_of_width(1));
+    action_button(panels, "Bookmark this view", ACTION_BOOKMARK, GUI_PRIMARY, gui_share_of_width(2));
+    bool flies = panels->settings.values[SETTING_FLY_TO_BOOKMARKS];
+    gui_same_line();
+    gui_check("Fly to bookmarks", &flies);
+    panels->settings.values[SETTING_FLY_TO_BOOKMARKS] = flies;
     if (library->count == 0)
         gui_paragraph(GUI_DIM, "The views that you bookmark appear here.");
     bool row_has_chosen = false;

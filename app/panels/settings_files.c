@@ -9,6 +9,7 @@
 
 #define SETTINGS_NAME "settings.txt"
 #define LAST_VIEW_NAME "last-view.kfr"
+#define LAST_TOUR_NAME "last" TOUR_EXTENSION
 #define VERSION_KEY "MandelscopeSettings"
 
 enum { SETTINGS_VERSION = 1, SETTINGS_MAX_BYTES = 1 << 16 };
@@ -34,6 +35,10 @@ const SettingFacts setting_facts[SETTING_COUNT] = {
     [SETTING_VIDEO_SECONDS] = {"VideoSeconds", 30, 1, 36000},
     [SETTING_VIDEO_FPS] = {"VideoFps", 60, 1, 240},
     [SETTING_VIDEO_FORMAT] = {"VideoFormat", 0, 0, 1},
+    [SETTING_VIDEO_CODEC] = {"VideoCodec", 0, 0, 5},
+    [SETTING_VIDEO_QUALITY] = {"VideoQuality", 1, 0, 2},
+    [SETTING_VIDEO_IS_PACED] = {"VideoIsPaced", 1, 0, 1},
+    [SETTING_FLY_TO_BOOKMARKS] = {"FlyToBookmarks", 0, 0, 1},
 };
 
 bool settings_set_aside(const char *path, const char *reason)
@@ -170,4 +175,19 @@ bool last_view_load(Location *location)
 bool last_view_save(const Location *location, Error *error)
 {
     return store_text(LAST_VIEW_NAME, location_to_text(location, error), error);
+}
+
+void last_tour_load(Tour *tour)
+{
+    char path[PATH_CAPACITY];
+    Error error;
+    if (!find_stored(LAST_TOUR_NAME, path) || tour_load(tour, path, &error))
+        return;
+    error_prefix(&error, "the last tour cannot be restored");
+    settings_set_aside(path, error.text);
+}
+
+bool last_tour_save(const Tour *tour, Error *error)
+{
+    return store_text(LAST_TOUR_NAME, tour_to_text(tour, NULL, error), error);
 }

@@ -1,11 +1,11 @@
-// The settings and the last view, as files in the user's settings folder.
+// The settings, the last view and the last tour, as files in the user's settings folder.
 //
 // A file is only ever replaced whole, so a crash or a second instance cannot damage it. One that cannot be
 // understood is set aside under a new name. These functions wait for the disk.
 #pragma once
 
 #include "render/base/file.h"
-#include "render/formats/location.h"
+#include "render/tour/tour.h"
 
 typedef enum Setting {
     SETTING_INTERFACE_PERCENT,
@@ -27,7 +27,11 @@ typedef enum Setting {
     SETTING_VIDEO_HEIGHT,
     SETTING_VIDEO_SECONDS,
     SETTING_VIDEO_FPS,
-    SETTING_VIDEO_FORMAT,
+    SETTING_VIDEO_FORMAT, // 1 for numbered frames
+    SETTING_VIDEO_CODEC,
+    SETTING_VIDEO_QUALITY,
+    SETTING_VIDEO_IS_PACED,
+    SETTING_FLY_TO_BOOKMARKS,
     SETTING_COUNT,
 } Setting;
 
@@ -52,6 +56,9 @@ bool settings_save(const Settings *before, const Settings *after, Error *error);
 // False, with `location` unchanged, if there is none that can be read.
 bool last_view_load(Location *location);
 bool last_view_save(const Location *location, Error *error);
+
+void last_tour_load(Tour *tour); // leaves it alone if there is none that can be read
+bool last_tour_save(const Tour *tour, Error *error);
 
 // Renames a file that cannot be understood to NAME.damaged, and tells the user.
 bool settings_set_aside(const char *path, const char *reason);

@@ -166,7 +166,7 @@ static void scroll(Explorer *explorer, const SDL_MouseWheelEvent *wheel)
 static void take_drop(Input *input, const SDL_DropEvent *drop)
 {
     if (drop->type == SDL_DROPFILE) {
-        explorer_open_file(input->explorer, drop->file);
+        panels_open_file(input->panels, drop->file);
     } else {
         builder_add_span(&input->dropped, span_of(drop->file));
         builder_add(&input->dropped, "\n");

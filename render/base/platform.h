@@ -47,6 +47,8 @@ typedef struct PathFacts {
 
 PathFacts platform_path_facts(const char *path);
 
+bool platform_full_path(const char *path, char full[PATH_CAPACITY]); // from the root; it need not exist
+
 FILE *platform_open(const char *path, const char *mode); // fopen; child processes do not inherit the file
 FILE *platform_create(const char *path);                 // as "w+b", but fails with EEXIST if it exists
 bool platform_seek(FILE *file, uint64_t offset);

@@ -65,3 +65,6 @@ typedef struct ExportReport {
 bool export_still(const ExportRequest *request, const Progress *progress, ExportReport *report, Error *error);
 
 bool export_video(const ExportRequest *request, const Progress *progress, ExportReport *report, Error *error);
+
+// The length of a soundtrack, as a video would be fitted to it.
+bool export_measure_sound(const char *path, double *seconds, const Progress *progress, Error *error);

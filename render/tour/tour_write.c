@@ -74,10 +74,16 @@ static bool write_keyframe(Builder *out, const Keyframe *keyframe, Error *error)
 }
 
 // Sound that lies in or below the tour's folder is named from there, so that the two can move together.
-static const char *audio_name(const Tour *tour, const char *path)
+static void write_audio(Builder *out, const char *audio, const char *path)
 {
-    size_t folder = path ? (size_t)(path_name(path) - path) : 0;
-    return folder && strncmp(tour->audio, path, folder) == 0 ? tour->audio + folder : tour->audio;
+    char full[PATH_CAPACITY];
+    char place[PATH_CAPACITY];
+    if (!*audio || !platform_full_path(audio, full)) {
+        write_text(out, "audio", audio);
+        return;
+    }
+    size_t folder = path && platform_full_path(path, place) ? (size_t)(path_name(place) - place) : 0;
+    write_text(out, "audio", folder && strncmp(full, place, folder) == 0 ? full + folder : full);
 }
 
 char *tour_to_text(const Tour *tour, const char *path, Error *error)
@@ -89,7 +95,7 @@ char *tour_to_text(const Tour *tour, const char *path, Error *error)
     write_number(&out, "fade_in", tour->fade_in);
     write_number(&out, "fade_out", tour->fade_out);
     write_switch(&out, "show_depth", tour->shows_depth);
-    write_text(&out, "audio", audio_name(tour, path));
+    write_audio(&out, tour->audio, path);
     write_switch(&out, "fit_audio", tour->fits_audio);
     bool ok = true;
     for (int i = 0; ok && i < tour->count; i++)

@@ -22,6 +22,15 @@ PathFacts platform_path_facts(const char *path)
     return facts;
 }
 
+bool platform_full_path(const char *path, char full[PATH_CAPACITY])
+{
+    char folder[PATH_CAPACITY] = "";
+    if (*path != '/' && !getcwd(folder, sizeof folder))
+        return false;
+    errno = ENAMETOOLONG;
+    return snprintf(full, PATH_CAPACITY, "%s%s%s", folder, *folder ? "/" : "", path) < PATH_CAPACITY;
+}
+
 FILE *platform_open(const char *path, const char *mode)
 {
     char closed_on_exec[8];

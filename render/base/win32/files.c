@@ -39,6 +39,15 @@ PathFacts platform_path_facts(const char *path)
     return facts;
 }
 
+bool platform_full_path(const char *path, char full[PATH_CAPACITY])
+{
+    wchar_t wide[PATH_CAPACITY], found[PATH_CAPACITY];
+    if (!widen(path, wide, PATH_CAPACITY))
+        return false;
+    DWORD length = GetFullPathNameW(wide, PATH_CAPACITY, found, NULL);
+    return length > 0 && length < PATH_CAPACITY ? narrow(found, full) : fail_with_last_error();
+}
+
 // Virus scanners, the indexer and another instance's rename each hold a file for a moment. Says whether the
 // failure in errno is worth another attempt, after a pause.
 static bool wait_out_holder(int attempt)

@@ -1,6 +1,7 @@
 #include "render/export/video/overlay.h"
 
 #include "render/formats/text.h"
+#include "render/view/zoom_text.h"
 
 #include <string.h>
 
@@ -58,12 +59,10 @@ char *overlay_script(const Film *film, int first, int end, Error *error)
         if (!film->tour.shows_depth)
             continue;
         Pose pose = film_pose(film, frame, 0);
-        double doublings =
-            magnitude_log2(film->tour.keyframes[pose.anchor].location.view.zoom) + pose.offset.depth;
-        double digits = doublings * log10(2);
-        double exponent = floor(digits - log10(0.995)); // so that 9.99 is shown as 1.0 of the next power
-        char text[48];
-        snprintf(text, sizeof text, "Zoom %.1fe%.0f", pow(10, digits - exponent), exponent);
+        Magnitude anchor = film->tour.keyframes[pose.anchor].location.view.zoom;
+        char text[48] = "Zoom ";
+        zoom_describe(magnitude_multiply(anchor, magnitude_from_log2(pose.offset.depth)), text + strlen(text),
+                      32);
         add_line(&out, frame - first, "Depth", faded, text);
     }
     return builder_finish(&out, error);

@@ -1,0 +1,149 @@
+// The Tour panel's disk work, which the I/O queue does.
+#include "app/panels/panels_state.h"
+
+#include "render/base/log.h"
+
+#include <stdlib.h>
+
+typedef struct TourTask {
+    IoTask task;
+    Tour tour;
+    char path[PATH_CAPACITY];
+    char title[LIBRARY_NAME_SIZE];
+    void (*receive)(Panels *panels, struct TourTask *task); // on success; may be NULL
+} TourTask;
+
+static void finish(IoTask *task, void *context)
+{
+    TourTask *self = (TourTask *)task;
+    Panels *panels = context;
+    if (task->error.kind != ERROR_NONE)
+        explorer_say(panels->explorer, true, "%s", task->error.text);
+    else if (self->receive)
+        self->receive(panels, self);
+    tour_clear(&self->tour);
+    panels_wake_in(panels, 0);
+}
+
+// `tour`, unless it is NULL, is copied for the task.
+static void post(Panels *panels, bool (*run)(IoTask *task, Error *error),
+                 void (*receive)(Panels *panels, TourTask *task), const Tour *tour, const char *path,
+                 const char *title)
+{
+    Error error;
+    TourTask *task = calloc(1, sizeof *task);
+    if (!task || (tour && !tour_copy(&task->tour, tour, &error))) {
+        explorer_say(panels->explorer, true, "there is not enough memory for the tour");
+        free(task);
+        return;
+    }
+    task->task = (IoTask){.run = run, .finish = finish};
+    task->receive = receive;
+    SDL_strlcpy(task->path, path, sizeof task->path);
+    SDL_strlcpy(task->title, title, sizeof task->title);
+    io_queue_post(panels->persistence.io_queue, &task->task);
+}
+
+static bool load_last(IoTask *task, Error *error)
+{
+    (void)error;
+    last_tour_load(&((TourTask *)task)->tour);
+    return true;
+}
+
+static void take_last(Panels *panels, TourTask *task)
+{
+    if (panels->tour.is_touched || task->tour.count == 0)
+        return;
+    tour_replace(panels, &task->tour, "");
+    panels->tour.is_unstored = false;
+}
+
+void tour_restore(Panels *panels)
+{
+    post(panels, load_last, take_last, NULL, "", "");
+}
+
+// It happens unasked, so a failure is a notice, which is said once.
+static bool save_last(IoTask *task, Error *error)
+{
+    if (!last_tour_save(&((TourTask *)task)->tour, error))
+        log_notice("the tour will not be restored: %s", error->text);
+    return true;
+}
+
+void tour_store(Panels *panels)
+{
+    if (panels->tour.is_unstored)
+        post(panels, save_last, NULL, &panels->tour.tour, "", "");
+    panels->tour.is_unstored = false;
+}
+
+static bool load(IoTask *task, Error *error)
+{
+    TourTask *self = (TourTask *)task;
+    return tour_load(&self->tour, self->path, error);
+}
+
+static void take_opened(Panels *panels, TourTask *task)
+{
+    panels->tour.chosen = 0;
+    tour_replace(panels, &task->tour, task->path);
+    tour_show_time(panels, 0);
+    if (panels->page != PAGE_TOUR)
+        panels_show(panels, PAGE_TOUR, false);
+}
+
+void tour_open(Panels *panels, const char *path)
+{
+    post(panels, load, take_opened, NULL, path, "");
+}
+
+// The dialog has asked about replacing the file that it names, and no other.
+static bool save(IoTask *task, Error *error)
+{
+    TourTask *self = (TourTask *)task;
+    if (!path_is_tour(self->path)) {
+        if (path_has_extension(self->path, ".toml") || path_has_extension(self->path, ".tour"))
+            self->path[path_extension(self->path) - self->path] = '\0';
+        SDL_strlcat(self->path, TOUR_EXTENSION, sizeof self->path);
+        if (platform_path_facts(self->path).kind != PATH_MISSING)
+            return error_set(error, ERROR_BAD_INPUT, "%s exists: give its whole name to replace it",
+                             path_name(self->path));
+    }
+    return tour_save(&self->tour, self->path, error);
+}
+
+static void note_saved(Panels *panels, TourTask *task)
+{
+    SDL_strlcpy(panels->tour.path, task->path, sizeof panels->tour.path);
+    explorer_say(panels->explorer, false, "Saved %s", task->path);
+}
+
+void tour_save_as(Panels *panels, const char *path)
+{
+    post(panels, save, note_saved, &panels->tour.tour, path, "");
+}
+
+static bool load_bookmark(IoTask *task, Error *error)
+{
+    TourTask *self = (TourTask *)task;
+    char path[PATH_CAPACITY];
+    Location location;
+    location_init(&location);
+    bool ok = library_path(LIBRARY_BOOKMARKS, self->path, path, error) &&
+              location_load(&location, path, NULL, error) && tour_insert(&self->tour, 0, &location, error);
+    location_clear(&location);
+    return ok;
+}
+
+static void take_bookmark(Panels *panels, TourTask *task)
+{
+    tour_add(panels, &task->tour.keyframes[0].location, task->title);
+    tour_show_time(panels, panels->tour.seconds);
+}
+
+void tour_add_bookmark(Panels *panels, const char *file, const char *title)
+{
+    post(panels, load_bookmark, take_bookmark, NULL, file, title);
+}
