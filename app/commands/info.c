@@ -1,7 +1,8 @@
-// mandelscope info: describes a location.
+// mandelscope info: describes a location, or lists a file's entries.
 #include "app/commands/commands.h"
 #include "app/commands/json.h"
 
+#include "render/formats/entry_list.h"
 #include "render/formats/view_text.h"
 #include "render/view/formula_text.h"
 #include "render/view/matrix_parts.h"
@@ -55,8 +56,32 @@ bool info_print(const Location *location, Error *error)
     return made;
 }
 
+static bool print_entries(const Options *options, Error *error)
+{
+    static const char *const kinds[] = {[ENTRY_EMPTY] = "empty",
+                                        [ENTRY_PALETTE] = "palette",
+                                        [ENTRY_REFUSED] = "refused",
+                                        [ENTRY_LOCATION] = "location"};
+    if (!options->file_count)
+        return error_set(error, ERROR_BAD_INPUT, "--entries needs a FILE");
+    EntryList *list = entry_list_open(options->files[0], error);
+    if (!list)
+        return false;
+    printf("{\n  \"entries\": [");
+    for (int i = 0; i < entry_list_count(list); i++) {
+        printf("%s\n    {\"number\": %d, \"name\": ", i ? "," : "", i + 1);
+        json_print_string(entry_list_name(list, i).text);
+        printf(", \"kind\": \"%s\"}", kinds[entry_list_kind(list, i)]);
+    }
+    printf("\n  ]\n}\n");
+    entry_list_close(list);
+    return true;
+}
+
 bool command_info(const Options *options, Error *error)
 {
+    if (options->lists_entries)
+        return print_entries(options, error);
     Location location;
     location_init(&location);
     bool done = options_location(options, &location, error) && info_print(&location, error);

@@ -70,7 +70,7 @@ static void print_help(const Command *command)
         }
     }
     if (!command || command->most_files)
-        printf("\nFILE is a .kfr, .f3.toml, .par, .xpf, .png, .jpg or .exr. Options override it.\n");
+        printf("\nFILE is a .kfr, .toml, .par, .upr, .xpf, .fdn, .png, .jpg or .exr. Options override it.\n");
     options_print_help((CommandSet)bits);
 }
 

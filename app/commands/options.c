@@ -54,7 +54,8 @@ static const Option table[] = {
      FOR_PICTURES, OPTION_TEXT, AT(edit.formula)},
     {"power", "N", "the formula's power, from 2 to 32", FOR_PICTURES, OPTION_TEXT, AT(edit.power)},
     {"seed", "X,Y", "where each orbit starts, in place of 0", FOR_PICTURES, OPTION_TEXT, AT(edit.seed)},
-    {"entry", "NAME", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
+    {"entry", "NAME|#N", "picks one from a file that holds several", FOR_PICTURES, OPTION_TEXT, AT(entry)},
+    {"entries", NULL, "lists those of a .par, .upr or .ugr", FOR_INFO, OPTION_FLAG, AT(lists_entries)},
     {"size", "WxH", "in pixels, or for render on paper, such as 30x20cm or 12x8in", FOR_PICTURES, OPTION_SIZE,
      AT(size)},
     {"samples", "N", "samples for a pixel, in all", FOR_PICTURES, OPTION_INT, AT(samples), 1,
@@ -409,7 +410,7 @@ bool options_location_of(const Options *options, const char *path, Location *loc
         file_entry = NULL;
     }
     if ((file_entry && !path) || (palette_entry && !location_file_has_entries(options->palette)))
-        return error_set(error, ERROR_BAD_INPUT, "--%s needs a .par or a .ugr to pick from",
+        return error_set(error, ERROR_BAD_INPUT, "--%s needs a .par, a .upr or a .ugr to pick from",
                          file_entry && !path ? "entry" : "palette-entry");
     return (!path || location_load(location, path, file_entry, error)) &&
            (apply_edit(&options->edit, path, location, error) || add_dashes(error)) &&

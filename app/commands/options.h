@@ -41,6 +41,7 @@ typedef struct Options {
 
     LocationEdit edit;
     const char *entry;
+    bool lists_entries;
     const char *palette, *palette_entry;
     const char *look, *texture;
     const char *colour[COLOUR_SETTING_COUNT];

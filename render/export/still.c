@@ -69,7 +69,8 @@ static bool open_raw(Still *still, Error *error)
 static int choose_band_rows(const Still *still)
 {
     const ExportRequest *request = &still->export_context.request;
-    int unit = SDL_max(PATCH_SIZE, still->raw ? exr_file_facts(still->raw)->chunk_rows : 1);
+    int chunk_rows = still->raw ? exr_file_facts(still->raw)->chunk_rows : 1;
+    int unit = (PATCH_SIZE + chunk_rows - 1) / chunk_rows * chunk_rows;
     int wanted = request->band_rows > 0 ? request->band_rows : BAND_PIXELS / request->width;
     return SDL_min(SDL_max(wanted / unit, 1) * unit, request->height);
 }

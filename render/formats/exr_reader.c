@@ -18,6 +18,7 @@ struct ExrFile {
     exr_context_t context;
     ExrFacts facts;
     int first_row;
+    int tile_width; // 0 for scan lines
     int32_t bias;
     bool is_kalles_fraktalers; // its counts are one lower than ours, and its DEY points up
     char path[PATH_CAPACITY];
@@ -68,10 +69,14 @@ static bool read_facts(ExrFile *file, Error *error)
         !check(file, exr_get_data_window(file->context, 0, &box), error) ||
         !check(file, exr_get_channels(file->context, 0, &channels), error))
         return false;
-    if (storage != EXR_STORAGE_SCANLINE || is_subsampled(channels))
-        return error_set(error, ERROR_BAD_INPUT, "%s is tiled, deep or subsampled, not plain scan lines",
+    bool is_tiled = storage == EXR_STORAGE_TILED;
+    if ((storage != EXR_STORAGE_SCANLINE && !is_tiled) || is_subsampled(channels))
+        return error_set(error, ERROR_BAD_INPUT, "%s is deep or subsampled, not plain scan lines or tiles",
                          file->path);
-    if (!check(file, exr_get_scanlines_per_chunk(file->context, 0, &facts->chunk_rows), error) ||
+    if (!check(file,
+               is_tiled ? exr_get_tile_sizes(file->context, 0, 0, 0, &file->tile_width, &facts->chunk_rows)
+                        : exr_get_scanlines_per_chunk(file->context, 0, &facts->chunk_rows),
+               error) ||
         !check(file, exr_get_chunk_unpacked_size(file->context, 0, &chunk_bytes), error))
         return false;
     if (chunk_bytes > MAX_CHUNK_BYTES)
@@ -166,6 +171,31 @@ static Sample sample_from_channels(const ExrFile *file, Sample sample)
     return sample;
 }
 
+// Of a tiled file with several levels, it takes the largest.
+static bool decode_chunk(ExrFile *file, int left, int top, const SamplePlanes *planes, size_t first,
+                         Error *error)
+{
+    exr_chunk_info_t chunk;
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    exr_result_t found = file->tile_width
+                             ? exr_read_tile_chunk_info(file->context, 0, left / file->tile_width,
+                                                        top / file->facts.chunk_rows, 0, 0, &chunk)
+                             : exr_read_scanline_chunk_info(file->context, 0, file->first_row + top, &chunk);
+    if (!check(file, found, error))
+        return false;
+    if (chunk.width > file->facts.width - left ||
+        chunk.height > SDL_min(file->facts.chunk_rows, file->facts.height - top))
+        return check(file, EXR_ERR_BAD_CHUNK_LEADER, error);
+    if (!check(file, exr_decoding_initialize(file->context, 0, &chunk, &decoder), error))
+        return false;
+    for (int i = 0; i < decoder.channel_count; i++)
+        route_channel(file, &decoder.channels[i], planes, first);
+    bool ok = check(file, exr_decoding_choose_default_routines(file->context, 0, &decoder), error) &&
+              check(file, exr_decoding_run(file->context, 0, &decoder), error);
+    exr_decoding_destroy(file->context, &decoder);
+    return ok;
+}
+
 bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t first, Error *error)
 {
     size_t end =
@@ -173,17 +203,10 @@ bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t fi
     for (size_t i = first; i < end; i++) // for the channels that the file lacks
         sample_store(planes, i, (Sample){0});
 
-    exr_chunk_info_t chunk;
-    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
-    if (!check(file, exr_read_scanline_chunk_info(file->context, 0, file->first_row + top, &chunk), error) ||
-        !check(file, exr_decoding_initialize(file->context, 0, &chunk, &decoder), error))
-        return false;
-    for (int i = 0; i < decoder.channel_count; i++)
-        route_channel(file, &decoder.channels[i], planes, first);
-    bool ok = check(file, exr_decoding_choose_default_routines(file->context, 0, &decoder), error) &&
-              check(file, exr_decoding_run(file->context, 0, &decoder), error);
-    exr_decoding_destroy(file->context, &decoder);
-
+    bool ok = true;
+    int width = file->tile_width ? file->tile_width : file->facts.width;
+    for (int left = 0; ok && left < file->facts.width; left += width)
+        ok = decode_chunk(file, left, top, planes, first + (size_t)left, error);
     for (size_t i = first; ok && i < end; i++)
         sample_store(planes, i, sample_from_channels(file, sample_load(planes, i)));
     return ok;

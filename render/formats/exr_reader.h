@@ -13,9 +13,9 @@ typedef struct ExrFile ExrFile;
 
 typedef struct ExrFacts {
     int width, height;
-    int chunk_rows;            // rows are stored in groups of this many: a power of two, up to 256
-    bool has_counts;           // N, or N0 and N1
-    bool is_wide;              // the latter
+    int chunk_rows;  // rows are stored in groups of this many: a block of scan lines, or a row of tiles
+    bool has_counts; // N, or N0 and N1
+    bool is_wide;    // the latter
     const char *location_text; // NULL if there is none
 } ExrFacts;
 
@@ -26,6 +26,6 @@ const ExrFacts *exr_file_facts(const ExrFile *file);
 // The text of the location in the file, to be released with free.
 char *exr_file_read_location(const char *path, size_t *size, Error *error);
 
-// Reads the chunk that starts at row `top` into the planes, from index `first` on. They must have every
+// Reads the group that starts at row `top` into the planes, from index `first` on. They must have every
 // channel. Several threads may read at once.
 bool exr_file_read(ExrFile *file, int top, const SamplePlanes *planes, size_t first, Error *error);

@@ -1,7 +1,6 @@
 // Fraktaler 3's .f3.toml.
-#include "render/formats/text_readers.h"
+#include "render/formats/rust_fractal.h"
 #include "render/formats/text_writers.h"
-#include "render/formats/toml_text.h"
 #include "render/formats/view_text.h"
 #include "render/view/formula_text.h"
 #include "render/view/named_formulas.h"
@@ -86,7 +85,9 @@ static bool read_document(const TomlDocument *toml, Reading *reading, Error *err
     if (!field_present(centre.re) && !field_present(centre.im) && !field_present(zoom) &&
         !field_present(toml_find(toml, "formula")) &&
         !span_is(toml_find(toml, "program").value, "fraktaler-3"))
-        return error_set(error, ERROR_BAD_INPUT, "not a Fraktaler 3 location: location.real is missing");
+        return error_set(
+            error, ERROR_BAD_INPUT,
+            "not a Fraktaler 3 location: location.real is missing, and so is rust-fractal's real");
     bool period_is_centres = !field_present(toml_find(toml, "reference.real")) &&
                              !field_present(toml_find(toml, "reference.imag"));
     View *view = &location->view;
@@ -145,14 +146,16 @@ static void list_left_out(const TomlDocument *document, Reading *reading)
     }
 }
 
-bool f3_read(Reading *reading, Error *error)
+bool toml_location_read(Reading *reading, Error *error)
 {
-    if (reading->colours_only) // its colours are a shader
-        return true;
     TomlDocument *toml = toml_read(reading->text, error);
-    bool done = toml && read_document(toml, reading, error);
-    if (done)
+    bool done = toml != NULL;
+    if (done && rust_fractal_wrote(toml)) {
+        done = rust_fractal_read(toml, reading, error);
+    } else if (done && !reading->colours_only) { // Fraktaler 3's colours are a shader
+        done = read_document(toml, reading, error);
         list_left_out(toml, reading);
+    }
     toml_close(toml);
     return done;
 }

@@ -7,7 +7,7 @@
 enum { MAX_KEY_SIZE = 64, LONG_NUMBER = 12 };
 
 static const char number_characters[] = "0123456789+-.,eE \n\\";
-static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+static const char name_characters[] = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 static bool starts_as_number(Span span)
 {
@@ -43,6 +43,7 @@ static Span bare_value(Span value)
     return starts_as_number(inner) && span_only_of(inner, number_characters) ? inner : value;
 }
 
+// A key is letters, or words such as Fractadyne's upp_log2.
 static bool split_line(Span line, KeyLine *result)
 {
     size_t size = 0;
@@ -52,7 +53,9 @@ static bool split_line(Span line, KeyLine *result)
         return false;
     result->key = span_trim((Span){line.at, size});
     result->value = bare_value((Span){line.at + size + 1, line.size - size - 1});
-    return result->key.size && span_only_of(result->key, letters);
+    return result->key.size && SDL_isalpha((unsigned char)*result->key.at) &&
+           span_only_of(result->key, span_holds(result->key, '_') ? name_characters
+                                                                  : name_characters + strlen("_0123456789"));
 }
 
 static KeyLine *find_line(const Keys *keys, Span key)

@@ -1,4 +1,4 @@
-// The `Key: value` lines of a .kfr or .kfp.
+// The `Key: value` lines of a .kfr, .kfp or .fdn.
 #pragma once
 
 #include "render/formats/field.h"

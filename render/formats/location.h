@@ -23,9 +23,9 @@ void location_copy(Location *to, const Location *from); // both initialised
 // A scene that borrows the location's view.
 Scene location_scene(const Location *location, int width, int height);
 
-// Reads a .kfr, .f3.toml, .par, .xpf, .png, .jpg or .exr. `entry` names one of several in the file; NULL
-// takes the first that can be shown. On success it replaces all of `location`, except that a file with no
-// colours leaves the colouring alone, and a palette file changes only that. On failure it changes nothing.
+// Reads any format of docs/files.md. `entry` names one of several in the file; NULL takes the first that can
+// be shown, and so does "", with no notice. On success it replaces all of `location`, except that a file with
+// no colours leaves the colouring alone, and a palette file changes only that. On failure it changes nothing.
 bool location_load(Location *location, const char *path, const char *entry, Error *error);
 
 // Whether the extension is that of a format with named entries.

@@ -1,7 +1,7 @@
 // Reads Fractint's .par.
 #include "render/formats/par.h"
 
-#include "render/formats/par_entries.h"
+#include "render/formats/entry_readers.h"
 #include "render/formats/view_text.h"
 #include "render/view/home.h"
 
@@ -93,13 +93,20 @@ static bool read_centre_mag(Field field, PointFields julia, View *view, Error *e
     double x_mag = 0;
     double rotation = 0;
     double skew = 0;
-    if (!field_split(field, '/', 3, 6, parts, error) || !field_magnitude(parts[2], &mag, error) ||
-        !field_number(parts[3], &x_mag, error) || !field_number(parts[4], &rotation, error) ||
-        !field_number(parts[5], &skew, error))
+    if (!field_split(field, '/', 3, 6, parts, error))
+        return false;
+    Span size = span_trim(parts[2].value);
+    bool is_negative =
+        span_starts_with(size, "-") && !span_starts_with(size, "--"); // which turns it half round
+    if (is_negative)
+        parts[2].value = (Span){size.at + 1, size.size - 1};
+    if (!field_magnitude(parts[2], &mag, error) || !field_number(parts[3], &x_mag, error) ||
+        !field_number(parts[4], &rotation, error) || !field_number(parts[5], &skew, error))
         return false;
     Matrix shear = {x_mag == 0 ? 1 : 1 / x_mag, tan(skew * acos(-1) / 180), 0, 1};
     return view_set_zoom(view, magnitude_scale(mag, 2), parts[2], error) &&
-           view_set_matrix(view, matrix_multiply(matrix_rotation(rotation), shear), field, error) &&
+           view_set_matrix(view, matrix_multiply(matrix_rotation(rotation + 180 * is_negative), shear), field,
+                           error) &&
            view_read_points(view, (PointFields){parts[0], parts[1]}, julia, error);
 }
 
@@ -233,35 +240,19 @@ static bool read_entry(const Entry *source, Reading *reading, Error *error)
     return true;
 }
 
-// Of several entries, the first that can be shown is best, and then the first that has a formula to name.
-static int rank(const Entry *source, const Reading *reading)
+static EntryKind kind_of(const Entry *source, bool colours_only)
 {
-    if (span_holds(source->name, ':')) // frm:, ifs: or lsys:
-        return 0;
     ParEntry entry = gather(source->body);
     ParFormula formula;
     Error unused;
-    if (reading->colours_only)
-        return field_present(entry.colors) || field_present(entry.map) ? 3 : 1;
-    return !entry.is_picture ? 1 : par_read_formula(&entry, &formula, &unused) ? 3 : 2;
+    if (colours_only || !entry.is_picture)
+        return field_present(entry.colors) || field_present(entry.map) ? ENTRY_PALETTE : ENTRY_EMPTY;
+    return par_read_formula(&entry, &formula, &unused) ? ENTRY_LOCATION : ENTRY_REFUSED;
 }
+
+const EntryReader par_entries = {kind_of, read_entry};
 
 bool par_read(Reading *reading, Error *error)
 {
-    strip_comments(reading->text);
-    Cursor text = {span_of(reading->text), 1};
-    Entry best = {span_of(""), text, true}; // pasted text may lack its name and braces
-    if (reading->entry)
-        return entry_find(text, reading->entry, &best, error) && read_entry(&best, reading, error);
-    int count = 0;
-    int best_rank = -1;
-    for (Entry entry; entry_next(&text, &entry); count++) {
-        int entry_rank = best_rank < 3 ? rank(&entry, reading) : 0;
-        if (entry_rank > best_rank) {
-            best = entry;
-            best_rank = entry_rank;
-        }
-    }
-    reading_note_entry(reading, best.name, count);
-    return read_entry(&best, reading, error);
+    return entries_read(&par_entries, reading, error);
 }

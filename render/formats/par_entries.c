@@ -68,7 +68,7 @@ static bool pass_character(Cursor *cursor)
     return cursor->rest.size && cursor_take(cursor, 1).size;
 }
 
-bool entry_next(Cursor *cursor, Entry *entry)
+static bool take_entry(Cursor *cursor, Entry *entry)
 {
     entry->name = last_line(cursor_take(cursor, size_before(cursor->rest, "{")));
     if (!pass_character(cursor))
@@ -77,6 +77,27 @@ bool entry_next(Cursor *cursor, Entry *entry)
     entry->body.rest = cursor_take(cursor, size_before(cursor->rest, "}"));
     entry->closed = pass_character(cursor);
     return true;
+}
+
+// Fractint marks such an entry as in "frm:Name", and Ultra Fractal as in "File.ufm:Name".
+static bool is_formula_or_comment(Span name)
+{
+    Span rest = name;
+    Span mark = span_cut(&rest, ':');
+    if (mark.size == name.size)
+        return span_is(name, "comment");
+    size_t extension = strlen(".ufm");
+    return span_is_among(mark, "frm ifs lsys") ||
+           (mark.size > extension &&
+            span_is_among((Span){mark.at + mark.size - extension, extension}, ".ufm .ucl .uxf .ulb"));
+}
+
+bool entry_next(Cursor *cursor, Entry *entry)
+{
+    while (take_entry(cursor, entry))
+        if (!is_formula_or_comment(entry->name))
+            return true;
+    return false;
 }
 
 static bool has_word(Span text, const char *word)
@@ -92,8 +113,11 @@ bool entry_find(Cursor text, const char *name, Entry *entry, Error *error)
     char names[200] = "";
     Entry partial = {0};
     int partial_count = 0;
-    while (entry_next(&text, entry)) {
-        if (span_is(entry->name, name))
+    int wanted = *name == '#' && span_only_of(span_of(name + 1), "0123456789") && strlen(name) < 10
+                     ? SDL_atoi(name + 1)
+                     : 0;
+    for (int number = 1; entry_next(&text, entry); number++) {
+        if (wanted ? number == wanted : span_is(entry->name, name))
             return true;
         if (has_word(entry->name, name) && partial_count++ == 0)
             partial = *entry;

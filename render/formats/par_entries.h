@@ -1,4 +1,4 @@
-// The syntax that .par and .ugr share: `name { key=value ... }`, with comments after ';'.
+// The syntax that .par, .upr and .ugr share: `name { key=value ... }`, with comments after ';'.
 #pragma once
 
 #include "render/formats/field.h"
@@ -21,10 +21,11 @@ typedef struct Entry {
     bool closed; // false where the text ends inside it
 } Entry;
 
-// False after the last.
+// Passes over formulas and comments. False after the last.
 bool entry_next(Cursor *cursor, Entry *entry);
 
 // Finds the first entry of that name, in any letter case, or else the only one with that word in its name.
+// "#3" is the third.
 bool entry_find(Cursor text, const char *name, Entry *entry, Error *error);
 
 bool entry_check_closed(const Entry *entry, Error *error);

@@ -41,12 +41,7 @@ static bool read_power(const ParEntry *entry, const ParType *type, int *power, E
     PlanePoint exponent = {type->power ? type->power : 2, 0};
     if (type->power == POWER_IN_PARAMS && !read_pair(entry->params, 2, &exponent, error))
         return false;
-    *power = (int)exponent.re;
-    if (exponent.im == 0 && *power == exponent.re && *power >= FORMULA_MIN_POWER &&
-        *power <= FORMULA_MAX_POWER)
-        return true;
-    return refuse_formula(error, entry->params.line, "type=%s with the power %g%+gi",
-                          span_excerpt(entry->type.value).text, exponent.re, exponent.im);
+    return read_whole_power(exponent, entry->type, entry->params.line, power, error);
 }
 
 // Fractint starts at z = c + offset, which is one step on from a root of the offset. With initorbit it starts

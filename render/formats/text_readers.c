@@ -1,9 +1,33 @@
 #include "render/formats/text_readers.h"
 
 #include "render/base/file.h"
+#include "render/view/named_formulas.h"
 
 #include <math.h>
 #include <stdarg.h>
+
+void reading_begin(Reading *reading, const Colouring *colouring)
+{
+    location_init(&reading->location);
+    reading->location.colouring = *colouring;
+    reading->location.colouring.fit = (ColourFit){0};
+}
+
+bool reading_hand_over(Reading *reading, Colouring *colouring, Location *location, Error *error)
+{
+    if (reading->colours_only && !reading->has_colours)
+        return error_set(error, ERROR_BAD_INPUT, "it holds no %s",
+                         reading->wants_palette ? "palette" : "view and no palette");
+    if (reading->colours_only || !location) {
+        reading->location.colouring.fit = colouring->fit;
+        *colouring = reading->location.colouring;
+        return true;
+    }
+    if (!location_check(&reading->location, error))
+        return false;
+    location_copy(location, &reading->location);
+    return true;
+}
 
 bool refuse_formula(Error *error, int line, const char *format, ...)
 {
@@ -47,15 +71,29 @@ bool read_limit(Field field, uint64_t *limit, Error *error)
     return true;
 }
 
+bool read_whole_power(PlanePoint exponent, Field formula, int line, int *power, Error *error)
+{
+    *power = (int)exponent.re;
+    return (exponent.im == 0 && *power == exponent.re && *power >= FORMULA_MIN_POWER &&
+            *power <= FORMULA_MAX_POWER) ||
+           refuse_formula(error, line, "%s=%s with the power %g%+gi", formula.name,
+                          span_excerpt(formula.value).text, exponent.re, exponent.im);
+}
+
+void reading_set_nearest_radius(Reading *reading, double given)
+{
+    double radius = fmin(fmax(given, SCENE_MIN_ESCAPE_RADIUS), SCENE_MAX_ESCAPE_RADIUS);
+    reading->location.escape_radius = radius;
+    if (radius != given)
+        reading_note(reading, "its escape radius, %g, becomes %g", given, radius);
+}
+
 bool read_nearest_radius(Field field, Reading *reading, Error *error)
 {
-    double *radius = &reading->location.escape_radius;
-    double given = *radius;
+    double given = reading->location.escape_radius;
     if (!field_real(field, 0, 1e300, &given, error))
         return false;
-    *radius = fmin(fmax(given, SCENE_MIN_ESCAPE_RADIUS), SCENE_MAX_ESCAPE_RADIUS);
-    if (*radius != given)
-        reading_note(reading, "its escape radius, %g, becomes %g", given, *radius);
+    reading_set_nearest_radius(reading, given);
     return true;
 }
 
@@ -68,13 +106,6 @@ void reading_note(Reading *reading, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reading->notice + used, sizeof reading->notice - used, format, arguments);
     va_end(arguments);
-}
-
-void reading_note_entry(Reading *reading, Span name, int count)
-{
-    if (count > 1)
-        reading_note(reading, "took '%s' of %d entries (--entry picks another)", span_excerpt(name).text,
-                     count);
 }
 
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)

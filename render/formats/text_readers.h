@@ -19,8 +19,17 @@ typedef struct Reading {
     LeftOut left_out; // every reader lists here what it does not use
 } Reading;
 
+// Initialises the location, for the caller to clear.
+void reading_begin(Reading *reading, const Colouring *colouring);
+
+// Checks what was read. Changes the colouring, and the rest of the location unless that is NULL or only
+// colours were read.
+bool reading_hand_over(Reading *reading, Colouring *colouring, Location *location, Error *error);
+
 bool kfr_read(Reading *reading, Error *error);
-bool f3_read(Reading *reading, Error *error);
+bool toml_location_read(Reading *reading, Error *error); // Fraktaler 3's or rust-fractal's
+bool fdn_read(Reading *reading, Error *error);
+bool upr_read(Reading *reading, Error *error);
 bool par_read(Reading *reading, Error *error);
 bool xpf_read(Reading *reading, Error *error);
 bool map_read(Reading *reading, Error *error);
@@ -39,20 +48,21 @@ PlanePoint seed_of_offset(PlanePoint offset, int power);
 // Call once the zoom is read. Says so if the rounding of such a seed is large enough to show.
 void reading_note_rounded_seed(Reading *reading);
 
+// Refuses the formula unless the exponent is a power that can be drawn.
+bool read_whole_power(PlanePoint exponent, Field formula, int line, int *power, Error *error);
+
 // A number, or "auto".
 bool read_limit(Field field, uint64_t *limit, Error *error);
 
 // Another program's escape radius, brought within our limits: it changes the bands, and not the set.
 bool read_nearest_radius(Field field, Reading *reading, Error *error);
+void reading_set_nearest_radius(Reading *reading, double given);
 
 // What no single field shows: that the escape radius holds the Julia constant.
 bool location_check(const Location *location, Error *error);
 
 // Adds to the notice.
 void reading_note(Reading *reading, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
-
-// Says which of `count` entries was taken, if there was a choice.
-void reading_note_entry(Reading *reading, Span name, int count);
 
 // Starts a new palette, with no stops yet. An empty name stands for the file's.
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend);

@@ -1,8 +1,7 @@
 // Reads Ultra Fractal's .ugr.
-#include "render/formats/par_entries.h"
-#include "render/formats/text_readers.h"
+#include "render/formats/entry_readers.h"
 
-enum { RING_SIZE = 400 };
+#include <string.h>
 
 // Leaves the cursor after the entry's `gradient:` heading.
 static bool find_gradient(Cursor *body)
@@ -21,8 +20,7 @@ static bool add_stop(Field index, Field colour, Palette *palette, Error *error)
         return field_fail(colour, error, "has no index before it");
     if (!field_real(index, -1e6, 1e6, &position, error) || !field_count(colour, 0, UINT32_MAX, &value, error))
         return false;
-    Srgb srgb = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16)};
-    return palette_insert(palette, position / RING_SIZE, srgb) >= 0 ||
+    return palette_insert(palette, position / UGR_RING_SIZE, ugr_colour(value)) >= 0 ||
            field_fail(colour, error, "is past the limit of %d stops", PALETTE_MAX_STOPS);
 }
 
@@ -46,8 +44,9 @@ static void list_left_out(Cursor body, Reading *reading)
     }
 }
 
-static bool read_entry(Entry entry, Reading *reading, Error *error)
+static bool read_entry(const Entry *source, Reading *reading, Error *error)
 {
+    Entry entry = *source;
     Field whole = {"entry", entry.name, entry.body.line};
     if (!entry_check_closed(&entry, error))
         return false;
@@ -72,21 +71,18 @@ static bool read_entry(Entry entry, Reading *reading, Error *error)
     return palette->stop_count || field_fail(whole, error, "holds no gradient");
 }
 
+static EntryKind kind_of(const Entry *entry, bool colours_only)
+{
+    (void)colours_only;
+    Cursor body = entry->body;
+    return find_gradient(&body) ? ENTRY_PALETTE : ENTRY_EMPTY;
+}
+
+const EntryReader ugr_entries = {kind_of, read_entry};
+
 bool ugr_read(Reading *reading, Error *error)
 {
-    strip_comments(reading->text);
-    Cursor text = {span_of(reading->text), 1};
-    Entry first = {0};
-    if (reading->entry)
-        return entry_find(text, reading->entry, &first, error) && read_entry(first, reading, error);
-    int count = 0;
-    for (Entry entry; entry_next(&text, &entry);) {
-        Cursor body = entry.body;
-        if (find_gradient(&body) && count++ == 0)
-            first = entry;
-    }
-    if (count == 0)
+    if (!strchr(reading->text, ':'))
         return error_set(error, ERROR_BAD_INPUT, "not a .ugr: no entry holds a gradient");
-    reading_note_entry(reading, first.name, count);
-    return read_entry(first, reading, error);
+    return entries_read(&ugr_entries, reading, error);
 }

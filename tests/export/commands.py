@@ -129,6 +129,15 @@ class Commands(unittest.TestCase):
         self.assert_fails_cleanly(["render", *VIEW], "out.exr", "install OpenEXR", code=2)
 
     @needs_exr
+    @needs("exrmaketiled")
+    def test_a_tiled_exr_reads_as_its_scan_lines_do(self):
+        self.run_program("render", *VIEW, "--size", "71x150", "-o", "lines.exr")
+        output_of("exrmaketiled", "-t", "32", "24", "lines.exr", "tiles.exr")
+        for name in "lines", "tiles":
+            self.run_program("render", f"{name}.exr", "-o", f"{name}.npy")
+        self.assertEqual(Path("tiles.npy").read_bytes(), Path("lines.npy").read_bytes())
+
+    @needs_exr
     def test_a_damaged_exr_is_bad_input(self):
         self.run_program("render", *VIEW, "--size", "71x50", "-o", "raw.exr")
         whole = Path("raw.exr").read_bytes()

@@ -102,7 +102,11 @@ static void entry_goes_to_the_file_that_has_entries(void **state)
         output_of(WORDS("info", par, "--entry", "Rabbit", "--palette", ugr, "--palette-entry", "Dawn")),
         "\"Dawn\"");
     assert_holds(output, "\"julia\"");
-    assert_bad_input(WORDS("info", "--entry", "Dawn"), "--entry needs a .par or a .ugr");
+    assert_bad_input(WORDS("info", "--entry", "Dawn"), "--entry needs a .par, a .upr or a .ugr");
+    assert_holds(output_of(WORDS("info", "--entries", par)),
+                 "{\"number\": 3, \"name\": \"Side on\", \"kind\": \"location\"},");
+    assert_bad_input(WORDS("info", "--entries", kfr), "has entries");
+    assert_bad_input(WORDS("info", "--entries"), "needs a FILE");
 }
 
 static void convert_writes_each_format(void **state)

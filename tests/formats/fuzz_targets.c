@@ -81,15 +81,26 @@ void fuzz_kfr(const uint8_t *data, size_t size)
     run_reader(kfr_read, NULL, size % 8 == 0, data, size);
 }
 
-void fuzz_f3(const uint8_t *data, size_t size)
+void fuzz_toml(const uint8_t *data, size_t size)
 {
-    run_reader(f3_read, NULL, false, data, size);
+    run_reader(toml_location_read, NULL, size % 8 == 0, data, size);
 }
 
 void fuzz_par(const uint8_t *data, size_t size)
 {
     static const char *const entries[] = {NULL, NULL, "side", "Rabbit"};
     run_reader(par_read, entries[size % 4], size % 7 == 0, data, size);
+}
+
+void fuzz_upr(const uint8_t *data, size_t size)
+{
+    static const char *const entries[] = {NULL, NULL, "#2", "Packed"};
+    run_reader(upr_read, entries[size % 4], size % 7 == 0, data, size);
+}
+
+void fuzz_fdn(const uint8_t *data, size_t size)
+{
+    run_reader(fdn_read, NULL, false, data, size);
 }
 
 void fuzz_xpf(const uint8_t *data, size_t size)

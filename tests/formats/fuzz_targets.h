@@ -7,9 +7,11 @@
 
 // Each aborts when a parser breaks its contract.
 void fuzz_kfr(const uint8_t *data, size_t size);
-void fuzz_f3(const uint8_t *data, size_t size);
+void fuzz_toml(const uint8_t *data, size_t size); // Fraktaler 3's or rust-fractal's
 void fuzz_par(const uint8_t *data, size_t size);
+void fuzz_upr(const uint8_t *data, size_t size);
 void fuzz_xpf(const uint8_t *data, size_t size);
+void fuzz_fdn(const uint8_t *data, size_t size);
 void fuzz_palettes(const uint8_t *data, size_t size);   // each input as .map, .ugr and .ggr
 void fuzz_containers(const uint8_t *data, size_t size); // as a PNG, as its comment chunk, and as pasted text
 void fuzz_arguments(const uint8_t *data, size_t size);  // a word of the command line on each line

@@ -13,7 +13,7 @@
 #define F3 "location.real = \"0\"\n"
 #define UGR "a {\ngradient:\n title=\"a\" index=0 color=255 "
 #define GGR "GIMP Gradient\n1\n0 0.5 1 0 0 0 1 1 1 1 "
-#define UPR "a {\nmapping:\n center=-0.745/0.11 magn=200\ngradient:\n index=0 color=255\n}\n"
+#define UPR "a {\nmapping:\n center=0/0 magn=2\nformula:\n filename=\"Standard.ufm\" entry=\"Mandelbrot\"\n"
 #define FCT "gnofract4d parameter file\nx=-1.76\n@_gradient=[\n" GGR "1 0 0\n]\n"
 
 static char said[1024];
@@ -56,6 +56,10 @@ static void every_reader_names_what_it_leaves_out(void **state)
         {"a.par", "a { colors=000z00 maxiter=9 }", "view is unchanged; left out: maxiter=9"},
         {"a.xpf", XPF "(palette 1 2 0)(outcoloring 9)(filter 'edge #t)(filter 'anti #t)(view 0 0 2 2)",
          "(palette), (outcoloring), (filter), every (view) but the last"},
+        {"a.toml", "real = \"0\"\nimag = \"0\"\nzoom = \"1\"\njitter = true\n", "jitter"},
+        {"a.fdn", "center_re=0\ncenter_im=0\nzoom=1\ncycle=0.2\n", "cycle"},
+        {"a.upr", UPR "outside:\n entry=\"Lighting\"\ngradient:\n index=0 color=1\nlayer:\nmapping:\n}",
+         "1 of its 2 layers, the colouring 'Lighting'"},
         {"a.map", "12 34\n1 2 3\nend\n", "line 1: '12 34', line 3: 'end'"},
         {"a.ugr", UGR "rotation=9\nopacity:\n index=0 opacity=7\n}", "rotation, opacity"},
         {"a.ugr", UGR "\nformula:\n maxiter=9\n}", "formula:"},
@@ -124,19 +128,16 @@ static void a_file_that_loses_nothing_is_silent(void **state)
 static void a_location_that_is_not_read_is_refused_by_name(void **state)
 {
     (void)state;
-    static const char *const cases[][4] = {{"a.upr", "a.ugr", UPR, "Ultra Fractal"},
-                                           {"a.FCT", "a.ggr", FCT, "Gnofract 4D"}};
-    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
-        assert_file_refused(scratch_file(cases[i][0], cases[i][2]), NULL, cases[i][3]);
-        assert_file_refused(scratch_file(cases[i][1], cases[i][2]), NULL, cases[i][3]);
-        assert_text_refused(cases[i][2], cases[i][3]);
-        Colouring colouring;
-        Error error;
-        colouring_init(&colouring);
-        assert_ok(palette_file_load(&colouring, scratch_path(cases[i][0]), NULL, &error), error);
-    }
-    assert_file_refused(scratch_file("packed.upr", "a {\n::ABCDEF\n}\n"), NULL, "Ultra Fractal");
-    assert_text_refused("app=Fractadyne\ncenter_re=0\nzoom=9\n", "Fractadyne");
+    assert_file_refused(scratch_file("a.FCT", FCT), NULL, "Gnofract 4D");
+    assert_file_refused(scratch_file("a.ggr", FCT), NULL, "Gnofract 4D");
+    assert_text_refused(FCT, "Gnofract 4D");
+    Colouring colouring;
+    Error error;
+    colouring_init(&colouring);
+    assert_ok(palette_file_load(&colouring, scratch_path("a.FCT"), NULL, &error), error);
+    assert_file_refused(scratch_file("a.frm", "a { z = 0: z = z * z + pixel, |z| < 4 }"), NULL, "Fractint");
+    assert_file_refused(scratch_file("a.kfb", "KFB\x01\x02"), NULL, "Kalles Fraktaler");
+    assert_file_refused(scratch_file("a.txt", "<flame name=\"a\">\n"), NULL, "fractal flames");
 }
 
 static void a_fourth_root_is_not_saved_as_the_method_that_kalles_fraktaler_misreads(void **state)

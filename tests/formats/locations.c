@@ -1,17 +1,20 @@
 // Other explorers' locations. A matrix is given as xx, xy, yx, yy: its columns are where "right" and "up"
 // point.
+#include "render/view/formula_text.h"
 #include "tests/formats/reading.h"
 
 #include <stdlib.h>
 
 #define KFR "Re: 0.25\nIm: 0.5\nZoom: 8\n"
+#define FDN "app=Fractadyne\ncenter_re=0\ncenter_im=0\nzoom=1\n"
 #define F3 "location.real = \"0.25\"\n"
 
 static void one_place_reads_alike_from_each_format(void **state)
 {
     (void)state;
     static const char *const paths[] = {SAMPLE("spiral.kfr"), SAMPLE("spiral.f3.toml"), SAMPLE("places.par"),
-                                        SAMPLE("spiral.xpf")};
+                                        SAMPLE("spiral.xpf"), SAMPLE("spiral.toml"),    SAMPLE("spiral.fdn"),
+                                        SAMPLE("places.upr")};
     for (size_t i = 0; i < 2 * SDL_arraysize(paths); i++) {
         char *text = read_whole(paths[i / 2]);
         Location *location = i % 2 ? open_text(text) : open_file(paths[i / 2], NULL);
@@ -113,6 +116,53 @@ static void julia_sets_open_as_such(void **state)
     assert_julia(open_text("(initstate)(juliaseed -1 0.25)(julia #t)"), "-1", "0.25");
 }
 
+static void a_negative_magnification_turns_the_view_half_round(void **state)
+{
+    (void)state;
+    const Location *location = open_text("a { reset center-mag=-0.5/0.2/-1 }");
+    assert_matrix(location, -1, 0, 0, -1);
+    assert_zoom(location, "2");
+}
+
+static void rust_fractal_draws_im_downward_and_has_a_palette(void **state)
+{
+    (void)state;
+    assert_matrix(open_text("real = \"0\"\nimag = \"1\"\nzoom = \"2\"\n"), 1, 0, 0, -1);
+    const Palette *palette = &open_file(SAMPLE("spiral.toml"), NULL)->colouring.layers[0].palette;
+    assert_int_equal(palette->stop_count, 2);
+    assert_colour(palette->stops[1].colour, 0, 0, 255);
+    assert_file_refused(scratch_file("a.toml", "real = \"0\"\n"), NULL, "imag is missing");
+    assert_file_refused(scratch_file("a.toml", "palette = [1, 2]\n"), NULL, "middle of a colour");
+}
+
+static void fractadyne_names_its_formula(void **state)
+{
+    (void)state;
+    const Location *location = open_text(
+        FDN "fractal=Multibrot 3\njulia=1\njulia_c_re=0.5\njulia_c_im=-1\nauto_iter=1\nmax_iter=9\n");
+    assert_julia(location, "0.5", "-1");
+    assert_string_equal(line_text(&location->view.formula.lines[0]).text, "store sqr mul add");
+    assert_true(location->limit == LOCATION_AUTOMATIC_LIMIT);
+    assert_text_refused(FDN "fractal=Phoenix\n", "Phoenix");
+    assert_text_refused(FDN "julia=1\n", "julia_c_re is missing");
+}
+
+static void ultra_fractal_gives_a_view_and_its_colours(void **state)
+{
+    (void)state;
+    const Location *location = open_file(SAMPLE("places.upr"), NULL);
+    assert_true(location->escape_radius == 10 && location->colouring.layers[0].mapping == MAPPING_ROOT);
+    assert_colour(location->colouring.layers[0].palette.stops[1].colour, 0, 0, 255);
+    assert_colour(location->colouring.interior, 255, 0, 0);
+    assert_file_refused(SAMPLE("places.upr"), "Rings", "Ultra Fractal's 'Newton'");
+
+    location = open_file(SAMPLE("places.upr"), "Packed");
+    assert_julia(location, "-1", "0.25");
+    assert_zoom(location, "4");
+    assert_string_equal(line_text(&location->view.formula.lines[0]).text, "store sqr mul add");
+    assert_file_refused(scratch_file("a.upr", "a {\n::ABCDEFGHIJ\n}\n"), NULL, "damaged");
+}
+
 static void entries_are_picked_by_name(void **state)
 {
     (void)state;
@@ -149,6 +199,10 @@ int main(void)
         cmocka_unit_test(par_orientation),
         cmocka_unit_test(xpf_orientation),
         cmocka_unit_test(julia_sets_open_as_such),
+        cmocka_unit_test(a_negative_magnification_turns_the_view_half_round),
+        cmocka_unit_test(rust_fractal_draws_im_downward_and_has_a_palette),
+        cmocka_unit_test(fractadyne_names_its_formula),
+        cmocka_unit_test(ultra_fractal_gives_a_view_and_its_colours),
         cmocka_unit_test(entries_are_picked_by_name),
         cmocka_unit_test(damaged_files_are_refused),
     };

@@ -10,7 +10,8 @@
 
 static const char *const samples[] = {SAMPLE("spiral.kfr"), SAMPLE("spiral.f3.toml"), SAMPLE("places.par"),
                                       SAMPLE("spiral.xpf"), SAMPLE("three.map"),      SAMPLE("two.ugr"),
-                                      SAMPLE("halves.ggr")};
+                                      SAMPLE("halves.ggr"), SAMPLE("spiral.toml"),    SAMPLE("spiral.fdn"),
+                                      SAMPLE("places.upr")};
 
 typedef struct Change {
     const char *before;    // the whole text
@@ -81,8 +82,8 @@ static void encodings_and_line_ends(void **state)
     assert_no_effect((Change){"\xff\xfe", "\n", "\r\n", .utf16 = 1});
     assert_no_effect((Change){"\xfe\xff", .utf16 = 2});
     assert_no_effect((Change){.utf16 = 1});
-    assert_same_with("\n", "\r\n", 7);
-    assert_same_with("\n", "\r", 7);
+    assert_same_with("\n", "\r\n", 10);
+    assert_same_with("\n", "\r", 10);
 }
 
 // With `unit` in place of each '@'.
@@ -121,10 +122,10 @@ static void letter_case_in_keys_and_extensions(void **state)
 static void blanks_and_titles(void **state)
 {
     (void)state;
-    assert_same_with("\n", " \t\n\t ", 7);
-    assert_same_with("\n", "\n\n", 7);
+    assert_same_with("\n", " \t\n\t ", 10);
+    assert_same_with("\n", "\n\n", 10);
     assert_same_with(": ", "\xc2\xa0:  ", 3);
-    assert_same_with("=", " = ", 3);
+    assert_same_with("=", " = ", 6);
     assert_no_effect((Change){.before = "A caf\xe9 spiral (deep!)\n\n"});
     assert_no_effect((Change){.before = "Re: my new location\n"});
     assert_no_effect((Change){.before = "```\n"});
@@ -139,13 +140,13 @@ static void blanks_and_titles(void **state)
 static void wrapped_numbers(void **state)
 {
     (void)state;
-    assert_same_with("0.13182590420", "0.13182\n590420", 4);
-    assert_same_with("0.13182590420", "0.13182\n\n  590420", 4);
-    assert_same_with("0.13182590420", "0.13182\\\n590420", 4);
+    assert_same_with("0.13182590420", "0.13182\n590420", 7);
+    assert_same_with("0.13182590420", "0.13182\n\n  590420", 7);
+    assert_same_with("0.13182590420", "0.13182\\\n590420", 7);
     assert_same_with("0.13182590420",
                      "0.13182\xe2\x80\x8b"
                      "590420",
-                     4);
+                     7);
     assert_same_with("128,255,", "12\n8,255\n,", 1);
     assert_centre(open_text("Re:\n-0.743 643\n887\nIm: 0.1\nZoom: 1\n-----\nEnjoy!\n"), "-0.743643887",
                   "0.1");
@@ -177,7 +178,7 @@ static void a_minus_is_never_lost(void **state)
     for (size_t i = 0; i < SDL_arraysize(signs); i++) {
         char number[16];
         snprintf(number, sizeof number, "%s0.74", signs[i]);
-        assert_same_with("-0.74", number, 4);
+        assert_same_with("-0.74", number, 7);
     }
     assert_centre(open_text("Re: " SOFT_HYPHEN "0.7" SOFT_HYPHEN "5\nIm: 0\nZoom: 1\n"), "-0.75", "0");
 }
@@ -185,7 +186,7 @@ static void a_minus_is_never_lost(void **state)
 static void signs_exponents_and_separators(void **state)
 {
     (void)state;
-    assert_same_with("-0.74", "-0,74", 4);
+    assert_same_with("-0.74", "-0,74", 7);
     assert_same_with("+0.13", "0.13", 1);
     assert_same_with(" 0.13", " +0.13", 2);
     assert_colour(
@@ -194,9 +195,9 @@ static void signs_exponents_and_separators(void **state)
     assert_same_with("1.00E014", "1E+014", 1);
     assert_same_with("1.00E014", "100000000000000", 1);
     assert_same_with("\"1e14\"", "100000000000000", 1);
-    assert_same_with("\"" SPIRAL_IM "\"", SPIRAL_IM, 1);
-    assert_same_with("1000000", "1,000,000", 4);
-    assert_same_with("1000000", "1e6", 4);
+    assert_same_with("\"" SPIRAL_IM "\"", SPIRAL_IM, 2);
+    assert_same_with("1000000", "1,000,000", 7);
+    assert_same_with("1000000", "1e6", 7);
     assert_same_with("0.5", "0,5", 5);
 }
 
