@@ -2,6 +2,7 @@
 // orbits beside the first, so that every pass is a plain reference orbit.
 #include "render/find/family_nucleus.h"
 
+#include "render/base/log.h"
 #include "render/reference/family/family_orbit.h"
 #include "render/view/home.h"
 
@@ -9,7 +10,10 @@
 #define RESOLVED_BITS 64 // that must be right, below the component's size
 #define SETTLED_BITS 8   // gained by a step once the method converges
 #define DOUBLE_BITS 80   // that are left to find when doubles are the quicker way
-#define MAX_PASSES 60
+#define SEED_PERIODS 8   // with the next, how long a seed must stay bounded
+#define SEED_STEPS 256
+#define CRAWL_PASSES 3
+#define MAX_PASSES 40
 #define MAX_BITS 4e7 // a little past the deepest view
 
 typedef struct Tracer {
@@ -233,11 +237,16 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, const View *v
             return OUTCOME_NOTHING;
         Component divisor;
         Component whole = measure(nucleus, tracer, &divisor);
+        log_debug("Homing in at period %.0f in %.0f bits: a nucleus lies 2^%.1f away", (double)whole.period,
+                  bits, whole.distance);
         if (whole.distance > homing->log2_reach + 1)
             return OUTCOME_NOTHING;
         double distance = fmax(whole.distance, GUARD_BITS / 2.0 - bits);
         bool is_settled = count > 0 && distance < last_distance - SETTLED_BITS;
-        if ((is_settled || distance < whole.log2_size - RESOLVED_BITS) && divisor.distance < distance + 4) {
+        // Toward a larger component it crawls, since the roots on that look like one multiple root.
+        bool is_crawling = count >= CRAWL_PASSES && distance > last_distance - 2;
+        if ((is_settled || is_crawling || distance < whole.log2_size - RESOLVED_BITS) &&
+            divisor.distance < distance + 4) {
             nucleus->period = divisor.period;
             continue;
         }
@@ -260,6 +269,23 @@ static Outcome converge(Nucleus *nucleus, const BigComplex *start, const View *v
     return OUTCOME_NOTHING;
 }
 
+// A set with a seed shows a component only where the seed's own orbit stays bounded.
+static Outcome check_seed(Nucleus *nucleus, const View *view, Tracer *tracer, BigComplex *seed)
+{
+    big_set_bits(seed, 64);
+    mpfr_set_d(seed->re, view->seed_re, MPFR_RNDN);
+    mpfr_set_d(seed->im, view->seed_im, MPFR_RNDN);
+    FamilyOrbitRequest request = {.c = &nucleus->c,
+                                  .start = seed,
+                                  .radius = wide_jacobian_unit(nucleus->scale.exponent),
+                                  .end = END_AT_LIMIT,
+                                  .limit = SEED_PERIODS * nucleus->period + SEED_STEPS};
+    if (!trace(tracer, request))
+        return OUTCOME_CANCELLED;
+    nucleus->is_cardioid = tracer->orbit.cut != CUT_ESCAPED;
+    return OUTCOME_FOUND;
+}
+
 Outcome family_nucleus_refine(Nucleus *nucleus, const View *view, const Homing *homing, Effort *effort)
 {
     Tracer tracer = {.points = family_points_make(), .effort = effort, .activity = "Homing in"};
@@ -271,6 +297,8 @@ Outcome family_nucleus_refine(Nucleus *nucleus, const View *view, const Homing *
         big_init(numbers[i], (double)mpfr_get_prec(nucleus->c.re));
     big_set(&start, nucleus->c.re, nucleus->c.im);
     Outcome outcome = converge(nucleus, &start, view, homing, &tracer, &pass);
+    if (outcome == OUTCOME_FOUND && view_has_seed(view) && homing->is_wanted(homing->context, nucleus))
+        outcome = check_seed(nucleus, view, &tracer, &pass.moved);
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
         big_clear(numbers[i]);
     family_points_free(&tracer.points);
