@@ -28,6 +28,10 @@ typedef struct CompiledLine {
     // Of the orbit that starts from 0 at this line: its first point, and its last if samples rebase there.
     int32_t first_point, rebase_point;
 
+    // A sample rebases if |z| is under this many times |d|. The step would otherwise cancel Z's power against
+    // its own, which costs a factor of (|Z| / |z|) ^ degree in accuracy.
+    float rebase_ratio; // a power of two
+
     float inverse_log2_degree;
     int32_t count;
     Instruction instructions[LINE_MAX_OPCODES];

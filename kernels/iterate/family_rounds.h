@@ -22,12 +22,21 @@ typedef struct Lane {
 
 enum { LANE_INDICES = 4 };
 
-// Moves to the orbit that starts at this line if z is nearer to 0 than to Z, or the orbit ends. Returns z.
-KERNEL_INLINE Complex lane_rebase(const Method *method, const CompiledLine *line, Lane *lane, Operand *z)
+KERNEL_INLINE Mask is_far_from_reference(const CompiledLine *line, LineShape shape, Complex z, Complex d)
+{
+    Rough size = complex_size(d);
+    if (shape != SHAPE_SQUARE)
+        size = real_rough(real_scale(real_from_rough(size), rough_of(line->rebase_ratio)));
+    return rough_less(complex_size(z), size);
+}
+
+// Moves to the orbit that starts at this line if z is far from Z, or the orbit ends. Returns z.
+KERNEL_INLINE Complex lane_rebase(const Method *method, const CompiledLine *line, LineShape shape, Lane *lane,
+                                  Operand *z)
 {
     Complex reference = complex_load((const Stored *)method->orbit, lane->at);
     Complex whole = complex_add(reference, lane->value);
-    Mask rebase = mask_or(rough_less(complex_size(whole), complex_size(lane->value)),
+    Mask rebase = mask_or(is_far_from_reference(line, shape, whole, lane->value),
                           index_equal(lane->at, lane->rebase_point));
     Real zero = real_from_rough(rough_of(0));
     z->reference = complex_select(rebase, complex_make(zero, zero), reference);
@@ -52,7 +61,7 @@ KERNEL_INLINE void lane_set_derivative(Lane *lane, Jacobian derivative)
 KERNEL_INLINE Mask lane_step(const Method *method, const CompiledLine *line, Lane *lane, LineMode mode)
 {
     Operand z = {lane->value, lane->value, lane->derivative};
-    Complex whole = mode.is_direct ? lane->value : lane_rebase(method, line, lane, &z);
+    Complex whole = mode.is_direct ? lane->value : lane_rebase(method, line, mode.shape, lane, &z);
     LineRun run = {mode, {(const Stored *)method->orbit, lane->at, NULL, 0, 0}, lane->floor};
     line_apply(&run, line, &z);
     lane->value = complex_add(z.value, lane->constant);

@@ -173,8 +173,9 @@ KERNEL_INLINE void walk_wide_step(const Method *method, Walk *walk, const Point 
     const FamilyMethod *family = &method->family;
     const CompiledLine *line = &family->lines[walk->line];
     bool direct = method->kind == METHOD_DIRECT;
-    if (!direct && (complex_size(z.mantissa) < complex_size(wide_at(walk_value(walk), z.exponent)) ||
-                    family->extras[walk->at].link == LINK_REBASE)) {
+    if (!direct &&
+        (is_far_from_reference(line, SHAPE_POWER, z.mantissa, wide_at(walk_value(walk), z.exponent)) ||
+         family->extras[walk->at].link == LINK_REBASE)) {
         reference = wide_zero();
         walk_set_value(walk, wide_normalise(z));
         walk->at = line->first_point;

@@ -5,32 +5,13 @@
 
 enum { PROBE_COLUMNS = 8, PROBE_ROWS = (1 << PROBE_BITS) / PROBE_COLUMNS };
 
-enum { PATIENT_STEPS = 256 };
-
 // Direct iteration rounds a Julia set's constant, which changes the set itself. Where the critical orbit is
 // slow to escape or settle, that changes a count of n by about n^3 / 10^9 in every copy of the slow passage.
-static bool has_slow_critical_orbit(const View *view)
-{
-    PlanePoint c = {mpfr_get_d(view->julia_re, MPFR_RNDN), mpfr_get_d(view->julia_im, MPFR_RNDN)};
-    PlanePoint z = c;
-    double derivative_norm = 1;
-    for (int step = 1; step <= PATIENT_STEPS; step++) {
-        const FormulaLine *line = &view->formula.lines[step % view->formula.line_count];
-        double norm = z.re * z.re + z.im * z.im;
-        int degree = line_degree(line);
-        derivative_norm *= degree * degree * pow(norm, degree - 1);
-        if (norm > 4 || derivative_norm < 0x1p-48)
-            return false;
-        z = line_step(line, z, c);
-    }
-    return true;
-}
-
 bool guard_rejects(const Scene *scene)
 {
     const View *view = scene->view;
     if (scene_is_shallow(scene, FLT_MANT_DIG))
-        return view->is_julia && has_slow_critical_orbit(view);
+        return view->is_julia && isinf(critical_orbit_growth(view));
     // A float's dc would then be too coarse across the stretch, however few the steps.
     return !view_is_quadratic(view) &&
            matrix_stretch_ratio(view->matrix) * hypot(scene->width, scene->height) > TOLERATED_SHIFT * 0x1p24;

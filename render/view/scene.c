@@ -3,6 +3,33 @@
 #include <math.h>
 
 enum { NEAR_CRITICAL_BITS = 8 }; // log2 of the distance, in pixels, from which all the spare bits remain
+enum { PATIENT_STEPS = 256 };
+
+static double growth_from_line(const Formula *formula, PlanePoint c, int first_line)
+{
+    PlanePoint z = c;
+    double derivative = 1, most = 1;
+    for (int step = 1; step <= PATIENT_STEPS; step++) {
+        const FormulaLine *line = &formula->lines[(first_line + step) % formula->line_count];
+        double modulus = hypot(z.re, z.im);
+        int degree = line_degree(line);
+        derivative *= degree * pow(modulus, degree - 1);
+        if (modulus > 2 || derivative < 0x1p-24)
+            return log2(most);
+        most = fmax(most, derivative);
+        z = line_step(line, z, c);
+    }
+    return INFINITY;
+}
+
+double critical_orbit_growth(const View *view)
+{
+    PlanePoint c = {mpfr_get_d(view->julia_re, MPFR_RNDN), mpfr_get_d(view->julia_im, MPFR_RNDN)};
+    double growth = 0;
+    for (int line = 0; line < view->formula.line_count && growth < INFINITY; line++)
+        growth = fmax(growth, growth_from_line(&view->formula, c, line));
+    return growth;
+}
 
 bool scene_equal(const Scene *a, const Scene *b)
 {
@@ -29,6 +56,16 @@ bool bits_resolve(int bits, double size, Magnitude pixel)
     return magnitude_less(magnitude_make(fmax(size, 1), spare_bits - bits), pixel);
 }
 
+// A high power takes much of the picture to within rounding of the constant. That does harm only as far as
+// the constant's own orbit magnifies it.
+static Magnitude finest_detail_beside_constant(const Scene *scene)
+{
+    double pixel = magnitude_log2(scene_pixel_size(scene));
+    double shrunk =
+        pixel + (formula_degree(&scene->view->formula) - 1) * fmin(pixel + NEAR_CRITICAL_BITS, -3);
+    return magnitude_from_log2(fmax(fmax(shrunk, -critical_orbit_growth(scene->view)), -1000));
+}
+
 bool scene_is_shallow(const Scene *scene, int bits)
 {
     double size = hypot(mpfr_get_d(scene->view->re, MPFR_RNDN), mpfr_get_d(scene->view->im, MPFR_RNDN));
@@ -36,10 +73,9 @@ bool scene_is_shallow(const Scene *scene, int bits)
     // A step from beside a Julia set's critical point shrinks a pixel to its square, times its distance.
     if (scene->view->is_julia && pixel.exponent < -NEAR_CRITICAL_BITS)
         pixel = magnitude_multiply(pixel, magnitude_scale(pixel, 1 << NEAR_CRITICAL_BITS));
-    // Each further degree shrinks it again, which matters where the whole picture is beside that point.
-    Magnitude extent = scene_extent(scene);
-    for (int degree = formula_degree(&scene->view->formula);
-         scene->view->is_julia && degree > 2 && extent.exponent <= 0 && pixel.exponent > -2 * bits; degree--)
-        pixel = magnitude_multiply(pixel, extent);
+    if (scene->view->is_julia && formula_degree(&scene->view->formula) > 2) {
+        Magnitude finest = finest_detail_beside_constant(scene);
+        pixel = magnitude_less(finest, pixel) ? finest : pixel;
+    }
     return bits_resolve(bits, size / 2, pixel);
 }

@@ -47,5 +47,9 @@ Magnitude scene_extent(const Scene *scene);
 // rounding errors of iteration.
 bool bits_resolve(int bits, double size, Magnitude pixel);
 
+// The log2 of the most by which the orbits of 0 magnify an error in a Julia set's constant, before they
+// escape or settle. Infinite if they are slow to do either.
+double critical_orbit_growth(const View *view);
+
 // Whether the scene can be iterated without a reference, in numbers of this many bits.
 bool scene_is_shallow(const Scene *scene, int bits);

@@ -58,6 +58,7 @@ void formula_compile(const Formula *formula, CompiledFormula *compiled)
         FormulaLine operations = formula->lines[i];
         line->degree = line_degree(&operations);
         line->inverse_log2_degree = (float)(1 / log2(line->degree));
+        line->rebase_ratio = line->degree <= 4 ? 1 : (float)leading_bit(line->degree - 1) / 2;
         LineShape shape = SHAPE_OPCODES;
         FoldedPower parts;
         if (line_as_folded_power(&operations, &parts)) {
