@@ -14,6 +14,7 @@ typedef struct Exact {
 
 // The point at a screen offset.
 Exact oracle_at(const Scene *scene, double x, double y);
+Exact family_oracle_at(const Scene *scene, double x, double y); // which that calls for other formulas
 
 // Finds the minibrot of this period near the view's centre, and makes the view show it as a view of the
 // whole set with this centre and zoom would show that.

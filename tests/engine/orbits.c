@@ -1,5 +1,6 @@
 // An orbit is the same however it is made: on any stepper, in any instalments, by series or by steps.
 #include "render/device/backend.h"
+#include "render/reference/reference_contents.h"
 #include "tests/engine/exam.h"
 #include "tests/engine/orbit_checks.h"
 #include "tests/engine/stepper_checks.h"
@@ -46,6 +47,47 @@ static void assert_same_with(const Spot *spot, ReferenceSettings settings, uint6
     test_orbit_close(&actual);
 }
 
+// Chaotic orbits that stay bounded. The first keeps to a fold.
+static const Spot folded_spots[] = {
+    {.edit = {"-1.9", "-1e-700", "1e900", "2000", .formula = "ship"}},
+    {.edit = {"-0.28", "-0.57", "1e1500", "2000", .formula = "sqr add; sqr absy add; absx sqr add"}},
+    {.edit = {"0.01", "0.02", "1e200", "2000", .julia = "-0.81,-0.48", .formula = "buffalo"}},
+    {.edit = {"-0.07", "-0.94", "1e700", "2000", .formula = "ship"}},
+    {.edit = {"-0.74", "-0.94", "1e400", "2000", .formula = "celtic"}},
+};
+
+static void assert_same_folded_with(const Spot *spot, ReferenceSettings settings, uint64_t most)
+{
+    Location location;
+    Scene scene = spot_open(spot, &location, 640, 360);
+    scene.limit = SDL_min(scene.limit, most);
+    use_reference_settings(settings);
+    Reference *actual = reference_for(&scene);
+    use_reference_settings((ReferenceSettings){.backend = REFERENCE_CPU, .cpu_tier = CPU_TIER_PLAIN});
+    Reference *expected = reference_for(&scene);
+    use_reference_settings((ReferenceSettings){.backend = REFERENCE_CPU});
+    const FamilyPoints *points = &actual->family->points, *wanted = &expected->family->points;
+    assert_int_equal(points->count, wanted->count);
+    assert_true((uint64_t)points->count > scene.limit);
+    assert_memory_equal(points->entries, wanted->entries, (size_t)points->count * sizeof *points->entries);
+    assert_memory_equal(points->extras, wanted->extras, (size_t)points->count * sizeof *points->extras);
+    reference_release(expected);
+    reference_release(actual);
+    location_clear(&location);
+}
+
+static void every_stepper_gives_the_same_folded_points(void **state)
+{
+    (void)state;
+    Device card = open_card();
+    for (size_t i = 0; i < SDL_arraysize(folded_spots); i++) {
+        assert_same_folded_with(&folded_spots[i], (ReferenceSettings){.backend = REFERENCE_CPU}, UINT64_MAX);
+        assert_same_folded_with(&folded_spots[i],
+                                (ReferenceSettings){.backend = REFERENCE_GPU, .card = &card},
+                                tested_device == DEVICE_CPU ? 200 : UINT64_MAX);
+    }
+}
+
 static void every_stepper_gives_the_same_points(void **state)
 {
     (void)state;
@@ -88,6 +130,10 @@ static void a_lost_card_hands_the_orbit_to_the_cpu(void **state)
                          UINT64_MAX);
         assert_int_equal(launches_left, -1);
     }
+    launches_left = 2;
+    assert_same_folded_with(&folded_spots[3], (ReferenceSettings){.backend = REFERENCE_GPU, .card = &card},
+                            UINT64_MAX);
+    assert_int_equal(launches_left, -1);
 }
 
 // The minibrot of this period beside -2, whose size is about 16^-period. The spot lasts until the next call.
@@ -193,6 +239,7 @@ int run_orbits_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cards_stepper_is_right_at_every_precision),
         cmocka_unit_test(every_stepper_gives_the_same_points),
+        cmocka_unit_test(every_stepper_gives_the_same_folded_points),
         cmocka_unit_test(an_extended_orbit_is_the_same_as_a_new_one),
         cmocka_unit_test(a_lost_card_hands_the_orbit_to_the_cpu),
         cmocka_unit_test(repeats_end_on_the_points_that_plain_steps_give),

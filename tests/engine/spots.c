@@ -68,6 +68,13 @@ static const Spot spots[] = {
     {"Julia 1e6, of a deep constant",
      .edit = {"0", "0", "1e6", "12000", .julia = "-0.743643908041274519886726,0.131825923574324509717824"},
      .is_costly = true},
+    {"ship", .edit = {"-0.5", "-0.5", "1", "200", .formula = "ship"}, .is_costly = true},
+    {"ship 1e60", .edit = {"-2", "0", "1e60", "400", .formula = "ship"}, .is_costly = true},
+    {"quartic 1e40", .edit = {QUARTIC_TIP, "0", "1e40", "300", .formula = "sqr sqr add"}, .is_costly = true},
+    {"hybrid Julia 1e30",
+     .edit = {"1", "0", "1e30", "400", .julia = "0,0",
+              .formula = "store sqr mul add; absx store absy mul add"},
+     .is_costly = true},
 };
 
 const Spot *spot_named(const char *name)

@@ -3,6 +3,8 @@
 
 #include "tests/engine/suite.h"
 
+#define QUARTIC_TIP "-1.259921049894873164767210607278228350570251464701507980081975112" // of z^4 + c
+
 const Spot *spot_named(const char *name);
 
 // Runs the test once for each spot, which it gets as its state.

@@ -9,6 +9,7 @@ extern int tested_device; // DEVICE_CPU, unless the GPU program says otherwise
 
 int run_accuracy_tests(void);
 int run_extremes_tests(void);
+int run_family_tests(void);
 int run_determinism_tests(void);
 int run_worker_tests(void);
 int run_guard_tests(void);
