@@ -20,4 +20,4 @@ bool command_convert(const Options *options, Error *error);
 ExplorerOptions explorer_options_from(const Options *options);
 
 // Prints the location on stdout, as `info` does.
-bool info_print(const Location *location, Error *error);
+bool info_print(const Location *location, const char *more, Error *error); // `more` is lines of members

@@ -1,9 +1,13 @@
-// mandelscope find: looks for a minibrot in a view.
+// mandelscope find: looks for a minibrot, or a Misiurewicz point, in a view.
 #include "app/commands/commands.h"
 
 #include "render/base/file.h"
 #include "render/base/terminal.h"
-#include "render/find/minibrot.h"
+#include "render/find/misiurewicz.h"
+
+#include <inttypes.h>
+
+enum { MEMBERS_SIZE = 96 };
 
 // A search may take hours, so its result must have somewhere to go.
 static bool check_output(const char *path, Error *error)
@@ -16,21 +20,52 @@ static bool check_output(const char *path, Error *error)
     return ok;
 }
 
-static void move_to(Location *location, const Minibrot *minibrot, const Options *options)
+static bool check_options(const Options *options, Error *error)
 {
-    Magnitude start = location->view.zoom;
-    view_copy(&location->view, &minibrot->view);
-    location->period = minibrot->period;
-    location->colouring.fit = (ColourFit){0};
-    if (!options->edit.iterations || location->limit == LOCATION_AUTOMATIC_LIMIT)
-        location->limit = minibrot->limit;
-    if (options->halfway)
-        location->view.zoom = minibrot_halfway_zoom(minibrot, start);
-    if (options->upright)
-        location->view.matrix = minibrot->upright;
+    if (options->halfway && options->fraction != 0)
+        return error_set(error, ERROR_BAD_INPUT, "give --halfway or --fraction, but not both");
+    if (options->misiurewicz && (options->halfway || options->fraction != 0 || options->upright))
+        return error_set(error, ERROR_BAD_INPUT,
+                         "--halfway, --fraction and --upright are for minibrots, and not for --misiurewicz");
+    return !options->output || check_output(options->output, error);
 }
 
-static bool search(Location *location, const Options *options, Error *error)
+static bool go_to_minibrot(const FindRequest *request, Location *location, const Options *options,
+                           const Progress *progress, Error *error)
+{
+    Minibrot minibrot;
+    if (!minibrot_find(request, &minibrot, progress, error))
+        return false;
+    Magnitude start = location->view.zoom;
+    view_copy(&location->view, &minibrot.view);
+    location->period = minibrot.period;
+    if (!options->edit.iterations || location->limit == LOCATION_AUTOMATIC_LIMIT)
+        location->limit = minibrot.limit;
+    if (options->halfway || options->fraction != 0)
+        location->view.zoom =
+            minibrot_zoom_part_way(&minibrot, start, options->halfway ? 0.5 : options->fraction);
+    if (options->upright)
+        location->view.matrix = minibrot.upright;
+    minibrot_clear(&minibrot);
+    return true;
+}
+
+// A location's own period is a minibrot's, so this one's is only printed.
+static bool go_to_misiurewicz(const FindRequest *request, Location *location, char members[MEMBERS_SIZE],
+                              const Progress *progress, Error *error)
+{
+    Misiurewicz point;
+    if (!misiurewicz_find(request, &point, progress, error))
+        return false;
+    view_copy(&location->view, &point.view);
+    location->period = 0;
+    snprintf(members, MEMBERS_SIZE, "  \"preperiod\": %" PRIu64 ",\n  \"period\": %" PRIu64 ",\n",
+             point.preperiod, point.period);
+    view_clear(&point.view);
+    return true;
+}
+
+static bool search(Location *location, const Options *options, char members[MEMBERS_SIZE], Error *error)
 {
     PictureSize size = options_size_or(options, 1920, 1080);
     Scene scene = location_scene(location, size.width, size.height);
@@ -40,18 +75,15 @@ static bool search(Location *location, const Options *options, Error *error)
         .half_width = size.width / 2.0,
         .half_height = size.height / 2.0,
         .limit = location->limit,
-        .reference = reference_from_cache(&scene),
+        .reference = options->misiurewicz ? NULL : reference_from_cache(&scene),
     };
     TerminalProgress terminal;
     Progress progress = terminal_progress_begin(&terminal);
-    Minibrot minibrot;
-    bool found = minibrot_find(&request, &minibrot, &progress, error);
+    bool found = options->misiurewicz ? go_to_misiurewicz(&request, location, members, &progress, error)
+                                      : go_to_minibrot(&request, location, options, &progress, error);
     terminal_progress_end();
     reference_release(request.reference);
-    if (found) {
-        move_to(location, &minibrot, options);
-        minibrot_clear(&minibrot);
-    }
+    location->colouring.fit = (ColourFit){0};
     return found;
 }
 
@@ -59,10 +91,11 @@ bool command_find(const Options *options, Error *error)
 {
     Location location;
     location_init(&location);
-    const char *path = options->output;
-    bool done = options_location(options, &location, error) && (!path || check_output(path, error)) &&
-                search(&location, options, error) && (!path || location_save(&location, path, error)) &&
-                info_print(&location, error);
+    char members[MEMBERS_SIZE] = "";
+    bool done = options_location(options, &location, error) && check_options(options, error) &&
+                search(&location, options, members, error) &&
+                (!options->output || location_save(&location, options->output, error)) &&
+                info_print(&location, members, error);
     location_clear(&location);
     return done;
 }

@@ -43,12 +43,12 @@ static void print_members(const Location *location, const ViewText *text)
     json_print_string(location->colouring.layers[0].palette.name);
 }
 
-bool info_print(const Location *location, Error *error)
+bool info_print(const Location *location, const char *more, Error *error)
 {
     ViewText text;
     bool made = view_text_make(&text, &location->view, error);
     if (made) {
-        printf("{\n");
+        printf("{\n%s", more);
         print_members(location, &text);
         printf("\n}\n");
     }
@@ -84,7 +84,7 @@ bool command_info(const Options *options, Error *error)
         return print_entries(options, error);
     Location location;
     location_init(&location);
-    bool done = options_location(options, &location, error) && info_print(&location, error);
+    bool done = options_location(options, &location, error) && info_print(&location, "", error);
     location_clear(&location);
     return done;
 }

@@ -67,7 +67,8 @@ typedef struct Options {
     const char *format;
     const char *work_dir, *shard;
     bool discard;
-    bool halfway, upright;
+    bool halfway, upright, misiurewicz;
+    double fraction;
     bool json;
 } Options;
 

@@ -6,6 +6,7 @@
 
 #include "render/find/family_nucleus.h"
 #include "render/find/perturbed_orbit.h"
+#include "render/find/point_orbit.h"
 #include "render/reference/reference_contents.h"
 
 #include <stdlib.h>
@@ -26,6 +27,9 @@
 #define MAX_GRID_DEPTH 5
 #define FRAME_SIZES 3.0 // half the framed view's height, in the minibrot's size
 #define LIMIT_PERIODS 1000
+#define LEAST_QUICK_BOUND 1000
+#define MAX_QUICK_CELLS 48
+#define PLACE_REACH 0.002 // picture heights
 
 typedef struct Cell {
     double x, y; // its centre on the screen
@@ -54,13 +58,13 @@ typedef struct Search {
     KeptOrbit kept;
     uint64_t period_bound;
     double log2_radius; // in the plane, of a disc that covers the rectangle
-    bool is_grid;
+    bool is_grid, is_quick;
     int cells_made, cell_count, reject_count;
     Cell cells[MAX_CELLS];
     Reject rejects[MAX_CELLS];
 } Search;
 
-static double covering_radius_log2(const FindRequest *request)
+double find_radius_log2(const FindRequest *request)
 {
     Matrix m = request->view->matrix;
     double x = request->half_width, y = request->half_height;
@@ -77,13 +81,8 @@ static double centre_bits(const Search *search)
 // Initialises `centre`.
 static void locate_cell(const Search *search, const Cell *cell, BigComplex *centre)
 {
-    View view;
-    view_init(&view);
-    view_copy(&view, search->request->view);
-    view_pan(&view, search->request->height, cell->x, cell->y);
-    big_init(centre, centre_bits(search) + cell->depth);
-    big_set(centre, view.re, view.im);
-    view_clear(&view);
+    point_on_screen(search->request->view, search->request->height, cell->x, cell->y,
+                    centre_bits(search) + cell->depth, centre);
 }
 
 static KnownOrbit orbit_of_reference(const Reference *reference, const View *view)
@@ -161,7 +160,7 @@ static bool goes_deep_first(const Search *search)
 static bool add_quarters(Search *search, const Cell *cell)
 {
     if (cell->depth >= (goes_deep_first(search) ? MAX_DIVE_DEPTH : MAX_DEPTH) ||
-        search->cells_made + 4 >= MAX_CELLS)
+        search->cells_made + 4 >= (search->is_quick ? MAX_QUICK_CELLS : MAX_CELLS))
         return true;
     search->cells_made += 4;
     double x = ldexp(search->request->half_width, -cell->depth - 1);
@@ -216,6 +215,12 @@ static bool is_wanted(const void *context, const Nucleus *nucleus)
     return nucleus->is_cardioid && is_near(search, &(Cell){.x = request->x, .y = request->y}, 1, x, y);
 }
 
+// A quick search stops at the first digits that are sure.
+static bool wants_digits(const void *context, const Nucleus *nucleus)
+{
+    return !((const Search *)context)->is_quick && is_wanted(context, nucleus);
+}
+
 // Initialises `nucleus` if, and only if, it finds a minibrot in the rectangle.
 static Outcome try_cell(Search *search, const Cell *cell, Nucleus *nucleus)
 {
@@ -223,7 +228,7 @@ static Outcome try_cell(Search *search, const Cell *cell, Nucleus *nucleus)
         return OUTCOME_NOTHING;
     nucleus->period = cell->period;
     locate_cell(search, cell, &nucleus->c);
-    Homing homing = {search->log2_radius - cell->depth + 2, is_wanted, search};
+    Homing homing = {search->log2_radius - cell->depth + 2, wants_digits, search};
     const View *view = search->request->view;
     Outcome outcome = view_is_quadratic(view)
                           ? nucleus_refine(nucleus, &homing, &search->effort)
@@ -281,11 +286,14 @@ static Outcome search_grid(Search *search, const Cell *whole, uint64_t period, N
 
 static Outcome run_search(Search *search, Nucleus *nucleus)
 {
-    const Cell whole = {.x = search->request->x, .y = search->request->y};
+    const Cell whole = {.x = search->request->x, .y = search->request->y, .period = search->request->period};
+    Outcome outcome = try_cell(search, &whole, nucleus);
+    if (outcome != OUTCOME_NOTHING)
+        return outcome;
     if (!add_cell(search, whole))
         return OUTCOME_CANCELLED;
-    Outcome outcome = search_cells(search, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
-    if (outcome != OUTCOME_FOUND)
+    outcome = search_cells(search, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
+    if (outcome != OUTCOME_FOUND || search->is_quick)
         return outcome;
     Nucleus lower;
     outcome = search_grid(search, &whole, nucleus->period, &lower);
@@ -328,27 +336,39 @@ static bool frame(Nucleus *nucleus, const View *from, Minibrot *minibrot, Error 
     return true;
 }
 
-bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progress *progress, Error *error)
+static Outcome search_request(const FindRequest *request, bool is_quick, Nucleus *nucleus,
+                              const Progress *progress, Error *error)
 {
-    if (request->view->is_julia)
-        return error_set(error, ERROR_BAD_INPUT, "a Julia set holds no minibrots");
+    if (request->view->is_julia) {
+        error_set(error, ERROR_BAD_INPUT, "a Julia set holds no minibrots");
+        return OUTCOME_CANCELLED;
+    }
     Search *search = calloc(1, sizeof *search);
-    if (!search)
-        return error_no_memory(error, "the search");
+    if (!search) {
+        error_no_memory(error, "the search");
+        return OUTCOME_CANCELLED;
+    }
     search->request = request;
-    search->period_bound = SDL_max(request->limit, LEAST_PERIOD_BOUND);
+    search->is_quick = is_quick;
+    search->period_bound = SDL_max(request->limit, is_quick ? LEAST_QUICK_BOUND : LEAST_PERIOD_BOUND);
     search->effort =
         (Effort){.progress = progress, .error = error, .orbits = orbits_make(search->period_bound)};
     search->kept.orbits = search->effort.orbits;
     big_init(&search->kept.c, 2);
     search->known = orbit_of_reference(request->reference, request->view);
-    search->log2_radius = covering_radius_log2(request) + DISC_MARGIN_LOG2;
-    Nucleus nucleus;
-    Outcome outcome = run_search(search, &nucleus);
+    search->log2_radius = find_radius_log2(request) + DISC_MARGIN_LOG2;
+    Outcome outcome = run_search(search, nucleus);
     orbits_free(&search->effort.orbits);
     orbits_free(&search->kept.orbits);
     big_clear(&search->kept.c);
     free(search);
+    return outcome;
+}
+
+bool minibrot_find(const FindRequest *request, Minibrot *minibrot, const Progress *progress, Error *error)
+{
+    Nucleus nucleus;
+    Outcome outcome = search_request(request, false, &nucleus, progress, error);
     if (outcome == OUTCOME_NOTHING)
         return error_set(error, ERROR_RUNNING, "found no minibrot there; try nearer the edge of the set");
     if (outcome == OUTCOME_CANCELLED)
@@ -363,7 +383,31 @@ void minibrot_clear(Minibrot *minibrot)
     view_clear(&minibrot->view);
 }
 
-Magnitude minibrot_halfway_zoom(const Minibrot *minibrot, Magnitude start)
+Magnitude minibrot_zoom_part_way(const Minibrot *minibrot, Magnitude start, double share)
 {
-    return magnitude_from_log2((magnitude_log2(start) + magnitude_log2(minibrot->view.zoom)) / 2);
+    return magnitude_from_log2((1 - share) * magnitude_log2(start) +
+                               share * magnitude_log2(minibrot->view.zoom));
+}
+
+bool minibrot_locate(const FindRequest *request, MinibrotPlace *place, const Progress *progress, Error *error)
+{
+    Nucleus nucleus;
+    Outcome outcome = search_request(request, true, &nucleus, progress, error);
+    *place = (MinibrotPlace){0};
+    if (outcome == OUTCOME_FOUND) {
+        view_locate(request->view, request->height, nucleus.c.re, nucleus.c.im, &place->x, &place->y);
+        place->period = nucleus.period;
+        big_clear(&nucleus.c);
+    }
+    return outcome != OUTCOME_CANCELLED;
+}
+
+FindRequest find_request_at(const FindRequest *request, MinibrotPlace place)
+{
+    FindRequest result = *request;
+    result.x = place.x;
+    result.y = place.y;
+    result.half_width = result.half_height = PLACE_REACH * request->height;
+    result.period = place.period;
+    return result;
 }

@@ -61,6 +61,32 @@ static void finds_the_periods_of_deep_locations(void **state)
     assert_non_null(strstr(printed, "\"period\": 52859,"));
 }
 
+static void stops_at_any_fraction_of_the_way(void **state)
+{
+    (void)state;
+    assert_ok(find_near_period_4("--zoom", "10", "-o", scratch_path("framed.kfr")), error);
+    assert_ok(find_near_period_4("--zoom", "10", "--fraction", "0.75", "-o", scratch_path("part.kfr")),
+              error);
+    Location framed, part;
+    load(&framed, "framed.kfr");
+    load(&part, "part.kfr");
+    assert_near(magnitude_log2(part.view.zoom), log2(10) / 4 + 0.75 * magnitude_log2(framed.view.zoom), 1e-9);
+    location_clear(&framed);
+    location_clear(&part);
+}
+
+static void lands_on_a_misiurewicz_point(void **state)
+{
+    (void)state;
+    assert_ok(run_find((const char *[]){"--misiurewicz", "--re", "0.0001", "--im", "1.0001", "--zoom", "1e3",
+                                        NULL}),
+              error);
+    assert_non_null(strstr(printed, "\"preperiod\": 2,"));
+    assert_non_null(strstr(printed, "\"period\": 2,"));
+    assert_non_null(strstr(printed, "\"re\": \"0\","));
+    assert_non_null(strstr(printed, "\"im\": \"1\","));
+}
+
 static void assert_failed(bool result, const char *words)
 {
     assert_false(result);
@@ -75,6 +101,9 @@ static void fails_without_touching_the_output(void **state)
     int entries = count_folder_entries(scratch_folder());
     assert_failed(find_near_period_4("--zoom", "1e6", "-o", kept), "code 1: mandelscope: found no minibrot");
     assert_failed(find_near_period_4("--julia", "0,1", "-o", kept), "code 2: mandelscope: a Julia set");
+    assert_failed(find_near_period_4("--fraction", "75", "-o", kept), "code 2: mandelscope: --fraction");
+    assert_failed(find_near_period_4("--halfway", "--fraction", "0.7"), "code 2");
+    assert_failed(find_near_period_4("--halfway", "--misiurewicz"), "code 2");
     assert_failed(find_near_period_4("-o", scratch_path("a.png")), "code 2");
     assert_failed(find_near_period_4("-o", scratch_path("nowhere/a.kfr")), "code 2");
     assert_int_equal(platform_path_facts(kept).size, 4);
@@ -86,6 +115,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_and_saves_the_framed_view),
         cmocka_unit_test(finds_the_periods_of_deep_locations),
+        cmocka_unit_test(stops_at_any_fraction_of_the_way),
+        cmocka_unit_test(lands_on_a_misiurewicz_point),
         cmocka_unit_test(fails_without_touching_the_output),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
