@@ -48,9 +48,8 @@ typedef struct StatisticsSettings {
 // stripes, triangle, curvature: means over the orbit, from 0 to 1. Deep in, a whole picture's means differ by
 //           less than a float resolves, so each is the sum of two channels.
 // trap_*:   how near the orbit came to the shape, from just over 0 to 1 on it.
-// period, multiplier, inside_distance: of the cycle that an unescaped sample falls to, or 0 if none was
-// found.
-//           The multiplier is a modulus, and the distance to the set's edge is in lattice steps.
+// period, multiplier, inside_distance: of the cycle that an unescaped sample falls to, or 0 if none
+//           was found. The multiplier is a modulus, and the distance to the set's edge is in lattice steps.
 #define VALUE_CHANNELS(X)                                        \
     X(fraction, "NF", float, FEATURE_NONE)                       \
     X(distance_x, "DEX", float, FEATURE_DISTANCE)                \
@@ -77,9 +76,10 @@ typedef struct StatisticsSettings {
 
 // X(name, features): the iteration loops are compiled once for each row, and the first that has all the
 // wanted features runs. Any loop can store a wide count.
-#define KERNEL_VARIANTS(X)  \
-    X(counts, FEATURE_NONE) \
-    X(distances, FEATURE_DISTANCE)
+#define KERNEL_VARIANTS(X)                         \
+    X(counts, FEATURE_NONE)                        \
+    X(distances, FEATURE_DISTANCE | FEATURE_ANGLE) \
+    X(statistics, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STATISTICS)
 
 #define AS_CHANNEL_NUMBER(member, exr_name, type, feature) CHANNEL_##member,
 enum { CHANNELS(AS_CHANNEL_NUMBER) CHANNEL_COUNT };

@@ -69,24 +69,37 @@ KERNEL_INLINE Sample sample_unescaped(float fraction)
     return sample;
 }
 
-KERNEL_INLINE Sample sample_load(const SamplePlanes *planes, uint64_t index)
+// The channels of these features alone. Where they are a constant, the others cost nothing.
+KERNEL_INLINE Sample sample_load_some(const SamplePlanes *planes, Features features, uint64_t index)
 {
 #define AS_LOAD(member, exr_name, type, feature) \
-    sample.member = (feature) == FEATURE_NONE || planes->member ? planes->member[index] : 0;
+    sample.member =                              \
+        (feature) == FEATURE_NONE || ((features & (feature)) && planes->member) ? planes->member[index] : 0;
     Sample sample;
     CHANNELS(AS_LOAD)
     return sample;
 }
 
+KERNEL_INLINE Sample sample_load(const SamplePlanes *planes, uint64_t index)
+{
+    return sample_load_some(planes, FEATURE_ALL, index);
+}
+
 // The optional channels go first, so that a reader who finds a sample finished finds it whole.
-KERNEL_INLINE void sample_store(const SamplePlanes *planes, uint64_t index, Sample sample)
+KERNEL_INLINE void sample_store_some(const SamplePlanes *planes, Features features, uint64_t index,
+                                     Sample sample)
 {
 #define AS_OPTIONAL_STORE(member, exr_name, type, feature) \
-    if ((feature) != FEATURE_NONE && planes->member)       \
+    if ((features & (feature)) && planes->member)          \
         planes->member[index] = sample.member;
     CHANNELS(AS_OPTIONAL_STORE)
     planes->count_low[index] = sample.count_low;
     planes->fraction[index] = sample.fraction;
+}
+
+KERNEL_INLINE void sample_store(const SamplePlanes *planes, uint64_t index, Sample sample)
+{
+    sample_store_some(planes, FEATURE_ALL, index, sample);
 }
 
 // Also true of a sample that is read while another thread has stored only its count or only its fraction.

@@ -11,7 +11,7 @@
 enum { LANES = 1 };
 #endif
 
-enum { ROUNDS_PER_CLOCK = 256, SMALL_GRAB = 8 };
+enum { ROUNDS_PER_CLOCK = 256, SMALL_GRAB = 8, MOST_ENTRIES = 4 * LANES + 1 };
 
 typedef struct BatchEntry {
     Walk walk;
@@ -27,6 +27,10 @@ typedef struct SimdBatch {
 
 typedef struct ThreadState {
     SimdBatch batches[2]; // indexed by `direct`
+    // Entries move about, so their statistics lie apart.
+    Statistics statistics[MOST_ENTRIES];
+    Statistics *spare[MOST_ENTRIES];
+    int spare_count;
     const Launch *launch;
     bool (*time_is_up)(void *context);
     void *context;
@@ -55,10 +59,12 @@ static void advance(ThreadState *thread, BatchEntry *entry)
     if (walk.phase == PHASE_DIRECT || walk.phase == PHASE_PERTURBED)
         return;
 #endif
-#define AS_CALL(name, compiled)         \
-    if (thread->features == (compiled)) \
-        thread->steps += walk_advance(method, &walk, &entry->point, walk.phase, compiled);
-    KERNEL_VARIANTS(AS_CALL)
+    // The statistics are chosen as it runs: a third copy would be slow to compile, and hardly faster.
+    if (needs_derivative(thread->features))
+        thread->steps +=
+            launch_advance(method, &walk, &entry->point, walk.phase, thread->features | FEATURE_DISTANCE);
+    else
+        thread->steps += launch_advance(method, &walk, &entry->point, walk.phase, FEATURE_NONE);
     entry->walk = walk;
 }
 
@@ -71,7 +77,11 @@ static bool run_scalar(ThreadState *thread, BatchEntry *entry)
             return true;
         advance(thread, entry);
     }
-    launch_put(thread->launch, &entry->walk, entry->fresh, thread->features);
+    if (needs_derivative(thread->features))
+        launch_put(thread->launch, &entry->walk, &entry->point, entry->fresh, thread->features);
+    else
+        launch_put(thread->launch, &entry->walk, &entry->point, entry->fresh, FEATURE_NONE);
+    thread->spare[thread->spare_count++] = entry->point.statistics;
     return false;
 }
 
@@ -160,6 +170,8 @@ static CpuShare run(const Launch *launch, bool (*time_is_up)(void *context), voi
                           .time_is_up = time_is_up,
                           .context = context,
                           .features = variants[kernel_variant_for(planes_features(&launch->planes))]};
+    for (; thread.spare_count < MOST_ENTRIES; thread.spare_count++)
+        thread.spare[thread.spare_count] = &thread.statistics[thread.spare_count];
     uint32_t memory = 0;
     uint32_t started = 0;
     while (!thread.late) {
@@ -167,9 +179,11 @@ static CpuShare run(const Launch *launch, bool (*time_is_up)(void *context), voi
         if (grab.count == 0)
             break;
         for (uint32_t item = grab.first; item < grab.first + grab.count; item++) {
-            BatchEntry entry = {.fresh = grab.fresh};
-            if (!launch_take(launch, grab.fresh, item, &entry.walk, &entry.point))
+            BatchEntry entry = {.fresh = grab.fresh,
+                                .point.statistics = thread.spare[thread.spare_count - 1]};
+            if (!launch_take(launch, grab.fresh, item, &entry.walk, &entry.point, thread.features))
                 continue;
+            thread.spare_count--;
             started += grab.fresh;
             if (run_scalar(&thread, &entry))
                 batch_join(&thread, &entry);

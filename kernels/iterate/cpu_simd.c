@@ -15,8 +15,8 @@ KERNEL_INLINE void run_round(const Method *method, Lanes *lanes, bool direct, Fe
 
 void lanes_round(const Method *method, Lanes *lanes, bool direct, Features features)
 {
-#define AS_CALL(name, compiled) \
-    if (features == (compiled)) \
-        run_round(method, lanes, direct, compiled);
-    KERNEL_VARIANTS(AS_CALL)
+    if (needs_derivative(features))
+        run_round(method, lanes, direct, FEATURE_DISTANCE);
+    else
+        run_round(method, lanes, direct, FEATURE_NONE);
 }

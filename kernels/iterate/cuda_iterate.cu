@@ -29,7 +29,7 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
         if (lanes == 0 || thin > GRACE_ROUNDS)
             break;
         if (mine)
-            *steps += walk_advance(&launch->method, walk, point, phase, features);
+            *steps += launch_advance(&launch->method, walk, point, phase, features);
     }
     return rounds;
 }
@@ -41,10 +41,11 @@ LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *p
     uint32_t steps = 0;
     uint32_t rounds = 0;
     uint32_t lanes = 0;
+    uint32_t phases = WALK_PHASES | (has_statistics(features) ? WATCHED_PHASES : 0);
     do {
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
-            rounds += WALK_PHASES >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
+            rounds += phases >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
     } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
     return steps;
@@ -69,14 +70,17 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features feat
         NOT_UNROLLED
         for (; first < end; first += WARP) {
             Walk walk = {0};
+            Statistics statistics = {};
             Point point = {0};
-            bool taken = first + lane < end && launch_take(launch, fresh, first + lane, &walk, &point);
+            point.statistics = &statistics;
+            bool taken =
+                first + lane < end && launch_take(launch, fresh, first + lane, &walk, &point, features);
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
             steps += run_warp(launch, &walk, &point, began, only_direct, features);
             if (taken)
-                launch_put(launch, &walk, fresh, features);
+                launch_put(launch, &walk, &point, fresh, features);
         }
     } while (!time_is_up(launch, began));
 

@@ -4,11 +4,15 @@
 
 #include "kernels/formula/wide_line.h"
 #include "kernels/iterate/family_rounds.h"
+#include "kernels/iterate/family_terms.h"
 #include "kernels/iterate/linear_skip.h"
 #include "kernels/iterate/walk_state.h"
 
 enum {
     WALK_PHASES = 1 << PHASE_DIRECT | 1 << PHASE_SKIPPING | 1 << PHASE_PERTURBED,
+    // A watched walk has a loop of its own, in place of direct and perturbed rounds.
+    PHASE_WATCHED_DIRECT = PHASE_STEPPING,
+    WATCHED_PHASES = 1 << PHASE_STEPPING,
     // Exponents of d. A round gives it back to the skips if it ends below D_FLOOR, or if it falls there and
     // by DIP_BITS. Rounds take it above D_AFTER_FAILURE where a skip has failed, as one does beside a fold,
     // and above D_BEYOND_SKIPS anywhere.
@@ -42,6 +46,7 @@ KERNEL_INLINE int32_t unit_exponent(const Method *method)
 KERNEL_INLINE Point point_make(const Method *method, Wide offset)
 {
     Point point;
+    point.statistics = NULL;
     point.dc = offset;
     if (method->is_julia)
         point.dc = method->kind == METHOD_DIRECT
@@ -52,9 +57,10 @@ KERNEL_INLINE Point point_make(const Method *method, Wide offset)
     return point;
 }
 
-KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
+KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset,
+                              Features features)
 {
-    (void)point;
+    (void)point, (void)features;
     walk_reset(walk);
     walk->line = 0;
     walk->at = method->family.first_point;
@@ -150,6 +156,57 @@ KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point 
     return walk_end_round(method, walk, &lane, direct, features);
 }
 
+// Shows the statistics z, from which a line is about to step.
+KERNEL_INLINE void watch_iterate(const Method *method, const Point *point, int32_t line, Wide z,
+                                 WideJacobian derivative, float share)
+{
+    Statistics *statistics = point->statistics;
+    Iterate iterate =
+        family_iterate(&method->statistics, &method->family.lines[line], z.mantissa, z.exponent);
+    Complex across =
+        jacobian_apply(derivative.mantissa, complex_from_rough(statistics->across[0], statistics->across[1]));
+    Complex down =
+        jacobian_apply(derivative.mantissa, complex_from_rough(statistics->down[0], statistics->down[1]));
+    statistics_add_iterate(&method->statistics, statistics, &iterate,
+                           rough_root((complex_norm(across) + complex_norm(down)) / 2), 0,
+                           statistics_scale(statistics, derivative.exponent - z.exponent), share);
+}
+
+// Shows them the z that the walk is at.
+KERNEL_INLINE void walk_watch(const Method *method, const Walk *walk, const Point *point, Wide z, float share)
+{
+    watch_iterate(method, point, walk->line, wide_normalise(z), wide_jacobian_normalise(walk_jacobian(walk)),
+                  share);
+}
+
+// A round whose steps are watched. The interpreter serves every formula, so that this is compiled but once.
+KERNEL_INLINE uint32_t walk_watched_round(const Method *method, Walk *walk, const Point *point,
+                                          Features features)
+{
+    const FamilyMethod *family = &method->family;
+    bool direct = method->kind == METHOD_DIRECT;
+    LineMode alone = {SHAPE_OPCODES, true, false, true};
+    LineMode perturbed = {SHAPE_OPCODES, false, false, true};
+    Lane lane = lane_open(method, walk, point, direct, features);
+    NOT_UNROLLED
+    for (int32_t line = lane.step; lane.step < family->round_steps;
+         line = line + 1 < family->line_count ? line + 1 : 0) {
+        Lane trial = lane;
+        if (!(direct ? lane_step(method, &family->lines[line], &trial, alone)
+                     : lane_step(method, &family->lines[line], &trial, perturbed)))
+            break;
+        Complex z = direct ? lane.value
+                           : complex_add(complex_load((const Stored *)method->orbit, lane.at), lane.value);
+        watch_iterate(method, point, line, wide_make(z, 0),
+                      wide_jacobian_make(lane.derivative, walk->derivative_exponent + lane.derivative_shift),
+                      1);
+        lane = trial;
+        lane.step++;
+    }
+    walk->phase = direct ? PHASE_DIRECT : PHASE_PERTURBED;
+    return walk_end_round(method, walk, &lane, direct, features);
+}
+
 // Z at the walk's point, after moving back along the loop if its orbit ends in one.
 KERNEL_INLINE Wide walk_reference(const Method *method, Walk *walk, const Point *point)
 {
@@ -219,6 +276,11 @@ KERNEL_INLINE bool walk_try_skip(const Method *method, Walk *walk, const Point *
         b.exponent += unit_exponent(method);
         walk_set_jacobian(walk, wide_jacobian_sum(wide_jacobian_product(a, walk_jacobian(walk)), b));
     }
+    if (walk_is_watched(method, point, features)) {
+        statistics_add_skip_sums(&method->statistics, point->statistics, link, point->statistics->weight);
+        statistics_add_skip_gain(&method->statistics, point->statistics, (uint64_t)skip->links.length,
+                                 (complex_norm(skip->a.x) + complex_norm(skip->a.y)) / 2, a.exponent);
+    }
     walk->iterations += (uint32_t)skip->links.length;
     walk->at += skip->links.length * method->family.width;
     walk->line = skip->links.end_line;
@@ -247,6 +309,8 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         }
         if (walk->phase != PHASE_SKIPPING || steps == SKIP_ROUND || walk->iterations >= method->limit)
             break;
+        if (walk_is_watched(method, point, features))
+            walk_watch(method, walk, point, z, 1);
         walk_wide_step(method, walk, point, reference, z, features);
         leaves = direct || walk_try_skip(method, walk, point, features);
     }
@@ -259,6 +323,8 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
 KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Point *point, int phase,
                                     Features features)
 {
+    if (has_statistics(features) && phase == PHASE_STEPPING)
+        return walk_watched_round(method, walk, point, features);
     if (phase == PHASE_SKIPPING)
         return walk_skip(method, walk, point, features);
     return phase == PHASE_DIRECT ? walk_round(method, walk, point, true, features)

@@ -12,10 +12,8 @@
 
 #if defined(__CUDACC__)
 #define LAUNCH_INLINE static __device__ __forceinline__
-#define quick_log2f __log2f
 #else
 #define LAUNCH_INLINE KERNEL_INLINE
-#define quick_log2f log2f
 #endif
 
 // A run of samples to work on.
@@ -146,15 +144,71 @@ LAUNCH_INLINE bool walk_outlives_extension(const Launch *launch, const Walk *wal
            walk->mark_phase == PHASE_PERTURBED && walk->at <= launch->kept_points;
 }
 
-// Sets up item `item` of a grab. False if there is nothing to do for it.
-LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, Walk *walk, Point *point)
+// In a ring, each walk's tally follows it, if it has one.
+LAUNCH_INLINE Walk *ring_walk(void *ring, uint32_t index, Features features)
 {
+    return (Walk *)((char *)ring + index * (sizeof(Walk) + tally_bytes(features)));
+}
+
+LAUNCH_INLINE void ring_store(void *ring, uint32_t index, const Walk *walk, const Point *point,
+                              Features features)
+{
+    Walk *stored = ring_walk(ring, index, features);
+    *stored = *walk;
+    if (has_statistics(features))
+        *(OrbitTally *)(stored + 1) = point->statistics->tally;
+}
+
+LAUNCH_INLINE void statistics_set_lattice(Statistics *statistics, PatchSample where)
+{
+    const KernelPatch *patch = where.patch;
+    float area = patch->step_area * (patch->twist != 0 ? patch_sample_shrinkage(where) : 1);
+    statistics->across[0] = patch->to_screen[3] * area;
+    statistics->across[1] = -patch->to_screen[2] * area;
+    statistics->down[0] = -patch->to_screen[1] * area;
+    statistics->down[1] = patch->to_screen[0] * area;
+    statistics->step = (float)rough_root((rough_square_sum(statistics->across[0], statistics->across[1]) +
+                                          rough_square_sum(statistics->down[0], statistics->down[1])) /
+                                         2);
+    statistics->exponent = patch->exponent;
+}
+
+// Keeps a watched walk out of the rounds, which show nothing to the statistics.
+LAUNCH_INLINE void keep_watch(const Method *method, Walk *walk, const Point *point, Features features)
+{
+    if (walk_is_watched(method, point, features) &&
+        (walk->phase == PHASE_DIRECT || walk->phase == PHASE_PERTURBED))
+        walk->phase = walk->phase == PHASE_DIRECT ? (uint8_t)PHASE_WATCHED_DIRECT : (uint8_t)PHASE_STEPPING;
+}
+
+// As walk_advance, with what the statistics need done between rounds.
+LAUNCH_INLINE uint32_t launch_advance(const Method *method, Walk *walk, const Point *point, int phase,
+                                      Features features)
+{
+    bool watched =
+        phase != PHASE_DIRECT && phase != PHASE_PERTURBED && walk_is_watched(method, point, features);
+    uint32_t steps = walk_advance(method, walk, point, phase, features);
+    if (watched) {
+        statistics_end_round(&method->statistics, point->statistics);
+        keep_watch(method, walk, point, features);
+    }
+    return steps;
+}
+
+// Sets up item `item` of a grab. False if there is nothing to do for it. The point must have room for
+// the statistics, if the features have any.
+LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, Walk *walk, Point *point,
+                               Features features)
+{
+    Statistics *statistics = point->statistics;
+    const Walk *stored = NULL;
     if (fresh) {
         item += launch->fresh_first;
         walk->id = launch->queue[item >> launch->sample_bits] << PATCH_SAMPLE_BITS |
                    (item & ((1U << launch->sample_bits) - 1));
     } else {
-        *walk = ((const Walk *)launch->ring)[(launch->head + item) & launch->ring_mask];
+        stored = ring_walk(launch->ring, (launch->head + item) & launch->ring_mask, features);
+        *walk = *stored;
     }
     PatchSample where = patch_sample_of(launch, walk->id);
     uint16_t missed = fresh ? 0 : (uint16_t)(where.patch->generation - walk->generation);
@@ -162,9 +216,22 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
         return false;
     Wide offset = patch_sample_offset(where);
     *point = point_make(&launch->method, offset);
+    point->statistics = statistics;
     walk->generation = where.patch->generation;
-    if (fresh || missed > 1 || (missed == 1 && !walk_outlives_extension(launch, walk)))
-        walk_start(&launch->method, walk, point, offset);
+    bool starts = fresh || missed > 1 || (missed == 1 && !walk_outlives_extension(launch, walk));
+    if (has_statistics(features)) {
+        OrbitTally empty = {{0, 0}, {{0, 0}}, 0, {0}, {0}};
+        statistics->tally = empty;
+        if (!starts)
+            statistics->tally = *(const OrbitTally *)(stored + 1);
+        statistics_set_lattice(statistics, where);
+        statistics_resume(&launch->method.statistics, statistics,
+                          wide_at(launch->method.is_julia ? wide_zero() : offset, 0));
+    }
+    if (starts) {
+        walk_start(&launch->method, walk, point, offset, features);
+        keep_watch(&launch->method, walk, point, features);
+    }
     return true;
 }
 
@@ -202,34 +269,59 @@ LAUNCH_INLINE Sample walk_sample(const Method *method, const Walk *walk, PatchSa
     return sample;
 }
 
-LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, PatchTally *tally)
+LAUNCH_INLINE float final_angle(const Walk *walk)
+{
+    float turns = atan2f((float)real_rough(walk->value.im), (float)real_rough(walk->value.re)) * 0.15915494F;
+    return turns < 0 ? fminf(turns + 1, 0.99999994F) : turns;
+}
+
+// The last iterate counts as much as the count's fraction says, so that nothing jumps between bands.
+LAUNCH_INLINE void finish_statistics(const Method *method, const Walk *walk, const Point *point,
+                                     Sample *sample)
+{
+    if (walk->phase == PHASE_ESCAPED && point->statistics->tally.most_blur < FADED_BLUR) {
+        walk_watch(method, walk, point, walk_value(walk), sample->fraction);
+        statistics_end_round(&method->statistics, point->statistics);
+    }
+    statistics_put(&point->statistics->tally, sample);
+}
+
+LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, const Point *point, PatchTally *tally,
+                               Features features)
 {
     // Once the ring is full the tail runs on past it, and the host pulls it back.
     uint32_t position = counter_add(&launch->counters->parked_tail, 1);
     bool fits = position - launch->parked_head <= launch->parked_mask;
     if (fits)
-        ((Walk *)launch->parked)[position & launch->parked_mask] = *walk;
+        ring_store(launch->parked, position & launch->parked_mask, walk, point, features);
     counter_add(fits ? &tally->parked : &tally->lost, 1);
 }
 
 // Stores the walk's sample, or keeps the walk for a later launch.
-LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_fresh, Features features)
+LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, const Point *point, bool was_fresh,
+                              Features features)
 {
     PatchTally *tally = &launch->tallies[walk->id >> PATCH_SAMPLE_BITS];
     PatchSample where = patch_sample_of(launch, walk->id);
-    bool checking = needs_derivative(features) && launch->purpose == PURPOSE_CHECK;
+    bool checking =
+        needs_derivative(features) && !has_statistics(features) && launch->purpose == PURPOSE_CHECK;
     bool overdue =
         checking && probe_is_overdue(&launch->planes, patch_sample_index(where), walk->age, walk->iterations);
     bool running = walk_is_running(&launch->method, walk) && !overdue;
     if (running == was_fresh)
         counter_add(&tally->waiting, running ? 1 : UINT32_MAX);
     if (running) {
-        ((Walk *)launch->ring)[counter_add(&launch->counters->tail, 1) & launch->ring_mask] = *walk;
+        ring_store(launch->ring, counter_add(&launch->counters->tail, 1) & launch->ring_mask, walk, point,
+                   features);
         return;
     }
     Sample sample = walk_sample(&launch->method, walk, where, features);
+    if ((features & FEATURE_ANGLE) && launch->planes.angle && walk->phase == PHASE_ESCAPED)
+        sample.angle = final_angle(walk);
+    if (has_statistics(features))
+        finish_statistics(&launch->method, walk, point, &sample);
     if (checking) {
-        Sample coarse = sample_load(&launch->planes, patch_sample_index(where));
+        Sample coarse = sample_load_some(&launch->planes, FEATURE_WIDE_COUNT, patch_sample_index(where));
         counter_add(&tally->warnings, overdue ? 1 : probe_warnings(coarse, sample, launch->method.limit));
         return;
     }
@@ -237,7 +329,7 @@ LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, bool was_f
         sample = probe_sample(sample, walk->age, walk->iterations);
         counter_add(&tally->warnings, walk->age > where.patch->harmless_age);
     }
-    sample_store(&launch->planes, patch_sample_index(where), sample);
+    sample_store_some(&launch->planes, features | FEATURE_WIDE_COUNT, patch_sample_index(where), sample);
     if (launch->parked && walk->phase < PHASE_ESCAPED)
-        launch_park(launch, walk, tally);
+        launch_park(launch, walk, point, tally, features);
 }

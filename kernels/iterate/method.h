@@ -4,6 +4,7 @@
 
 #include "kernels/channels.h"
 #include "kernels/iterate/family_method.h"
+#include "kernels/iterate/statistics_method.h"
 
 // The loops are compiled many times over, each with a name in LOOPS. This gives a name of that build's own.
 #define OF_LOOPS(name) JOINED_NAMES(name, LOOPS)
@@ -100,4 +101,5 @@ typedef struct Method {
     int32_t q_limit, dc_limit; // the largest exponents of x and of dc * 2^dc_scale in a usable skip
 
     FamilyMethod family;
+    StatisticsMethod statistics;
 } Method;

@@ -9,6 +9,9 @@
 
 enum {
     WALK_PHASES = (1 << PHASE_ESCAPED) - 1,
+    // A watched walk takes single steps, in place of direct or perturbed rounds.
+    PHASE_WATCHED_DIRECT = PHASE_LEAVING,
+    WATCHED_PHASES = 0, // that only it has
     // With a dc of at least DC_IN_RANGE, whatever underflows is negligible. Otherwise d must end every
     // chunk above D_FLOOR; it grows by at most 2^16 in a chunk, so no step of it underflowed.
     DC_IN_RANGE = 37 - ROUGH_BIAS,
@@ -38,6 +41,7 @@ KERNEL_INLINE Wide derivative_unit(const Method *method)
 KERNEL_INLINE Point point_make(const Method *method, Wide offset)
 {
     Point point;
+    point.statistics = NULL;
     point.dc = method->is_julia ? wide_zero() : offset;
     bool in_range = point.dc.exponent >= DC_IN_RANGE;
     point.plain = wide_at(in_range ? point.dc : wide_zero(), 0);
@@ -65,7 +69,8 @@ KERNEL_INLINE bool first_step_escapes(const Method *method, Wide dc)
     return real_rough(wide_add(growth, wide_from_number(&method->first_margin)).mantissa.re) > 0;
 }
 
-KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset)
+KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *point, Wide offset,
+                              Features features)
 {
     walk_reset(walk);
     walk->at = method->first_skip;
@@ -73,11 +78,12 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
     walk_set_value(walk, method->is_julia ? offset : wide_zero());
     walk_set_derivative(walk, method->is_julia ? wide_one() : wide_zero());
     bool has_k = point->dc.exponent <= method->transform.dc_exponent;
+    bool wants_cycle = has_statistics(features) && statistics_want(&method->statistics, FEATURE_CYCLE);
     bool is_real = real_rough(offset.mantissa.im) == 0;
     int32_t real_exponent =
         real_rough(offset.mantissa.re) < 0 ? method->real_exponents[0] : method->real_exponents[1];
     if (offset.exponent <= method->inside_exponent || (is_real && offset.exponent <= real_exponent) ||
-        (has_k && !method->is_julia && in_main_components(point_k(method, point)))) {
+        (has_k && !method->is_julia && !wants_cycle && in_main_components(point_k(method, point)))) {
         walk->phase = PHASE_INSIDE;
     } else if (has_k && method->kind != METHOD_PERTURBED) {
         walk_set_value(walk, wide_make(wide_at(walk_value(walk), 0), 0));
@@ -147,19 +153,67 @@ KERNEL_INLINE uint32_t walk_round(const Method *method, Walk *walk, const Point 
     return walk_end_round(method, walk, &lane, direct, features);
 }
 
+// Shows the statistics z * 2^exponent, which a lattice step changes by `derivative` times `scale`.
+KERNEL_INLINE void watch_iterate(const Method *method, const Point *point, Complex z, int32_t exponent,
+                                 Complex derivative, Rough scale, float share)
+{
+    Iterate iterate = iterate_make(z, exponent);
+    statistics_add_iterate(&method->statistics, point->statistics, &iterate, real_rough(derivative.re),
+                           real_rough(derivative.im), scale, share);
+}
+
+KERNEL_INLINE Rough watch_scale(const Point *point, int32_t exponent)
+{
+    return point->statistics->step * statistics_scale(point->statistics, exponent);
+}
+
+// Shows them the z that the walk is at.
+KERNEL_INLINE void walk_watch(const Method *method, const Walk *walk, const Point *point, Wide z, float share)
+{
+    z = wide_normalise(z);
+    watch_iterate(method, point, z.mantissa, z.exponent, walk->derivative,
+                  watch_scale(point, walk->derivative_exponent - z.exponent), share);
+}
+
+// A transformed step is one from z = u / A, whose derivative is B times u's, and then the rest of a skip.
+KERNEL_INLINE void watch_direct_step(const Method *method, const Walk *walk, const Point *point,
+                                     const Lane *lane)
+{
+    const MinibrotTransform *transform = &method->transform;
+    bool is_transformed = method->kind == METHOD_TRANSFORMED;
+    Wide inverse_a = is_transformed ? wide_from_number(&transform->inverse_a) : wide_one();
+    Wide b = is_transformed ? wide_from_number(&transform->b) : wide_one();
+    Rough scale = watch_scale(point, walk->derivative_exponent + b.exponent - inverse_a.exponent) *
+                  rough_root(complex_norm(b.mantissa));
+    watch_iterate(method, point, complex_multiply(lane->value, inverse_a.mantissa), inverse_a.exponent,
+                  lane->derivative, scale, 1);
+    statistics_add_skip_gain(&method->statistics, point->statistics, method->direct_length - 1,
+                             quick_inverse(complex_norm(inverse_a.mantissa)), -inverse_a.exponent);
+}
+
 KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point *point, Features features)
 {
     Lane lane = lane_open(method, walk, point, true, features);
     uint32_t steps = 0;
     bool left = false;
+    bool watched = walk_is_watched(method, point, features);
     NOT_UNROLLED
-    for (; !left && steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
+    for (; !left && steps < (watched ? WATCHED_ROUND : (uint32_t)CHUNK_STEPS) &&
+           walk->iterations < method->limit;
+         steps++) {
+        if (watched)
+            watch_direct_step(method, walk, point, &lane);
         direct_step(&lane, features);
         walk->iterations += method->direct_length;
         left = !(complex_norm(lane.value) <= lane.norm);
     }
     lane_close(walk, &lane, features);
     walk->phase = left ? PHASE_ESCAPED : PHASE_DIRECT;
+    if (watched && method->kind == METHOD_TRANSFORMED)
+        statistics_add_skip_sums(&method->statistics, point->statistics, method->transform.skip,
+                                 point->statistics->new_weight);
+    if (watched && !left)
+        walk_test_cycle(walk);
     if (left && method->kind == METHOD_TRANSFORMED) {
         Wide u = wide_normalise(walk_value(walk));
         walk_set_value(walk, wide_multiply(u, wide_from_number(&method->transform.inverse_a)));
@@ -206,6 +260,8 @@ KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point
                                    const FirstStep *first_step, Wide a, Wide b, Complex correction,
                                    Complex derivative_correction, Features features)
 {
+    if (walk_is_watched(method, point, features))
+        walk_watch(method, walk, point, first_step->z, 1);
     Wide q = first_step->q;
     q.mantissa = complex_fma(q.mantissa, correction, q.mantissa);
     walk_set_value(walk, wide_combine(a, q, b, point->dc));
@@ -275,6 +331,12 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
                         skip_series(skip, first_step.q, false), skip_series(skip, first_step.q, true),
                         features);
+        if (walk_is_watched(method, point, features)) {
+            statistics_add_skip_sums(&method->statistics, point->statistics, (int32_t)(skip - skips),
+                                     point->statistics->weight);
+            statistics_add_skip_gain(&method->statistics, point->statistics, skip->links.length - 1,
+                                     complex_norm(skip->a), skip->links.a_exponent);
+        }
         walk->iterations += skip->links.length;
         walk->at = skip->links.next;
     }
@@ -352,8 +414,10 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     uint32_t steps = 0;
     bool underflowed = false;
     int32_t repeat = -1;
+    bool watched = walk_is_watched(method, point, features);
     NOT_UNROLLED
-    for (; steps < CHUNK_STEPS && walk->iterations < method->limit; steps++) {
+    for (; steps < (watched ? WATCHED_ROUND : (uint32_t)CHUNK_STEPS) && walk->iterations < method->limit;
+         steps++) {
         Lane trial = lane;
         bool forced = false;
         if (!orbit_has_next((const Stored *)method->orbit, lane.at)) {
@@ -366,10 +430,14 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
             if (repeat >= 0)
                 break;
         }
-        rebasing_step(&trial, complex_load((const Stored *)method->orbit, trial.at), forced, features);
+        Complex reference = complex_load((const Stored *)method->orbit, trial.at);
+        rebasing_step(&trial, reference, forced, features);
         underflowed = complex_size(trial.value) < lane.floor;
         if (underflowed)
             break;
+        if (watched)
+            watch_iterate(method, point, complex_add(reference, lane.value), 0, lane.derivative,
+                          watch_scale(point, walk->derivative_exponent), 1);
         lane = trial;
         walk->iterations++;
         Complex z = complex_add(complex_load((const Stored *)method->orbit, lane.at), lane.value);
@@ -384,6 +452,8 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
         walk->phase = PHASE_WIDE;
     } else if (!walk_test_escape(method, walk, lane.value)) {
         walk->phase = PHASE_PERTURBED;
+        if (watched)
+            walk_test_cycle(walk);
     }
     return steps;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/iterate/launch.h"
-#include "kernels/number/wide.h"
+#include "kernels/iterate/statistics.h"
 
 typedef struct Walk {
     ALIGNED(16) uint64_t iterations;
@@ -27,6 +27,7 @@ typedef struct Point {
     Wide dc;       // normalised; c itself for the direct method
     Complex plain; // dc without the exponent, or 0 if that underflows
     Rough floor;
+    Statistics *statistics; // only the loops that take statistics have any
 } Point;
 
 // What a sample's channels are made from.
@@ -43,6 +44,12 @@ enum { SKIP_ROUND = 16 }; // steps in a round of the slow phases
 KERNEL_INLINE bool walk_is_running(const Method *method, const Walk *walk)
 {
     return walk->phase < PHASE_ESCAPED && walk->iterations < method->limit;
+}
+
+// Whether the walk must show each of its iterates to the statistics.
+KERNEL_INLINE bool walk_is_watched(const Method *method, const Point *point, Features features)
+{
+    return has_statistics(features) && statistics_watch(&method->statistics, point->statistics);
 }
 
 KERNEL_INLINE Wide walk_value(const Walk *walk)

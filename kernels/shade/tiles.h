@@ -7,6 +7,26 @@
 
 enum { TILE_SIZE = 64, TILE_SAMPLES = TILE_SIZE * TILE_SIZE, NO_SLOT = -1, GATHER_MAX_LATTICES = 24 };
 
+// These kernels must fit beside the iteration's, so they hold only these features of a sample in registers.
+#define HELD_FEATURES (FEATURE_WIDE_COUNT | FEATURE_DISTANCE)
+#define NO_SAMPLE UINT64_MAX
+
+// Copies the other channels of the sample `from_index` to planes that have any, or clears them for NO_SAMPLE.
+// `scale` converts a distance.
+KERNEL_INLINE void copy_other_channels(const SamplePlanes *from, uint64_t from_index, const SamplePlanes *to,
+                                       uint64_t index, float scale)
+{
+    NOT_UNROLLED
+    for (int channel = CHANNEL_angle; channel < CHANNEL_COUNT; channel++) {
+        const float *source = (const float *)from->of_channel[channel];
+        float *target = (float *)to->of_channel[channel];
+        if (target)
+            target[index] = source && from_index != NO_SAMPLE
+                                ? source[from_index] * (channel == CHANNEL_inside_distance ? scale : 1)
+                                : 0;
+    }
+}
+
 // The part of a lattice that a picture can see.
 typedef struct GatherLattice {
     float u_x, u_y, u_0; // output (x, y) lies in lattice column u_x * x + u_y * y + u_0,
@@ -24,6 +44,7 @@ typedef struct GatherJob {
     uint64_t limit;       // a higher count reads as undecided, so lowering the limit computes nothing
     int32_t width, height;
     int32_t lattice_count;
+    bool has_other_channels;                     // than those of HELD_FEATURES, in the output
     GatherLattice lattices[GATHER_MAX_LATTICES]; // the best first
 } GatherJob;
 
@@ -32,6 +53,8 @@ typedef struct GatherJob {
 KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
 {
     Sample found = sample_unescaped(FRACTION_PENDING);
+    uint64_t found_index = NO_SAMPLE;
+    float found_area = 1;
     bool sharp = false;
     for (int i = 0; i < job->lattice_count; i++) {
         const GatherLattice *lattice = &job->lattices[i];
@@ -45,8 +68,8 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
                                   column / TILE_SIZE];
         if (slot == NO_SLOT)
             continue;
-        Sample sample = sample_load(&job->planes, (uint64_t)slot * TILE_SAMPLES +
-                                                      row % TILE_SIZE * TILE_SIZE + column % TILE_SIZE);
+        uint64_t index = (uint64_t)slot * TILE_SAMPLES + row % TILE_SIZE * TILE_SIZE + column % TILE_SIZE;
+        Sample sample = sample_load_some(&job->planes, HELD_FEATURES, index);
         found.fraction = FRACTION_AT_LIMIT; // what is still being iterated looks like the interior
         if (sample_is_pending(sample))
             continue;
@@ -54,16 +77,18 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
             found = sample;
             found.distance_x = lattice->x_u * sample.distance_x + lattice->x_v * sample.distance_y;
             found.distance_y = lattice->y_u * sample.distance_x + lattice->y_v * sample.distance_y;
-            if (job->output.inside_distance)
-                found.inside_distance *=
-                    sqrtf(fabsf(lattice->x_u * lattice->y_v - lattice->x_v * lattice->y_u));
+            found_index = index;
+            found_area = fabsf(lattice->x_u * lattice->y_v - lattice->x_v * lattice->y_u);
         }
         float off_u = u - (float)column - 0.5f, off_v = v - (float)row - 0.5f;
         sharp = fabsf(lattice->x_u * off_u + lattice->x_v * off_v) <= 0.5f &&
                 fabsf(lattice->y_u * off_u + lattice->y_v * off_v) <= 0.5f;
         break;
     }
-    sample_store(&job->output, (uint64_t)y * (uint64_t)job->width + (uint64_t)x, found);
+    uint64_t pixel = (uint64_t)y * (uint64_t)job->width + (uint64_t)x;
+    if (job->has_other_channels)
+        copy_other_channels(&job->planes, found_index, &job->output, pixel, sqrtf(found_area));
+    sample_store_some(&job->output, HELD_FEATURES, pixel, found);
     return sharp;
 }
 
@@ -82,18 +107,15 @@ typedef struct SeedJob {
     uint32_t count;
 } SeedJob;
 
-// A sample that no limit will change, with its distance rescaled; or else a pending one. Faded channels
-// cannot move to another spacing.
-KERNEL_INLINE Sample seed_inherit(const SamplePlanes *from, int32_t slot, int column, int row, float scale)
+// The index of a tile's sample if no limit will change that, or else NO_SAMPLE.
+KERNEL_INLINE uint64_t seed_source(const SamplePlanes *from, int32_t slot, int column, int row)
 {
-    Sample pending = sample_unescaped(FRACTION_PENDING);
+    // Faded channels cannot move to another spacing.
     if (slot == NO_SLOT || (planes_features(from) & FEATURE_FADED))
-        return pending;
-    Sample sample = sample_load(from, (uint64_t)slot * TILE_SAMPLES + (uint64_t)(row * TILE_SIZE + column));
-    sample.distance_x *= scale;
-    sample.distance_y *= scale;
-    sample.inside_distance *= scale;
-    return sample.fraction == FRACTION_AT_LIMIT ? pending : sample;
+        return NO_SAMPLE;
+    uint64_t index = (uint64_t)slot * TILE_SAMPLES + (uint64_t)(row * TILE_SIZE + column);
+    Sample sample = sample_load_some(from, FEATURE_WIDE_COUNT, index);
+    return sample.fraction == FRACTION_AT_LIMIT || sample_is_pending(sample) ? NO_SAMPLE : index;
 }
 
 KERNEL_INLINE void seed_sample(const SamplePlanes *from, const SamplePlanes *to, const TileSeed *seed,
@@ -101,12 +123,24 @@ KERNEL_INLINE void seed_sample(const SamplePlanes *from, const SamplePlanes *to,
 {
     const int half = TILE_SIZE / 2;
     int column = index % TILE_SIZE, row = index / TILE_SIZE;
-    Sample sample = seed_inherit(from, seed->children[row / half * 2 + column / half], column % half * 2,
-                                 row % half * 2, 0.5f);
-    if (sample_is_pending(sample) && column % 2 == 0 && row % 2 == 0)
-        sample = seed_inherit(from, seed->parent, seed->quadrant % 2 * half + column / 2,
-                              seed->quadrant / 2 * half + row / 2, 2.0f);
-    if (seed->copy_of != NO_SLOT)
-        sample = sample_load(from, (uint64_t)seed->copy_of * TILE_SAMPLES + (uint64_t)index);
-    sample_store(to, (uint64_t)seed->slot * TILE_SAMPLES + (uint64_t)index, sample);
+    uint64_t source =
+        seed_source(from, seed->children[row / half * 2 + column / half], column % half * 2, row % half * 2);
+    float scale = 0.5f;
+    if (source == NO_SAMPLE && column % 2 == 0 && row % 2 == 0) {
+        source = seed_source(from, seed->parent, seed->quadrant % 2 * half + column / 2,
+                             seed->quadrant / 2 * half + row / 2);
+        scale = 2;
+    }
+    if (seed->copy_of != NO_SLOT) {
+        source = (uint64_t)seed->copy_of * TILE_SAMPLES + (uint64_t)index;
+        scale = 1;
+    }
+    Sample sample = source == NO_SAMPLE ? sample_unescaped(FRACTION_PENDING)
+                                        : sample_load_some(from, HELD_FEATURES, source);
+    sample.distance_x *= scale;
+    sample.distance_y *= scale;
+    uint64_t target = (uint64_t)seed->slot * TILE_SAMPLES + (uint64_t)index;
+    if (planes_features(to) & ~HELD_FEATURES)
+        copy_other_channels(from, source, to, target, scale);
+    sample_store_some(to, HELD_FEATURES, target, sample);
 }

@@ -101,9 +101,10 @@ static bool run(Queue *queue, const Kernel *kernel, const void *job, int width, 
 static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Method *method,
                            Features features, Occupancy *occupancy, Error *error)
 {
-    (void)features, (void)error;
-    *occupancy = (Occupancy){loops_for(device->cpu_tier, arithmetic, method)->walk_bytes,
-                             (uint32_t)device->processors};
+    (void)error;
+    *occupancy =
+        (Occupancy){loops_for(device->cpu_tier, arithmetic, method)->walk_bytes + tally_bytes(features),
+                    (uint32_t)device->processors};
     return true;
 }
 

@@ -273,7 +273,7 @@ static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Me
         return false;
     if (device->interactive && blocks > 1)
         blocks--; // a kernel of higher priority can start only where there is room
-    *occupancy = (Occupancy){loops_for(arithmetic, method)->walk_bytes,
+    *occupancy = (Occupancy){loops_for(arithmetic, method)->walk_bytes + tally_bytes(features),
                              (uint32_t)(blocks * device->processors * BLOCK_WARPS)};
     return true;
 }

@@ -41,6 +41,23 @@ bool planes_copy(Queue *queue, const SamplePlanes *from, const SamplePlanes *to,
     return copy_each(queue_copy, queue, from, to, first, count, error);
 }
 
+// Each copy doubles what is clear.
+bool planes_clear(Queue *queue, const SamplePlanes *planes, Features kept, size_t count, Error *error)
+{
+    static const uint32_t zeros[1024];
+    bool ok = true;
+    for (int channel = 0; ok && channel < CHANNEL_COUNT; channel++) {
+        uint32_t *words = planes->of_channel[channel];
+        if (!words || features_have_channel(kept, channel))
+            continue;
+        size_t done = SDL_min(count, SDL_arraysize(zeros));
+        ok = queue_copy(queue, words, zeros, done * sizeof *words, error);
+        for (; ok && done < count; done *= 2)
+            ok = queue_copy(queue, words + done, words, SDL_min(done, count - done) * sizeof *words, error);
+    }
+    return ok;
+}
+
 bool planes_download(Queue *queue, const SamplePlanes *from, const SamplePlanes *to, size_t first,
                      size_t count, Error *error)
 {

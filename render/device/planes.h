@@ -13,3 +13,6 @@ bool planes_copy(Queue *queue, const SamplePlanes *from, const SamplePlanes *to,
                  Error *error);
 bool planes_download(Queue *queue, const SamplePlanes *from, const SamplePlanes *to, size_t first,
                      size_t count, Error *error); // by queue_download
+
+// Sets the first samples to 0 in every channel but those of the features `kept`.
+bool planes_clear(Queue *queue, const SamplePlanes *planes, Features kept, size_t count, Error *error);

@@ -71,10 +71,13 @@ bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Pr
     Trial trial = {.worker = worker, .scene = scene, .progress = progress};
     size_t pixels = (size_t)scene->width * (size_t)scene->height;
     Features features = features_for_limit(scene->limit);
+    // Statistics are timed with the distance, which their loops compute anyway. Only counts go to the host.
+    Features extras =
+        scene->statistics.features ? scene->statistics.features | FEATURE_DISTANCE : FEATURE_NONE;
     bool on_cpu = worker_device(worker) == DEVICE_CPU;
     *timing = (Timing){0};
     bool ok =
-        planes_create(worker_queue(worker), pixels, features, MEMORY_DEVICE, &trial.planes, error) &&
+        planes_create(worker_queue(worker), pixels, features | extras, MEMORY_DEVICE, &trial.planes, error) &&
         (on_cpu || planes_create(worker_queue(worker), pixels, features, MEMORY_HOST, &trial.host, error));
     if (on_cpu)
         trial.host = trial.planes;

@@ -2,6 +2,7 @@
 
 #include "render/base/nvtx.h"
 #include "render/engine/rounding.h"
+#include "render/engine/skip_sums.h"
 #include "render/reference/reference_contents.h"
 
 #include <stddef.h>
@@ -174,6 +175,7 @@ bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference
         return true;
     reference_release(tables->reference);
     tables->reference = NULL;
+    tables->summed.features = FEATURE_NONE;
     Items items[TABLE_COUNT];
     list_tables(tables, reference, arithmetic, items);
     if (queue->device.ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
@@ -206,9 +208,29 @@ bool device_tables_load_lines(DeviceTables *tables, Queue *queue, const Compiled
     return true;
 }
 
+bool device_tables_load_sums(DeviceTables *tables, Queue *queue, const StatisticsMethod *method, Error *error)
+{
+    if (statistics_settings_equal(tables->summed, method->settings))
+        return true;
+    tables->summed.features = FEATURE_NONE;
+    size_t count = 0;
+    SkipSums *sums = skip_sums_make(tables->reference, method, &count, error);
+    size_t bytes = (count + 1) * sizeof *sums;
+    bool ok =
+        sums &&
+        device_buffer_reserve(&tables->skip_sums, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error) &&
+        queue_copy(queue, tables->skip_sums.memory, sums, bytes, error) &&
+        queue_wait(queue, "loading the tables", error);
+    free(sums);
+    if (ok)
+        tables->summed = method->settings;
+    return ok;
+}
+
 void device_tables_free(DeviceTables *tables, Queue *queue)
 {
     reference_release(tables->reference);
     device_buffer_release(&tables->buffer, queue);
     device_buffer_release(&tables->lines, queue);
+    device_buffer_release(&tables->skip_sums, queue);
 }

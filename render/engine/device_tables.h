@@ -14,12 +14,17 @@ typedef struct DeviceTables {
 
     DeviceBuffer lines; // of `formula`, which a shallow view of the family needs too
     CompiledFormula formula;
+
+    DeviceBuffer skip_sums;
+    StatisticsSettings summed; // what those hold for this reference; no features if nothing
 } DeviceTables;
 
-// These two do nothing if it is loaded already.
+// These three do nothing if it is loaded already.
 bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference, Arithmetic arithmetic,
                         Error *error);
 bool device_tables_load_lines(DeviceTables *tables, Queue *queue, const CompiledFormula *formula,
                               Error *error);
+bool device_tables_load_sums(DeviceTables *tables, Queue *queue, const StatisticsMethod *method,
+                             Error *error);
 
 void device_tables_free(DeviceTables *tables, Queue *queue);

@@ -226,7 +226,9 @@ KernelPatch iteration_plan_patch(const IterationPlan *plan, const Patch *patch)
             number_round(plan->arithmetic, twisted ? offset : patch->step * plan->across[part]);
         result.down[part] = number_round(plan->arithmetic, twisted ? turned : patch->step * plan->down[part]);
     }
-    double step = twisted ? hypot(patch->x, patch->y) * fabs(patch->twist) : patch->step;
+    double step = twisted            ? hypot(patch->x, patch->y) * fabs(patch->twist)
+                  : patch->is_sparse ? 1
+                                     : patch->step;
     Matrix to_screen = matrix_inverse(
         (Matrix){plan->across[0] * step, plan->down[0] * step, plan->across[1] * step, plan->down[1] * step});
     result.to_screen[0] = (float)to_screen.xx;

@@ -87,6 +87,7 @@ static bool add_row(Surveyor *self, int row, Error *error)
     Patch patch = {.x = step * (row % 2 ? 0.71 : 0.23) - scene->width / 2.0,
                    .y = scene->height * ((row + 0.43) / SURVEY_SIZE - 0.5),
                    .step = step,
+                   .is_sparse = has_statistics(planes_features(&self->planes)),
                    .width = SURVEY_SIZE,
                    .height = 1,
                    .first = (uint32_t)row * SURVEY_SIZE,
@@ -374,19 +375,34 @@ static bool choose_limit(Surveyor *self, Pass last, Error *error)
     return provide_reference(survey, &self->scene, self->progress, error);
 }
 
+// Gives the surveyor new planes, and computes every sample at one limit.
+static bool start_afresh(Surveyor *self, Features features, Pass *pass, Error *error)
+{
+    Queue *queue = worker_queue(self->worker);
+    planes_destroy(queue, MEMORY_HOST, &self->host);
+    planes_destroy(queue, MEMORY_DEVICE, &self->planes);
+    features |= features_for_limit(SCENE_MAX_LIMIT);
+    self->fill = FILL_ALL;
+    return planes_create(queue, SAMPLES + RING_SAMPLES, features, MEMORY_DEVICE, &self->planes, error) &&
+           planes_create(queue, SAMPLES + RING_SAMPLES, features, MEMORY_HOST, &self->host, error) &&
+           run_pass(self, pass, HUGE_VAL, error) == OUTCOME_DONE;
+}
+
 bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *survey,
                  const Progress *progress, Error *error)
 {
     Surveyor self = {.worker = worker, .survey = survey, .scene = *scene, .progress = progress};
-    Pass first = {
-        .limit = scene->limit ? scene->limit : FIRST_LIMIT, .rows = SURVEY_SIZE, .started = SAMPLES};
+    Pass first = {.limit = FIRST_LIMIT, .rows = SURVEY_SIZE, .started = SAMPLES};
     survey->reference = reuse ? reference_retain(reuse) : NULL;
     Queue *queue = worker_queue(worker);
-    Features features = features_for_limit(SCENE_MAX_LIMIT);
-    bool ok = planes_create(queue, SAMPLES + RING_SAMPLES, features, MEMORY_DEVICE, &self.planes, error) &&
-              planes_create(queue, SAMPLES + RING_SAMPLES, features, MEMORY_HOST, &self.host, error) &&
-              run_pass(&self, &first, HUGE_VAL, error) == OUTCOME_DONE &&
-              (scene->limit != 0 || choose_limit(&self, first, error));
+    // The limit is chosen without the statistics, so that it does not depend on the colours.
+    Features statistics = scene->statistics.features & FEATURE_FADED;
+    bool ok = scene->limit != 0 ||
+              (start_afresh(&self, FEATURE_NONE, &first, error) && choose_limit(&self, first, error));
+    if (ok && (scene->limit != 0 || statistics)) {
+        Pass last = {.limit = scene->limit ? scene->limit : survey->limit, .rows = SURVEY_SIZE};
+        ok = start_afresh(&self, statistics, &last, error);
+    }
     worker_drop(worker, 0);
     planes_destroy(queue, MEMORY_HOST, &self.host);
     planes_destroy(queue, MEMORY_DEVICE, &self.planes);

@@ -8,10 +8,11 @@
 enum { SURVEY_SIZE = 64 };
 
 typedef struct Survey {
-    uint64_t limit;                            // the scene's, or the one chosen for it
-    Reference *reference;                      // serves the scene at that limit; the caller releases it
-    Sample samples[SURVEY_SIZE * SURVEY_SIZE]; // spread evenly over the picture, without distances
-    SDL_atomic_t makes_reference;              // 1 while survey_take does; another thread may read it
+    uint64_t limit;       // the scene's, or the one chosen for it
+    Reference *reference; // serves the scene at that limit; the caller releases it
+    Sample samples[SURVEY_SIZE *
+                   SURVEY_SIZE];  // spread evenly over the picture, with the scene's averages and traps
+    SDL_atomic_t makes_reference; // 1 while survey_take does; another thread may read it
 } Survey;
 
 // A limit of 0 in the scene asks for one at which few samples stay undecided. Where that would cost more

@@ -5,6 +5,7 @@
 #include "render/base/nvtx.h"
 #include "render/engine/guard.h"
 #include "render/engine/rounding.h"
+#include "render/engine/statistics_plan.h"
 #include "render/engine/walk_set.h"
 
 // In the order of launching: the small sets go first, to find room on a card beside the large ones.
@@ -131,10 +132,14 @@ static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
 }
 
 static bool make_plan(Worker *worker, IterationPlan *plan, const Scene *scene, Reference *reference,
-                      Arithmetic arithmetic, Error *error)
+                      Arithmetic arithmetic, Features features, Error *error)
 {
-    return iteration_plan_make(plan, scene, reference, arithmetic, &worker->tables[arithmetic],
-                               &worker->sets[ROLE_MAIN].queue, error);
+    DeviceTables *tables = &worker->tables[arithmetic];
+    Queue *queue = &worker->sets[ROLE_MAIN].queue;
+    Scene wanted = *scene;
+    wanted.statistics.features = features & FEATURE_STATISTICS;
+    return iteration_plan_make(plan, scene, reference, arithmetic, tables, queue, error) &&
+           statistics_plan_make(plan, &wanted, reference, tables, queue, error);
 }
 
 static bool begin_promoted(Worker *worker, Error *error)
@@ -147,7 +152,8 @@ static bool begin_promoted(Worker *worker, Error *error)
 static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference, const WalkSetSetup *main,
                         Error *error)
 {
-    if (!make_plan(worker, &worker->fine_plan, scene, reference, fine_arithmetic(worker), error))
+    if (!make_plan(worker, &worker->fine_plan, scene, reference, fine_arithmetic(worker),
+                   planes_features(&main->planes), error))
         return false;
     if (!worker->probes.fraction &&
         !planes_create(&worker->sets[ROLE_PROBE].queue, (size_t)MAX_SLOTS << PROBE_BITS,
@@ -195,7 +201,8 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
         &worker->main_plan,          *planes,
         PATCH_SAMPLE_BITS,           ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
         worker->options.interactive, PURPOSE_FILL};
-    if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, error) ||
+    if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, planes_features(planes),
+                   error) ||
         !walk_set_begin(&worker->sets[ROLE_MAIN], &main, error) ||
         (worker->guarded && !begin_guard(worker, scene, reference, &main, error)))
         return false;
@@ -356,7 +363,8 @@ bool worker_extend(Worker *worker, const Scene *scene, const Reference *earlier,
     IterationPlan *const plans[] = {&worker->main_plan, worker->guarded ? &worker->fine_plan : NULL};
     for (size_t i = 0; i < SDL_arraysize(plans) && plans[i]; i++) {
         Method before = plans[i]->method;
-        if (!make_plan(worker, plans[i], scene, reference, plans[i]->arithmetic, error))
+        if (!make_plan(worker, plans[i], scene, reference, plans[i]->arithmetic,
+                       before.statistics.settings.features, error))
             return false;
         plans[i]->method.limit = before.limit;
         for (int role = 0; role < ROLE_COUNT; role++) {

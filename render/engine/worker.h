@@ -51,6 +51,7 @@ typedef struct Patch {
     // scene's picture. With a twist t they lie on an exponential map about the picture's centre, at
     // (x + iy) * exp(t * (-j + i * sqrt(-1))), and `step` is unused.
     double x, y, step, twist;
+    bool is_sparse; // its samples stand for single pixels, whatever the step
     int width, height;
     uint32_t first, pitch; // the sample goes to index first + j * pitch + i of the planes
     PatchFill fill;

@@ -33,7 +33,12 @@ void location_copy(Location *to, const Location *from)
 
 Scene location_scene(const Location *location, int width, int height)
 {
-    return (Scene){&location->view, width, height, location->limit, location->escape_radius};
+    return (Scene){&location->view,
+                   width,
+                   height,
+                   location->limit,
+                   location->escape_radius,
+                   colouring_statistics(&location->colouring)};
 }
 
 bool location_check(const Location *location, Error *error)

@@ -168,7 +168,8 @@ bool store_gather(Store *store, Gatherer *gatherer, const GatherParams *params, 
     GatherJob job = {.output = params->output,
                      .limit = params->scene.limit,
                      .width = params->columns,
-                     .height = params->rows};
+                     .height = params->rows,
+                     .has_other_channels = (planes_features(&params->output) & ~HELD_FEATURES) != 0};
     size_t page_count = 0;
     SDL_LockMutex(store->lock);
     store->readers++;

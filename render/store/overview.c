@@ -10,7 +10,7 @@ bool overview_reader_init(OverviewReader *reader, Store *store, Error *error)
 {
     *reader = (OverviewReader){.store = store};
     Queue *queue = worker_queue(store->worker);
-    Features features = FEATURE_WIDE_COUNT | FEATURE_DISTANCE;
+    Features features = FEATURE_WIDE_COUNT | FEATURE_DISTANCE | FEATURE_FADED;
     return gatherer_open(&reader->gatherer, &queue->device, error) &&
            planes_create(queue, OVERVIEW_SAMPLES, features, MEMORY_DEVICE, &reader->planes, error) &&
            planes_create(queue, OVERVIEW_SAMPLES, features, MEMORY_HOST, &reader->host, error);
@@ -26,17 +26,19 @@ void overview_reader_destroy(OverviewReader *reader)
 bool overview_reader_take(OverviewReader *reader, const RenderRequest *request, uint64_t limit,
                           Sample samples[OVERVIEW_SAMPLES], Error *error)
 {
+    Features features = FEATURE_WIDE_COUNT | FEATURE_DISTANCE | request->features;
     GatherParams params = {.scene = scene_with(&request->scene, request->scene.view, limit),
                            .columns = OVERVIEW_SIZE,
                            .rows = OVERVIEW_SIZE,
-                           .output = reader->planes};
+                           .output = planes_only(reader->planes, features)};
+    SamplePlanes host = planes_only(reader->host, features);
     Queue *queue = worker_queue(reader->store->worker);
     if (!store_gather(reader->store, &reader->gatherer, &params, error) ||
-        !planes_download(queue, &reader->planes, &reader->host, 0, OVERVIEW_SAMPLES, error) ||
+        !planes_download(queue, &params.output, &host, 0, OVERVIEW_SAMPLES, error) ||
         !queue_wait(queue, "copying samples", error))
         return false;
     for (unsigned i = 0; i < OVERVIEW_SAMPLES; i++)
-        samples[i] = sample_load(&reader->host, i);
+        samples[i] = sample_load(&host, i);
     return true;
 }
 

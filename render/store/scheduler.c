@@ -167,15 +167,18 @@ static bool fit_store(Scheduler *scheduler, const RenderRequest *request, Error 
     Store *store = &scheduler->store;
     int32_t capacity = store_capacity_for(request->scene.width, request->scene.height);
     Features features = features_for_limit(scheduler->limit) | request->features;
-    if (store_has_room(store, capacity, features))
+    bool is_outdated = has_statistics(features) &&
+                       !statistics_settings_equal(scheduler->statistics, request->scene.statistics);
+    scheduler->statistics = request->scene.statistics;
+    if (store_has_room(store, capacity, features) && !is_outdated)
         return true;
-    if (!features_include(planes_features(&store->planes), request->features)) {
+    if (is_outdated || !features_include(planes_features(&store->planes), request->features)) {
         store_demote_lattices(store, LATTICE_LEVEL);
         store_demote_lattices(store, LATTICE_EXACT);
     }
     recall_batches(scheduler, 0);
     tile_queue_stop(&scheduler->tile_queue);
-    return store_grow(store, capacity, features, error);
+    return store_has_room(store, capacity, features) || store_grow(store, capacity, features, error);
 }
 
 // Automatic choices

@@ -31,7 +31,8 @@ typedef struct Scheduler {
     SecondaryDevice *secondaries[MAX_DEVICES];
     int secondary_count;
 
-    View set; // the last request's view: which set the store holds
+    View set;                      // the last request's view: which set the store holds
+    StatisticsSettings statistics; // that the store's tiles were computed with
     double escape_radius;
     View scene_view;
     uint32_t jump;

@@ -70,7 +70,9 @@ int32_t store_find(const Store *store, TileKey key)
 
 bool store_has_room(const Store *store, int32_t capacity, Features features)
 {
-    return store->capacity >= capacity && features_include(planes_features(&store->planes), features);
+    Features held = planes_features(&store->planes);
+    return store->capacity >= capacity && features_include(held, features) &&
+           features_include(features, held & FEATURE_STATISTICS);
 }
 
 static void relink(Store *store, const Tile *old_tiles, int32_t old_capacity)
@@ -124,7 +126,7 @@ bool store_grow(Store *store, int32_t capacity, Features features, Error *error)
     if (capacity > store->capacity)
         capacity = SDL_max(capacity, store->capacity + store->capacity / 2);
     capacity = SDL_max(capacity, store->capacity);
-    features |= planes_features(&store->planes);
+    features |= planes_features(&store->planes) & ~FEATURE_STATISTICS;
     SamplePlanes planes;
     if (!planes_create(&store->queue, (size_t)capacity * TILE_SAMPLES, features, MEMORY_DEVICE, &planes,
                        error))
@@ -135,6 +137,8 @@ bool store_grow(Store *store, int32_t capacity, Features features, Error *error)
         error_no_memory(error, "the store's tables");
     } else if (planes_copy(&store->queue, &store->planes, &planes, 0, (size_t)store->capacity * TILE_SAMPLES,
                            error) &&
+               planes_clear(&store->queue, &planes, planes_features(&store->planes),
+                            (size_t)store->capacity * TILE_SAMPLES, error) &&
                queue_wait(&store->queue, "copying samples", error)) {
         swap_planes(store, planes, tiles, chains, capacity);
         return true;

@@ -57,10 +57,11 @@ void store_destroy(Store *store); // accepts one that is zeroed or failed to sta
 // The store's budget for a picture.
 int32_t store_capacity_for(int width, int height);
 
-// Whether the store has at least this many slots, and these features.
+// Whether the store has at least this many slots, and these features, and no statistics but theirs.
 bool store_has_room(const Store *store, int32_t capacity, Features features);
 
-// Makes it so, keeping the tiles and the features that it has. The worker must begin anew afterwards.
+// Makes it so, keeping the tiles and its other features, which cost little. The worker must begin anew
+// afterwards.
 bool store_grow(Store *store, int32_t capacity, Features features, Error *error);
 
 int32_t store_find(const Store *store, TileKey key); // a slot, or NO_SLOT

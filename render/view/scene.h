@@ -1,6 +1,7 @@
 // What a set of samples is computed for.
 #pragma once
 
+#include "kernels/channels.h"
 #include "render/view/view.h"
 
 #define SCENE_MAX_LIMIT (UINT64_C(1) << 62)
@@ -17,6 +18,7 @@ typedef struct Scene {
     int width, height;
     uint64_t limit; // 1 to SCENE_MAX_LIMIT
     double escape_radius;
+    StatisticsSettings statistics; // a survey takes these features; a worker takes those of its planes
 } Scene;
 
 // Makes a scene that outlives `from`, with its view in `storage`.

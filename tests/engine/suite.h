@@ -14,6 +14,7 @@ int run_determinism_tests(void);
 int run_worker_tests(void);
 int run_guard_tests(void);
 int run_orbits_tests(void);
+int run_statistics_tests(void);
 int run_survey_tests(void);
 
 typedef enum NumberType { TYPE_FLOAT, TYPE_PAIR, TYPE_DOUBLE, TYPE_COUNT } NumberType;

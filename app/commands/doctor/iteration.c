@@ -55,7 +55,9 @@ static bool samples_agree(Sample a, Sample b)
         return false;
     float distance = hypotf(b.distance_x, b.distance_y);
     float apart = hypotf(a.distance_x - b.distance_x, a.distance_y - b.distance_y);
-    return a.count == 0 || (fabsf(a.fraction - b.fraction) <= 1e-3F &&
+    float drift = fabsf(a.stripes - b.stripes) + fabsf(a.triangle - b.triangle) +
+                  fabsf(a.curvature - b.curvature) + fabsf(a.trap_point - b.trap_point);
+    return a.count == 0 || (fabsf(a.fraction - b.fraction) <= 1e-3F && drift <= 0.01F &&
                             (!isfinite(distance) || apart <= 0.01F * distance + 1e-6F));
 }
 
@@ -84,6 +86,7 @@ static bool check_view(Report *report, const DoctorView *view, Worker *plain, Ca
     location_init(&location);
     bool ok = doctor_view_load(view, &location, error);
     Scene scene = location_scene(&location, WIDTH, HEIGHT);
+    scene.statistics.stripes = location.colouring.stripes;
     Reference *reference = ok ? reference_create(&scene, &report->progress, error) : NULL;
     ok = reference != NULL;
     for (size_t variant = 0; ok && variant < SDL_arraysize(variants); variant++) {
