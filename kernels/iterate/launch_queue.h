@@ -220,7 +220,7 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
     walk->generation = where.patch->generation;
     bool starts = fresh || missed > 1 || (missed == 1 && !walk_outlives_extension(launch, walk));
     if (has_statistics(features)) {
-        OrbitTally empty = {{0, 0}, {{0, 0}}, 0, {0}, {0}};
+        OrbitTally empty = {0};
         statistics->tally = empty;
         if (!starts)
             statistics->tally = *(const OrbitTally *)(stored + 1);
