@@ -175,8 +175,10 @@ KERNEL_INLINE void watch_iterate(const Method *method, const Point *point, int32
 // Shows them the z that the walk is at.
 KERNEL_INLINE void walk_watch(const Method *method, const Walk *walk, const Point *point, Wide z, float share)
 {
-    watch_iterate(method, point, walk->line, wide_normalise(z), wide_jacobian_normalise(walk_jacobian(walk)),
-                  share);
+    z = wide_normalise(z);
+    if (z.exponent == WIDE_ZERO) // an orbit's start, beside which its zero derivative must stay negligible
+        z.exponent = 0;
+    watch_iterate(method, point, walk->line, z, wide_jacobian_normalise(walk_jacobian(walk)), share);
 }
 
 // A round whose steps are watched. The interpreter serves every formula, so that this is compiled but once.
