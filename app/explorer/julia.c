@@ -38,11 +38,8 @@ static void return_to_outer(const Location *outer, Location *next)
     Colouring colouring = next->colouring, carried = outer->colouring;
     colouring_leave_place(&carried);
     if (colouring.layers[0].mapping == carried.layers[0].mapping &&
-        colouring.layers[0].density == carried.layers[0].density) {
-        colouring.layers[0].mapping = outer->colouring.layers[0].mapping;
-        colouring.layers[0].density = outer->colouring.layers[0].density;
-        colouring.layers[0].count_shift = outer->colouring.layers[0].count_shift;
-    }
+        colouring.layers[0].density == carried.layers[0].density)
+        layer_take_mapping(&colouring.layers[0], &outer->colouring.layers[0]);
     location_copy(next, outer);
     next->colouring = colouring;
 }

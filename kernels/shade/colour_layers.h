@@ -96,6 +96,18 @@ KERNEL_INLINE float colour_source_rest(int source, Sample channels)
                                         : 0.0f;
 }
 
+// What a layer adds to the count. At a radius and a power of 2, the fraction gives the last point's modulus.
+KERNEL_INLINE float colour_count_rest(RuleRef rule, int layer, Sample channels)
+{
+    float rest = LAYER(flat_bands) != 0 ? 0.0f : channels.fraction;
+    if (LAYER(final_re) == 0.0f && LAYER(final_im) == 0.0f)
+        return rest;
+    float part = powf(2.0f, powf(2.0f, 1.0f - channels.fraction)) *
+                 (LAYER(final_re) * TURN_SINE(0.25f - channels.angle) +
+                  LAYER(final_im) * TURN_SINE(0.5f - channels.angle));
+    return rest + (part < 0.0f ? -floorf(-part) : floorf(part));
+}
+
 // Turns of the palette at a density of 1. The built-in palettes are darkest at 0 and lightest at a half, so
 // most sources run from the one to the other.
 KERNEL_INLINE float colour_map_value(RuleRef rule, int layer, float value, float rest)
@@ -170,7 +182,7 @@ KERNEL_INLINE Rgb colour_layers(RuleRef rule, TableRef table, Sample channels, b
         Turns turns;
         if (source == SOURCE_ITERATIONS) {
             turns = colour_turns(rule, layer, channels.count_low, channels.count_high,
-                                 LAYER(flat_bands) != 0 ? 0.0f : channels.fraction, slope);
+                                 colour_count_rest(rule, layer, channels), slope);
         } else {
             float value = colour_source_value(rule, source, channels, pixels);
             if (value < 0.0f)

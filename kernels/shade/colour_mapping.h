@@ -127,6 +127,10 @@ KERNEL_INLINE Turns colour_turns(RuleRef rule, int layer, uint32_t low, uint32_t
         }
     }
     float since_origin = colour_since_origin(rule, layer, low, high) + fraction;
+    if (since_origin < LAYER(least_since_origin)) {
+        fraction += LAYER(least_since_origin) - since_origin;
+        since_origin = LAYER(least_since_origin);
+    }
     if (mapping == MAPPING_LINEAR || mapping == MAPPING_SLOPE_OR_COUNT) {
         Turns result;
         result.place = colour_linear_turns(rule, layer, low, high, fraction);

@@ -140,7 +140,9 @@ struct LayerRule {
     float centre, centre_rest, inverse_spread; // of the source's range
     int wave_count;                            // -1 for a palette
     float hue, saturation, value;              // that the waves swing about
-    float padding;
+    float least_since_origin;                  // a lower count is raised to this
+    float final_re, final_im;
+    float padding_0, padding_1;
 };
 
 // Made by colouring_rule. Its layout is the same in C and in std140.

@@ -46,7 +46,7 @@ static void mix_palettes(const Palette *from, const Palette *to, double share, P
 static bool are_alike(const Layer *a, const Layer *b)
 {
     bool alike = a->source == b->source && a->mapping == b->mapping && a->blend_mode == b->blend_mode &&
-                 a->count_shift == b->count_shift && a->flat == b->flat && a->uses_waves == b->uses_waves &&
+                 layer_counts_alike(a, b) && a->flat == b->flat && a->uses_waves == b->uses_waves &&
                  (a->density == COLOURING_AUTOMATIC_DENSITY) == (b->density == COLOURING_AUTOMATIC_DENSITY) &&
                  (!a->uses_waves || a->wave_count == b->wave_count);
     for (int i = 0; alike && a->uses_waves && i < a->wave_count; i++)

@@ -1,5 +1,6 @@
 #include "render/colour/layer.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { LAST_KNOT = COLOUR_KNOTS - 1 };
@@ -41,19 +42,25 @@ bool layer_waves_equal(const Layer *a, const Layer *b)
     return equal;
 }
 
+bool layer_counts_alike(const Layer *a, const Layer *b)
+{
+    return a->count_shift == b->count_shift && a->has_first_count == b->has_first_count &&
+           a->first_count == b->first_count && a->final_re == b->final_re && a->final_im == b->final_im;
+}
+
 bool layer_equal(const Layer *a, const Layer *b)
 {
     return a->source == b->source && a->mapping == b->mapping && a->density == b->density &&
-           a->offset == b->offset && a->count_shift == b->count_shift && a->flat == b->flat &&
-           a->phase == b->phase && a->blend_mode == b->blend_mode && a->opacity == b->opacity &&
-           a->uses_waves == b->uses_waves && layer_waves_equal(a, b) &&
-           palette_equal(&a->palette, &b->palette);
+           a->offset == b->offset && layer_counts_alike(a, b) && a->flat == b->flat && a->phase == b->phase &&
+           a->blend_mode == b->blend_mode && a->opacity == b->opacity && a->uses_waves == b->uses_waves &&
+           layer_waves_equal(a, b) && palette_equal(&a->palette, &b->palette);
 }
 
 Features layer_features(const Layer *layer)
 {
     int source = layer->source;
-    Features features = layer->phase != 0 ? FEATURE_ANGLE : FEATURE_NONE;
+    Features features =
+        layer->phase != 0 || layer->final_re || layer->final_im ? FEATURE_ANGLE : FEATURE_NONE;
     if (source == SOURCE_ITERATIONS)
         return features | (layer->mapping >= MAPPING_SLOPE ? FEATURE_DISTANCE : FEATURE_NONE);
     if (source <= SOURCE_TRAP_CIRCLE)
@@ -71,6 +78,12 @@ bool source_accepts_mapping(int source, int mapping)
            (source < SOURCE_PHASE || source > SOURCE_TEXTURE);
 }
 
+static void forget_imported_counts(Layer *layer)
+{
+    layer->has_first_count = false;
+    layer->first_count = layer->final_re = layer->final_im = 0;
+}
+
 void layer_set_source(Layer *layer, int source)
 {
     if (source == layer->source)
@@ -80,6 +93,7 @@ void layer_set_source(Layer *layer, int source)
     layer->density = 1;
     layer->offset = 0;
     layer->count_shift = 0;
+    forget_imported_counts(layer);
 }
 
 static double root_power(int mapping)
@@ -161,6 +175,7 @@ double layer_suitable_density(const Layer *layer, const ColourFit *fit)
 void layer_set_mapping(Layer *layer, const ColourFit *fit, int mapping)
 {
     layer->mapping = mapping;
+    forget_imported_counts(layer);
     layer->density = is_function_of_count(layer) && !fit->base ? COLOURING_AUTOMATIC_DENSITY
                                                                : layer_suitable_density(layer, fit);
 }
@@ -171,10 +186,22 @@ bool layer_mapping_is_imported(const Layer *layer)
     return layer->count_shift != 0;
 }
 
+void layer_take_mapping(Layer *layer, const Layer *other)
+{
+    layer->mapping = other->mapping;
+    layer->density = other->density;
+    layer->count_shift = other->count_shift;
+    layer->has_first_count = other->has_first_count;
+    layer->first_count = other->first_count;
+    layer->final_re = other->final_re;
+    layer->final_im = other->final_im;
+}
+
 void layer_leave_place(Layer *layer)
 {
     if (layer_mapping_is_imported(layer)) {
         layer->count_shift = 0;
+        forget_imported_counts(layer);
         layer->mapping = MAPPING_AUTO;
         layer->density = 1;
     } else if (is_function_of_count(layer)) {
@@ -187,12 +214,18 @@ static float wrapped(double turns)
     return (float)(turns - floor(turns));
 }
 
+// n, less the count.
+static double shift_of(const Layer *layer)
+{
+    return layer->has_first_count ? 1.0 - layer->first_count : layer->count_shift;
+}
+
 static void set_linear_rate(const Layer *layer, LayerRule *rule)
 {
     uint64_t rate = (uint64_t)ldexp(layer->density - floor(layer->density), 64);
     rule->rate_low = (uint32_t)rate;
     rule->rate_high = (uint32_t)(rate >> 32);
-    rule->origin_turns = wrapped(layer->offset + layer->count_shift * layer->density);
+    rule->origin_turns = wrapped(layer->offset + shift_of(layer) * layer->density);
 }
 
 // Returns where the origin lies, whole turns included.
@@ -200,13 +233,15 @@ static double set_mapping(const Layer *layer, const ColourFit *fit, LayerRule *r
 {
     int mapping = layer->mapping;
     bool fitted = mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM || mapping == MAPPING_RANGE;
-    uint64_t origin = fitted || fit->base > 2 ? fit->base : 2; // so that n is positive there
-    double n = (double)origin + layer->count_shift;
+    uint64_t least = (uint64_t)fmax(layer->has_first_count ? layer->first_count : 0, 2);
+    uint64_t origin = fitted || fit->base > least ? fit->base : least; // so that n is positive there
+    double n = (double)origin + shift_of(layer);
     double density = layer_density(layer, fit);
     double turns = 0;
     rule->origin_low = (uint32_t)origin;
     rule->origin_high = (uint32_t)(origin >> 32);
     rule->origin = (float)n;
+    rule->least_since_origin = layer->has_first_count && !fitted ? (float)(1 - n) : -FLT_MAX;
     rule->density = rule->gain = (float)density;
     if (mapping == MAPPING_RANGE) {
         rule->gain /= fmaxf(fit->above[LAST_KNOT], 1);
@@ -257,6 +292,8 @@ void layer_rule(const Layer *layer, const ColourFit *given, LayerRule *rule, Wav
                         .blend_mode = layer->blend_mode,
                         .offset = wrapped(layer->offset),
                         .phase = (float)layer->phase,
+                        .final_re = (float)layer->final_re,
+                        .final_im = (float)layer->final_im,
                         .opacity = (float)layer->opacity,
                         .wave_count = -1};
     double origin_turns = set_mapping(layer, &fit, rule);

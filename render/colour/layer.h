@@ -29,6 +29,14 @@ typedef struct Layer {
     bool flat;       // leaves the fraction out, which shows bands
     double phase;    // -1e6 to 1e6: turns of the palette that a turn of the final angle adds
 
+    // For the counts of another program's file. A first count takes the place of count_shift: n is 1 there,
+    // and no less below it.
+    bool has_first_count;
+    int first_count;
+    // 0 or 1. The whole part of final_re Re z + final_im Im z is added to the count, where z is the orbit's
+    // last point, for an escape radius and a power of 2.
+    int final_re, final_im;
+
     Palette palette;
     bool uses_waves; // in place of the palette
     int wave_count;
@@ -72,11 +80,17 @@ double layer_density(const Layer *layer, const ColourFit *fit); // with the auto
 // The density at which the fitted picture looks well with this mapping.
 double layer_suitable_density(const Layer *layer, const ColourFit *fit);
 
+// Whether the two take the same n from a count.
+bool layer_counts_alike(const Layer *a, const Layer *b);
+
 // Whether the mapping is one that another program's file gave, which suits that file's counts alone.
 bool layer_mapping_is_imported(const Layer *layer);
+
+// Gives it the other's way from counts to turns: the mapping, the density and what an imported one has.
+void layer_take_mapping(Layer *layer, const Layer *other);
 
 // See colouring_leave_place.
 void layer_leave_place(Layer *layer);
 
 // Fills in the layer's part of a rule. `waves` has room for COLOUR_MAX_WAVES.
-void layer_rule(const Layer *layer, const ColourFit *fit, LayerRule *rule, WaveRule *waves);
+void layer_rule(const Layer *layer, const ColourFit *given, LayerRule *rule, WaveRule *waves);

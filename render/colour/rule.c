@@ -20,8 +20,9 @@ static bool is_layered(const Colouring *colouring)
 {
     const Layer *first = &colouring->layers[0];
     return colouring->layer_count > 1 || first->source != SOURCE_ITERATIONS || first->uses_waves ||
-           first->phase != 0 || first->blend_mode != BLEND_MODE_NORMAL || first->opacity < 1 ||
-           colouring->shine > 0 || is_adjusted(colouring);
+           first->phase != 0 || first->final_re || first->final_im ||
+           first->blend_mode != BLEND_MODE_NORMAL || first->opacity < 1 || colouring->shine > 0 ||
+           is_adjusted(colouring);
 }
 
 bool colouring_reads_texture(const Colouring *colouring)

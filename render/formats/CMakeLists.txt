@@ -16,7 +16,7 @@ target_sources(render PRIVATE
   colour_settings.c compress.c entry_list.c entry_readers.c exr_encoder.c exr_reader.c f3.c fdn.c field.c
   file_formats.c ggr.c jpeg_comment.c jpeg_encoder.c kf_colours.c kf_hybrid.c kfr_formula.c kfr_keys.c
   kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c npy_encoder.c par.c par_colours.c
-  par_entries.c par_formula.c photo.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c
+  par_entries.c par_formula.c par_palette.c photo.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c
   print_size.c rust_fractal.c save.c text.c text_decode.c text_readers.c toml_shim.cpp toml_text.c ugr.c
   upr.c upr_packed.c view_text.c xpf.c)
 

@@ -181,6 +181,15 @@ const ColourSetting colour_settings[COLOUR_SETTING_COUNT] = {
     {.key = "Opacity", AT(layers[0].opacity), SETTING_REAL, 0, 1, .is_optional = true},
     {.key = "LightHard", AT(light_hard), SETTING_SWITCH},
     {.key = "CountShift", AT(layers[0].count_shift), SETTING_WHOLE, -1, 0},
+    {.key = "HasFirstCount", AT(layers[0].has_first_count), SETTING_SWITCH, .is_optional = true},
+    {.key = "FirstCount",
+     AT(layers[0].first_count),
+     SETTING_WHOLE,
+     -INT32_MAX,
+     INT32_MAX,
+     .is_optional = true},
+    {.key = "FinalRe", AT(layers[0].final_re), SETTING_WHOLE, 0, 1, .is_optional = true},
+    {.key = "FinalIm", AT(layers[0].final_im), SETTING_WHOLE, 0, 1, .is_optional = true},
     {.key = "PaletteBlend", AT(layers[0].palette.blend), SETTING_BLEND},
 };
 
@@ -419,9 +428,8 @@ static bool read_fit(Field field, ColourFit *fit, Error *error)
 static bool read_ranges(Field field, ColourFit *fit, Error *error)
 {
     Field parts[2 * COLOUR_RANGES];
-    bool ok =
-        !field_present(field) || field_split(field, ',', 2 * COLOUR_RANGES, 2 * COLOUR_RANGES, parts, error);
-    for (int i = 0; ok && field_present(field) && i < COLOUR_RANGES; i++)
+    bool ok = field_split(field, ',', 2 * COLOUR_RANGES, 2 * COLOUR_RANGES, parts, error);
+    for (int i = 0; ok && i < COLOUR_RANGES; i++)
         ok = field_real(parts[2 * i], -1, 2, &fit->ranges[i].centre, error) &&
              field_real(parts[2 * i + 1], 0, 1, &fit->ranges[i].spread, error);
     return ok;

@@ -5,7 +5,7 @@
 #include "render/formats/kfr_keys.h"
 #include "render/formats/left_out.h"
 
-enum { COLOUR_SETTING_COUNT = 33 };
+enum { COLOUR_SETTING_COUNT = 37 };
 
 typedef enum SettingKind {
     SETTING_REAL,

@@ -67,22 +67,6 @@ static bool read_text(Reading *reading, Error *error)
                                             check_extension_is_not_foreign(reading->path, error));
 }
 
-static void tell(Reading *reading)
-{
-    if (reading->colours_only && !reading->wants_palette &&
-        !(reading->path && palette_file_has_extension(reading->path)))
-        reading_note(reading, "only colours were found in it, so the view is unchanged");
-    char text[sizeof reading->notice + sizeof reading->left_out.names + 32];
-    SDL_strlcpy(text, reading->notice, sizeof text);
-    left_out_describe(&reading->left_out, text, sizeof text);
-    const char *name = reading->path ? path_name(reading->path) : "pasted text";
-    // A notice is given only once, which suits palettes, as the window reads its own unasked.
-    if (*text && reading->wants_palette)
-        log_notice("%s: %s", name, text);
-    else if (*text)
-        log_error("%s: %s", name, text);
-}
-
 // Frees the text. Changes the colouring, and the rest of the location unless that is NULL or the text holds
 // only colours.
 static bool read_into(Reading *reading, Colouring *colouring, Location *location, Error *error)
@@ -95,7 +79,7 @@ static bool read_into(Reading *reading, Colouring *colouring, Location *location
     if (!done && check_extension_is_not_foreign(reading->path, error) && !reading->wants_palette)
         check_text_is_not_foreign(reading->text, error);
     if (done)
-        tell(reading);
+        reading_tell(reading);
     location_clear(&reading->location);
     free(reading->text);
     return done || (reading->path && error_prefix(error, reading->path));

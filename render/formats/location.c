@@ -41,10 +41,15 @@ Scene location_scene(const Location *location, int width, int height)
                    colouring_statistics(&location->colouring)};
 }
 
+double julia_modulus(const View *view)
+{
+    return hypot(mpfr_get_d(view->julia_re, MPFR_RNDN), mpfr_get_d(view->julia_im, MPFR_RNDN));
+}
+
 bool location_check(const Location *location, Error *error)
 {
     const View *view = &location->view;
-    double modulus = hypot(mpfr_get_d(view->julia_re, MPFR_RNDN), mpfr_get_d(view->julia_im, MPFR_RNDN));
+    double modulus = julia_modulus(view);
     return !view->is_julia || location->escape_radius >= modulus ||
            error_set(error, ERROR_BAD_INPUT,
                      "the escape radius, %s, is below the Julia constant's modulus, %s",

@@ -9,36 +9,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_LIMIT = 150 };
-
 static const struct {
     const char *name;
     size_t offset;
 } keys[] = {
-    {"type", offsetof(ParEntry, type)},     {"params", offsetof(ParEntry, params)},
-    {"invert", offsetof(ParEntry, invert)}, {"passes", offsetof(ParEntry, passes)},
-    {"3d", offsetof(ParEntry, three_d)},    {"center-mag", offsetof(ParEntry, view)},
-    {"corners", offsetof(ParEntry, view)},  {"maxiter", offsetof(ParEntry, maxiter)},
-    {"colors", offsetof(ParEntry, colors)}, {"map", offsetof(ParEntry, map)},
-    {"inside", offsetof(ParEntry, inside)}, {"initorbit", offsetof(ParEntry, init_orbit)},
+    {"type", offsetof(ParEntry, type)},       {"params", offsetof(ParEntry, params)},
+    {"invert", offsetof(ParEntry, invert)},   {"passes", offsetof(ParEntry, passes)},
+    {"3d", offsetof(ParEntry, three_d)},      {"center-mag", offsetof(ParEntry, view)},
+    {"corners", offsetof(ParEntry, view)},    {"maxiter", offsetof(ParEntry, maxiter)},
+    {"colors", offsetof(ParEntry, colors)},   {"map", offsetof(ParEntry, map)},
+    {"inside", offsetof(ParEntry, inside)},   {"initorbit", offsetof(ParEntry, init_orbit)},
+    {"outside", offsetof(ParEntry, outside)}, {"logmap", offsetof(ParEntry, logmap)},
+    {"ranges", offsetof(ParEntry, ranges)},   {"decomp", offsetof(ParEntry, decomp)},
+    {"distest", offsetof(ParEntry, distest)}, {"potential", offsetof(ParEntry, potential)},
+    {"bailout", offsetof(ParEntry, bailout)}, {"biomorph", offsetof(ParEntry, biomorph)},
 };
 
-static bool changes_mapping(KeyValue pair)
+// A bare `reset` is from before releases were named. Iterated Dynamics counts its own from 1.
+static int release_of(KeyValue reset)
 {
-    static const char *const names[] = {"logmap", "potential", "decomp", "distest", "outside", "ranges"};
-    for (size_t i = 0; i < SDL_arraysize(names); i++)
-        if (span_is(pair.key, names[i]))
-            return !span_is(pair.value, "0") && !span_is(pair.value, "iter");
-    return false;
+    int release = 0;
+    Error unused;
+    if (!field_int((Field){"reset", reset.value, reset.line}, 0, PAR_NEWEST_RELEASE, &release, &unused))
+        return PAR_NEWEST_RELEASE;
+    return release == 0 ? 1730 : release < 1000 ? PAR_NEWEST_RELEASE : release;
 }
 
 static ParEntry gather(Cursor body)
 {
-    ParEntry entry = {.plain_mapping = true};
+    ParEntry entry = {0};
     for (KeyValue pair; pair_next(&body, &pair);) {
         bool known = span_is(pair.key, "reset");
-        entry.is_picture |= known;
-        entry.plain_mapping &= !changes_mapping(pair);
+        if (known)
+            entry.release = release_of(pair);
         for (size_t i = 0; i < SDL_arraysize(keys) && !known; i++) {
             known = span_is(pair.key, keys[i].name);
             if (known && pair.value.at)
@@ -47,42 +50,43 @@ static ParEntry gather(Cursor body)
         if (!known && !pair.value.at && !field_present(entry.stray))
             entry.stray = (Field){"entry", pair.key, pair.line};
     }
-    entry.is_picture |=
-        field_present(entry.view) || field_present(entry.type) || field_present(entry.three_d);
+    entry.is_picture = entry.release || field_present(entry.view) || field_present(entry.type) ||
+                       field_present(entry.three_d);
     return entry;
 }
 
+void par_leave_out(Field field, Reading *reading)
+{
+    left_out_add_text(&reading->left_out, "%s=%s", field.name, span_excerpt(field.value).text);
+}
+
 // Whether a setting is read, or leaves the picture as it is drawn here.
-static bool is_accounted_for(KeyValue pair, bool has_colours)
+static bool is_accounted_for(KeyValue pair, const Reading *reading)
 {
     static const char no_effect[] =
         "reset float periodicity symmetry sound hertz volume attack decay sustain srelease "
-        "polyphony wavetype attenuate scalemap orbitdelay showorbit showdot";
+        "polyphony wavetype attenuate scalemap orbitdelay showorbit showdot video savename "
+        "mathtolerance cyclerange cyclelimit logmode";
     static const char *const defaults[][2] = {
         {"logmap", "0 n no"},   {"potential", "0"}, {"decomp", "0"},       {"distest", "0 0/0"},
         {"outside", "iter -1"}, {"biomorph", "-1"}, {"bailoutest", "mod"}, {"fillcolor", "normal"},
     };
-    if (span_is(pair.key, "inside"))
-        return has_colours && span_only_of(pair.value, "0123456789");
     for (size_t i = 0; i < SDL_arraysize(defaults); i++)
-        if (span_is(pair.key, defaults[i][0]))
-            return span_is_among(pair.value, defaults[i][1]);
-    for (size_t i = 0; i < SDL_arraysize(keys); i++)
-        if (span_is(pair.key, keys[i].name))
+        if (span_is(pair.key, defaults[i][0]) && span_is_among(pair.value, defaults[i][1]))
             return true;
-    return span_is_among(pair.key, no_effect);
+    if (span_is_among(pair.key, "inside outside logmap ranges decomp distest potential bailout"))
+        return reading->has_colours && !reading->colours_only; // whose reader lists what it leaves out
+    if (span_is_among(pair.key, "maxiter params invert initorbit"))
+        return !reading->colours_only;
+    return span_is_among(pair.key, "type passes 3d center-mag corners colors map") ||
+           span_is_among(pair.key, no_effect);
 }
 
 static void list_left_out(Cursor body, Reading *reading)
 {
-    for (KeyValue pair; pair_next(&body, &pair);) {
-        bool is_read = is_accounted_for(pair, reading->has_colours);
-        if (reading->colours_only && span_is_among(pair.key, "maxiter inside params invert initorbit"))
-            is_read = false;
-        if (!is_read)
-            left_out_add_text(&reading->left_out, "%s=%s", span_excerpt(pair.key).text,
-                              span_excerpt(pair.value).text);
-    }
+    for (KeyValue pair; pair_next(&body, &pair);)
+        if (!is_accounted_for(pair, reading))
+            par_leave_out((Field){span_excerpt(pair.key).text, pair.value, pair.line}, reading);
 }
 
 // x/y/mag[/xmag[/rotation[/skew]]], where the half-height is 1/mag.
@@ -103,10 +107,10 @@ static bool read_centre_mag(Field field, PointFields julia, View *view, Error *e
     if (!field_magnitude(parts[2], &mag, error) || !field_number(parts[3], &x_mag, error) ||
         !field_number(parts[4], &rotation, error) || !field_number(parts[5], &skew, error))
         return false;
-    Matrix shear = {x_mag == 0 ? 1 : 1 / x_mag, tan(skew * acos(-1) / 180), 0, 1};
+    double sign = is_negative ? -1 : 1;
+    Matrix shear = {sign / (x_mag == 0 ? 1 : x_mag), sign * tan(skew * acos(-1) / 180), 0, sign};
     return view_set_zoom(view, magnitude_scale(mag, 2), parts[2], error) &&
-           view_set_matrix(view, matrix_multiply(matrix_rotation(rotation + 180 * is_negative), shear), field,
-                           error) &&
+           view_set_matrix(view, matrix_multiply(matrix_rotation(rotation), shear), field, error) &&
            view_read_points(view, (PointFields){parts[0], parts[1]}, julia, error);
 }
 
@@ -182,6 +186,16 @@ static bool read_corners(Field field, PointFields julia, View *view, Error *erro
            view_read_points(view, (PointFields){absent, absent}, julia, error);
 }
 
+// Fractint makes the pixels square again where zooming has let them drift by up to 2 %.
+static void drop_drift(Matrix *m)
+{
+    double squeeze = fabs(m->xx * m->yy - m->xy * m->yx) / (m->xx * m->xx + m->yx * m->yx);
+    if (fabs(squeeze - 1) <= 0.02 && fabs(squeeze - 1) > 1e-12) {
+        m->xx *= squeeze;
+        m->yx *= squeeze;
+    }
+}
+
 static void conjugate(View *view)
 {
     if (!mpfr_zero_p(view->im))
@@ -207,10 +221,11 @@ static bool read_view(const ParEntry *entry, ParFormula formula, Location *locat
         place = (Field){"corners", span_of(type->julia_constant ? "-2/2/-1.5/1.5" : "-2.5/1.5/-1.5/1.5"), 0};
     bool is_corners = place.name && strcmp(place.name, "corners") == 0;
     PointFields julia = {params[0], params[1]};
-    location->limit = DEFAULT_LIMIT;
+    location->limit = PAR_DEFAULT_LIMIT;
     if (!read_limit(entry->maxiter, &location->limit, error) ||
         !(is_corners ? read_corners(place, julia, view, error) : read_centre_mag(place, julia, view, error)))
         return false;
+    drop_drift(&view->matrix);
     if (type->is_conjugate)
         conjugate(view);
     if (!field_present(entry->view) && !view_is_quadratic(view))
@@ -230,12 +245,11 @@ static bool read_entry(const Entry *source, Reading *reading, Error *error)
         return field_fail(entry.stray, error, "is not key=value");
     if (!reading->colours_only && !field_present(entry.view))
         reading_note(reading, "it has no center-mag and no corners, so the view is the whole set");
-    if (!par_read_colours(&entry, reading, error))
+    if ((!reading->colours_only && !read_view(&entry, formula, &reading->location, error)) ||
+        !par_read_colours(&entry, reading, error))
         return false;
     if (!reading->wants_palette)
         list_left_out(source->body, reading);
-    if (!reading->colours_only && !read_view(&entry, formula, &reading->location, error))
-        return false;
     reading_note_rounded_seed(reading);
     return true;
 }

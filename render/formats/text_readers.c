@@ -1,6 +1,8 @@
 #include "render/formats/text_readers.h"
 
 #include "render/base/file.h"
+#include "render/base/log.h"
+#include "render/formats/palette_file.h"
 #include "render/view/named_formulas.h"
 
 #include <math.h>
@@ -106,6 +108,22 @@ void reading_note(Reading *reading, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reading->notice + used, sizeof reading->notice - used, format, arguments);
     va_end(arguments);
+}
+
+void reading_tell(Reading *reading)
+{
+    if (reading->colours_only && !reading->wants_palette &&
+        !(reading->path && palette_file_has_extension(reading->path)))
+        reading_note(reading, "only colours were found in it, so the view is unchanged");
+    char text[sizeof reading->notice + sizeof reading->left_out.names + 32];
+    SDL_strlcpy(text, reading->notice, sizeof text);
+    left_out_describe(&reading->left_out, text, sizeof text);
+    const char *name = reading->path ? path_name(reading->path) : "pasted text";
+    // A notice is given only once, which suits palettes, as the window reads its own unasked.
+    if (*text && reading->wants_palette)
+        log_notice("%s: %s", name, text);
+    else if (*text)
+        log_error("%s: %s", name, text);
 }
 
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend)

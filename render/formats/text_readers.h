@@ -58,11 +58,16 @@ bool read_limit(Field field, uint64_t *limit, Error *error);
 bool read_nearest_radius(Field field, Reading *reading, Error *error);
 void reading_set_nearest_radius(Reading *reading, double given);
 
+double julia_modulus(const View *view); // of its constant
+
 // What no single field shows: that the escape radius holds the Julia constant.
 bool location_check(const Location *location, Error *error);
 
 // Adds to the notice.
 void reading_note(Reading *reading, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+
+// Logs the notice and what was left out, if there is anything to say.
+void reading_tell(Reading *reading);
 
 // Starts a new palette, with no stops yet. An empty name stands for the file's.
 Palette *reading_begin_palette(Reading *reading, Span name, PaletteBlend blend);

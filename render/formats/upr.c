@@ -273,6 +273,8 @@ static bool read_body(const Entry *entry, Reading *reading, Error *error)
 {
     UprLayer layer = {0};
     int count = choose_layer(entry->body, &layer);
+    if (count == 0 && entry->name.size == 0)
+        return error_set(error, ERROR_BAD_INPUT, "not an Ultra Fractal location: it has no mapping: section");
     if (count == 0)
         return field_fail((Field){"entry", entry->name, entry->body.line}, error,
                           "holds no layer of an Ultra Fractal picture");

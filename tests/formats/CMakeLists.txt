@@ -7,9 +7,10 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILI
   set_tests_properties(decimal PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-foreach(name colours entries locations formulas photos palettes spellings left_out native fixtures commands)
+foreach(name colours entries locations formulas fractint photos palettes spellings left_out native fixtures commands)
   add_unit_test(formats_${name} ${name}.c reading.c)
 endforeach()
+target_link_libraries(test_formats_fractint PRIVATE export_support)
 add_dependencies(test_formats_commands mandelscope)
 target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<TARGET_FILE:mandelscope>")
 

@@ -56,7 +56,7 @@ static void par_colours_have_six_bits(void **state)
                   128, 1);
 }
 
-static void a_par_names_a_map_only_in_its_own_folder(void **state)
+static void the_folder_in_a_maps_name_is_ignored(void **state)
 {
     (void)state;
     Error error;
@@ -174,7 +174,7 @@ int main(void)
         cmocka_unit_test(kfr_colours_are_blue_first),
         cmocka_unit_test(another_formulas_palette_can_be_used),
         cmocka_unit_test(par_colours_have_six_bits),
-        cmocka_unit_test(a_par_names_a_map_only_in_its_own_folder),
+        cmocka_unit_test(the_folder_in_a_maps_name_is_ignored),
         cmocka_unit_test(map_colours_are_red_first),
         cmocka_unit_test(ugr_colours_have_red_in_the_low_byte),
         cmocka_unit_test(ggr_follows_middles_shapes_and_hues),
