@@ -24,6 +24,11 @@ ExplorerOptions explorer_options_from(const Options *options)
         .debug = DEBUG_CONTEXT || options->verbose};
 }
 
+static bool names_entries(const Options *options)
+{
+    return options->file_count > 0 && location_file_has_entries(options->files[0]);
+}
+
 static bool names_tour(const Options *options)
 {
     return options->file_count > 0 && path_is_tour(options->files[0]);
@@ -42,7 +47,10 @@ static bool starting_location(const Options *options, Location *location, Error 
     }
     if (!options_name_a_view(options))
         panels_last_location(location);
-    return options_location(options, location, error);
+    Options quiet = *options;
+    if (names_entries(options) && !quiet.entry)
+        quiet.entry = ""; // the window lists the others
+    return options_location(&quiet, location, error);
 }
 
 // False if a signal came first.
@@ -70,6 +78,8 @@ bool command_window(const Options *options, Error *error)
         return false;
     if (names_tour(options))
         panels_open_file(window->panels, options->files[0]);
+    if (names_entries(options))
+        panels_list_entries(window->panels, options->files[0], options->entry);
     const Explorer *explorer = window->explorer;
     platform_leave_console();
     bool ok;

@@ -189,16 +189,25 @@ static void show_photo(Explorer *explorer)
     explorer_set_colouring(explorer, &colouring);
 }
 
+void explorer_show_opened(Explorer *explorer, const Location *location, bool colours_only)
+{
+    explorer->status.errors_are_past = true;
+    if (colours_only)
+        explorer_set_colouring(explorer, &location->colouring);
+    else
+        explorer_go_to(explorer, location);
+}
+
 static void show_loaded(Explorer *explorer)
 {
     const Loader *loader = &explorer->loader;
     explorer->status.errors_are_past = true;
     if (loader->is_photo)
         show_photo(explorer);
-    else if (palette_file_has_extension(loader->path))
-        explorer_set_colouring(explorer, &loader->location.colouring);
+    else if (loader->flies)
+        explorer_fly_to(explorer, &loader->location);
     else
-        (loader->flies ? explorer_fly_to : explorer_go_to)(explorer, &loader->location);
+        explorer_show_opened(explorer, &loader->location, palette_file_has_extension(loader->path));
 }
 
 void background_tasks_poll(Explorer *explorer)

@@ -71,6 +71,8 @@ void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_histo
 void explorer_open_file(Explorer *explorer, const char *path);
 void explorer_open_photo(Explorer *explorer, const char *path);
 void explorer_fly_to_file(Explorer *explorer, const char *path); // a location, by a tour's path
+// Shows what the caller has loaded itself.
+void explorer_show_opened(Explorer *explorer, const Location *location, bool colours_only);
 void explorer_choose_layer(Explorer *explorer, int layer);
 
 // Plays a copy of the tour from a time in it, until it ends or the user moves the view. `length` is as

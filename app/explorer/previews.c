@@ -85,6 +85,31 @@ static bool make_preview(void *context, const Progress *progress, Error *error)
     return ok;
 }
 
+uint8_t *preview_of_location(const Location *location, const Progress *progress, Error *error)
+{
+    PreviewJob *job = calloc(1, sizeof *job);
+    uint8_t *rgba = malloc(PREVIEW_BYTES);
+    bool ok = job && rgba;
+    if (ok) {
+        job->options = (WorkerOptions){.device = DEVICE_CPU};
+        job->scene = location_scene(location, PREVIEW_WIDTH, PREVIEW_HEIGHT);
+        job->colouring = location->colouring;
+        job->features = colouring_features(&job->colouring);
+        job->statistics = job->scene.statistics;
+        job->is_last = true;
+        ok = make_preview(job, progress, error);
+        memcpy(rgba, job->rgba, PREVIEW_BYTES);
+        free(job->samples);
+    } else {
+        error_no_memory(error, "a thumbnail");
+    }
+    free(job);
+    if (ok)
+        return rgba;
+    free(rgba);
+    return NULL;
+}
+
 // The UI thread
 
 static void outdate(Previews *previews)

@@ -39,6 +39,10 @@ typedef struct Previews {
     PreviewJob job;
 } Previews;
 
+// A whole location's picture, computed on the CPU by the calling thread: PREVIEW_BYTES, for the caller to
+// free.
+uint8_t *preview_of_location(const Location *location, const Progress *progress, Error *error);
+
 void previews_init(Previews *previews);
 void previews_destroy(Previews *previews);
 

@@ -8,7 +8,7 @@ static void open_dialog(Panels *panels, const char *start)
     static const DialogRequest requests[] = {
         [FOR_OPENING] = {DIALOG_OPEN, "Open a location, a palette or a tour", NULL,
                          "Locations, palettes and tours",
-                         "*.kfr *.png *.jpg *.jpeg *.toml *.par *.xpf *.kfp *.map *.ugr *.ggr"},
+                         "*.kfr *.png *.jpg *.jpeg *.toml *.par *.upr *.fdn *.xpf *.kfp *.map *.ugr *.ggr"},
         [FOR_PHOTO] = {DIALOG_OPEN, "Open a photograph", NULL, "Pictures", "*.png *.jpg *.jpeg"},
         [FOR_SAVING_LOCATION] = {DIALOG_SAVE, "Save the location", NULL, "Locations and palettes",
                                  "*.kfr *.toml *.map"},

@@ -135,6 +135,20 @@ void gui_focus_next(void)
     ImGui::SetKeyboardFocusHere();
 }
 
+void gui_scroll_to_top(void)
+{
+    ImGui::SetScrollY(0);
+}
+
+void gui_rows(int count, void (*draw_row)(void *context, int row), void *context)
+{
+    ImGuiListClipper clipper;
+    clipper.Begin(count);
+    while (clipper.Step())
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; row++)
+            draw_row(context, row);
+}
+
 void gui_text(uint32_t colour, const char *text)
 {
     ImGui::PushStyleColor(ImGuiCol_Text, rgba(colour));

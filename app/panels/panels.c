@@ -90,6 +90,7 @@ void panels_close(Panels *panels)
     panels->is_closing = true;
     SDL_RemoveTimer(panels->timer);
     dialog_close(panels->dialog);
+    entries_tab_close(panels);
     export_stop(panels);
     if (panels->persistence.io_queue) {
         persistence_save(panels); // first, as the export may be slow to end
@@ -121,8 +122,15 @@ void panels_open_file(Panels *panels, const char *path)
 {
     if (path_is_tour(path))
         tour_open(panels, path);
+    else if (location_file_has_entries(path))
+        entries_open(panels, path, NULL, true);
     else
         explorer_open_file(panels->explorer, path);
+}
+
+void panels_list_entries(Panels *panels, const char *path, const char *entry)
+{
+    entries_open(panels, path, entry, false);
 }
 
 void panels_show(Panels *panels, Page page, bool by_keyboard)
@@ -354,6 +362,8 @@ bool panels_draw(Panels *panels)
     panels->now_ms += 1000 * seconds;
     panels->wake_ms = INFINITY;
     file_dialog_tick(panels);
+    if (panels->entries.queue)
+        io_queue_collect(panels->entries.queue, panels);
     export_tick(panels);
     formula_page_tick(panels);
     tour_page_tick(panels);

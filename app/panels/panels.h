@@ -26,5 +26,8 @@ void panels_act(Panels *panels, Action action);
 // SDL_USEREVENT. Call it for every event, even while the window is minimised.
 bool panels_draw(Panels *panels);
 
-// Opens a tour on its panel, and anything else as explorer_open_file does.
+// Opens a tour or a file's entries on their panel, and anything else as explorer_open_file does.
 void panels_open_file(Panels *panels, const char *path);
+
+// Lists the entries of the file that the window opened on. The list comes up unless `entry` names one.
+void panels_list_entries(Panels *panels, const char *path, const char *entry);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/panels/colour_page.h"
+#include "app/panels/entries_tab.h"
 #include "app/panels/event_routing.h"
 #include "app/panels/export_records.h"
 #include "app/panels/gallery.h"
@@ -46,8 +47,10 @@ typedef struct Toasts {
     unsigned serial;         // of the explorer's last message
 } Toasts;
 
+typedef enum PlacesTab { TAB_GALLERY, TAB_BOOKMARKS, TAB_ENTRIES } PlacesTab;
+
 typedef struct PlacesPage {
-    bool shows_bookmarks;
+    PlacesTab tab;
     Image thumbnails[GALLERY_MAX_PLACES];
     ThumbnailCache bookmark_thumbnails;
     char chosen[LIBRARY_NAME_SIZE]; // the file of the bookmark last visited
@@ -144,6 +147,7 @@ struct Panels {
 
     Toasts toasts;
     PlacesPage places;
+    EntriesTab entries;
     GoToPage go_to;
     FormulaPage formula;
     ColourPage colour;

@@ -1,4 +1,4 @@
-// The gallery and the bookmarks, as grids of thumbnails.
+// The gallery, the bookmarks and a file's entries, as grids of thumbnails.
 #include "app/panels/panels_state.h"
 
 #include <string.h>
@@ -102,12 +102,17 @@ void places_page_draw(Panels *panels)
     if (panels->page_is_new || page->bookmark_thumbnails.listing_is_stale)
         persistence_load_library(panels, LIBRARY_BOOKMARKS);
     page->bookmark_thumbnails.listing_is_stale = false;
-    if (gui_button("Gallery", page->shows_bookmarks ? GUI_TAB : GUI_CHOSEN_TAB, gui_share_of_width(2)))
-        page->shows_bookmarks = false;
-    gui_same_line();
-    if (gui_button("Bookmarks", page->shows_bookmarks ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(2)))
-        page->shows_bookmarks = true;
-    if (page->shows_bookmarks)
+    static const char *const titles[] = {"Gallery", "Bookmarks", "In the file"};
+    int count = panels->entries.list ? TAB_ENTRIES + 1 : TAB_ENTRIES;
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            gui_same_line();
+        if (gui_button(titles[i], i == (int)page->tab ? GUI_CHOSEN_TAB : GUI_TAB, gui_share_of_width(count)))
+            page->tab = (PlacesTab)i;
+    }
+    if (page->tab == TAB_ENTRIES)
+        entries_tab_draw(panels);
+    else if (page->tab == TAB_BOOKMARKS)
         draw_bookmarks(panels);
     else
         draw_gallery(panels);

@@ -1,5 +1,6 @@
 #include "render/formats/entry_list.h"
 
+#include "render/base/file.h"
 #include "render/formats/entry_readers.h"
 #include "render/formats/file_formats.h"
 
@@ -100,12 +101,40 @@ int entry_list_find(const EntryList *list, const char *entry)
     return best;
 }
 
-bool entry_list_read(const EntryList *list, int index, Location *location, Error *error)
+static bool has_part(Span text, Span part)
+{
+    for (size_t start = 0; start + part.size <= text.size; start++)
+        if (span_equal((Span){text.at + start, part.size}, part))
+            return true;
+    return false;
+}
+
+bool entry_list_matches(const EntryList *list, int index, const char *words)
+{
+    for (Span rest = span_trim(span_of(words)); rest.size;)
+        if (!has_part(list->entries[index].entry.name, span_word(&rest)))
+            return false;
+    return true;
+}
+
+static bool read_listed(const EntryList *list, int index, bool tells, Location *location, Error *error)
 {
     Reading reading = {.path = list->path, .colours_only = list->format->is_palette};
     reading_begin(&reading, &location->colouring);
     bool done = list->format->entries->read(&list->entries[index].entry, &reading, error) &&
                 reading_hand_over(&reading, &location->colouring, location, error);
+    if (done && tells)
+        reading_tell(&reading);
     location_clear(&reading.location);
-    return done;
+    return done || error_prefix(error, path_name(list->path));
+}
+
+bool entry_list_load(const EntryList *list, int index, Location *location, Error *error)
+{
+    return read_listed(list, index, true, location, error);
+}
+
+bool entry_list_read(const EntryList *list, int index, Location *location, Error *error)
+{
+    return read_listed(list, index, false, location, error);
 }

@@ -30,5 +30,9 @@ EntryKind entry_list_kind(const EntryList *list, int index);
 // The one that location_load takes for this `entry`, or -1.
 int entry_list_find(const EntryList *list, const char *entry);
 
-// As location_load, but it gives no notices.
+// Whether its name holds each of the words, in any letter case.
+bool entry_list_matches(const EntryList *list, int index, const char *words);
+
+// As location_load. The second gives no notices.
+bool entry_list_load(const EntryList *list, int index, Location *location, Error *error);
 bool entry_list_read(const EntryList *list, int index, Location *location, Error *error);

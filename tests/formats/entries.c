@@ -21,6 +21,8 @@ static void each_entry_has_a_name_and_a_kind(void **state)
     assert_int_equal(entry_list_kind(list, 4), ENTRY_PALETTE);
     assert_int_equal(entry_list_find(list, "rabbit"), 3);
     assert_int_equal(entry_list_find(list, "Nowhere"), -1);
+    assert_true(entry_list_matches(list, 2, " ON  sid") && entry_list_matches(list, 2, ""));
+    assert_false(entry_list_matches(list, 2, "side off"));
     entry_list_close(list);
     Error error;
     assert_null(entry_list_open(SAMPLE("spiral.kfr"), &error));

@@ -95,6 +95,12 @@ static void wait_for_message(const char *start)
     for (double began = clock_ms(); !(condition); SDL_Delay(10), driver_frame()) \
     assert_true(clock_ms() - began < PATIENCE_MS)
 
+static void drop_file(const char *path)
+{
+    SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}};
+    assert_int_equal(SDL_PushEvent(&drop), 1);
+}
+
 static void open_window(void)
 {
     explorer = driver_open(
@@ -315,8 +321,7 @@ static void a_dropped_photograph_gives_the_palette_and_nothing_else(void **state
     GalleryPlace place = gallery_place(1); // whose thumbnail has no location inside
     assert_ok(file_write(scratch_path("photo.png"), place.thumbnail_png, place.thumbnail_size, &error),
               error);
-    SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(scratch_path("photo.png"))}};
-    assert_int_equal(SDL_PushEvent(&drop), 1);
+    drop_file(scratch_path("photo.png"));
     wait_for_message("Palette: the colours of photo.png");
     assert_string_equal(shown->colouring.layers[0].palette.name, "photo");
     assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
@@ -564,13 +569,53 @@ static void the_cost_of_bookmarks_follows_what_is_on_the_screen(void **state)
     wait_for_message("Bookmarked");
     assert_int_equal(SDL_AtomicGet(&images_decoded), 0);
 
-    panels->places.shows_bookmarks = true;
+    panels->places.tab = TAB_BOOKMARKS;
     keys("b ctrl+d");
     wait_until(panels->persistence.libraries[LIBRARY_BOOKMARKS].count == MANY + 3);
     keys("End");
     const ThumbnailCache *cache = &panels->places.bookmark_thumbnails;
     wait_until(cache->loading == 0 && cache->slots[0].image.texture);
     assert_in_range(SDL_AtomicGet(&images_decoded), 2, 20);
+}
+
+static int count_pictures(const EntriesTab *tab, PictureStage stage)
+{
+    int count = 0;
+    for (int i = 0; i < THUMBNAIL_SLOTS; i++)
+        count += tab->pictures[i].stage >= stage;
+    return count;
+}
+
+// Each entry's limit tells which it is.
+static void one_of_many_entries_is_found_and_chosen(void **state)
+{
+    (void)state;
+    const EntriesTab *tab = &driver_window->panels->entries;
+    Builder text = {0};
+    builder_add(&text, "Rings { reset type=newton }\n");
+    for (int i = 0; i < 10000; i++)
+        builder_add(&text, "Place_%d { reset center-mag=1/1/9 maxiter=%d }\n", i, 20000 + i);
+    drop_file(scratch_file("many.par", text.text));
+    free(text.text);
+    wait_until(shown->limit == 20000 && count_pictures(tab, STAGE_FINISHED) >= 3);
+    assert_non_null(strstr(drawn, "10000 of the 10001 entries in many.par"));
+    assert_null(strstr(drawn, "--entry"));
+    assert_in_range(count_pictures(tab, STAGE_BLANK), 3, 9);
+
+    x_server_send("mousemove 200 220 click 1");
+    wait_until(shown->limit == 20001);
+    keys("F6 End Return");
+    wait_until(shown->limit == 29999);
+    keys("Home Down Return 7 7 7 7 space P L Return");
+    wait_until(shown->limit == 27777);
+    assert_int_equal(tab->match_count, 1);
+
+    drop_file(
+        scratch_file("two.ugr", "a {\ngradient:\nindex=0 color=255\n}\nb {\ngradient:\nindex=0 color=9\n}"));
+    wait_until(shown->colouring.layers[0].palette.stop_count == 1);
+    x_server_send("mousemove 200 190 click 1");
+    wait_until(shown->colouring.layers[0].palette.stops[0].colour.r == 9);
+    assert_int_equal(shown->limit, 27777);
 }
 
 static void the_panels_tell_a_files_limit_and_density(void **state)
@@ -673,6 +718,7 @@ int main(int count, char **arguments)
         panel_test(an_export_resumes_from_its_parts_after_a_restart),
         panel_test(a_crashed_export_is_offered_and_finishes),
         panel_test(the_cost_of_bookmarks_follows_what_is_on_the_screen),
+        panel_test(one_of_many_entries_is_found_and_chosen),
         panel_test(the_panels_tell_a_files_limit_and_density),
         panel_test(an_error_goes_with_the_next_success_and_not_with_a_notice),
         panel_test(the_save_dialog_starts_in_the_capture_folder),
