@@ -11,6 +11,7 @@ enum { WIDTH = 256, HEIGHT = 144, GRID = 8, SAMPLES = GRID * GRID };
 #define LEAST_RATE 2.0      // counts a doubling
 #define CALM_CHANGE 0.2     // doublings of the rate
 #define FULL_CHANGE 0.8
+#define FULL_SHARE 0.05  // of the knots
 #define FULL_INSIDE 0.05 // of the samples
 #define ACTIVITY "pacing"
 
@@ -99,19 +100,27 @@ static double summarise(const SamplePlanes *planes, double *median)
     return 1 - (double)escaped / SAMPLES;
 }
 
+static double change_of_rate(const double *median, int reach, double spacing)
+{
+    if (median[-reach] < 0 || median[0] < 0 || median[reach] < 0)
+        return 0;
+    double least = LEAST_RATE * reach * spacing;
+    return fabs(log2((fabs(median[reach] - median[0]) + least) / (fabs(median[0] - median[-reach]) + least)));
+}
+
+// On a leg whose shapes change all the way, only the greatest changes count in full.
 static void mark_changes_of_rate(const double *medians, double spacing, Interest *interest)
 {
     int reach = (int)ceil(TREND_DOUBLINGS / spacing);
+    double sorted[PACE_MAX_KNOTS] = {0};
+    for (int knot = reach; knot + reach < interest->count; knot++)
+        sorted[knot] = change_of_rate(medians + knot, reach, spacing);
+    qsort(sorted, (size_t)interest->count, sizeof *sorted, compare_doubles);
+    double calm = fmax(CALM_CHANGE, sorted[interest->count / 2]);
+    double full = fmax(calm + FULL_CHANGE - CALM_CHANGE, sorted[(int)(interest->count * (1 - FULL_SHARE))]);
     for (int knot = reach; knot + reach < interest->count; knot++) {
-        double before = medians[knot - reach];
-        double after = medians[knot + reach];
-        if (before < 0 || medians[knot] < 0 || after < 0)
-            continue;
-        double least = LEAST_RATE * reach * spacing;
-        double change =
-            fabs(log2((fabs(after - medians[knot]) + least) / (fabs(medians[knot] - before) + least)));
-        double share = fmin((change - CALM_CHANGE) / (FULL_CHANGE - CALM_CHANGE), 1);
-        interest->values[knot] = fmaxf(interest->values[knot], (float)share);
+        double share = (change_of_rate(medians + knot, reach, spacing) - calm) / (full - calm);
+        interest->values[knot] = fmaxf(interest->values[knot], (float)fmin(share, 1));
     }
 }
 
@@ -133,6 +142,7 @@ static bool measure_leg(Measurer *self, Tour *tour, int index, Error *error)
     }
     if (interest.count > 1) {
         mark_changes_of_rate(self->medians, spacing, &interest);
+        interest.values[0] = interest.values[interest.count - 1] = 1; // the places were chosen to be seen
         if (!path.is_straight)
             interest.values[lround(path_summit(&path) / spacing)] = 1;
     }

@@ -3,6 +3,8 @@
 // Both must have passed since the last fitted frame, unless the set is changing.
 #define LEAST_SECONDS 0.2
 #define LEAST_DOUBLINGS 0.5
+// However soon. Over a longer way the counts change so unevenly that a blend of two fits leaves a frame flat.
+#define MOST_DOUBLINGS 2.0
 
 static bool add_frame(FrameFits *self, int frame, bool is_held, Error *error)
 {
@@ -49,14 +51,16 @@ static bool marks_keyframe(const Film *film, int frame, const Pose *pose)
 static bool is_due(const Film *film, int frame, const Pose *pose, int last_frame)
 {
     int gap = (int)ceil(LEAST_SECONDS * film->fps);
-    if (frame - last_frame < gap || pose->progress == 1 || frame + gap >= film->frames)
+    if (pose->progress == 1)
         return false;
     double arrival = film->tour.count == 1 ? film->timeline.seconds
                                            : camera_arrival(film->timeline.camera, pose->waypoint);
     double left = film_pose(film, (int)ceil(arrival * film->fps), 0).travelled - pose->travelled;
     double gone = pose->travelled - film_pose(film, last_frame, 0).travelled;
-    return frame + gap <= arrival * film->fps + 0.5 &&
-           (pose->is_morphing || fmin(gone, left) >= LEAST_DOUBLINGS);
+    bool has_time =
+        frame - last_frame >= gap && frame + gap < film->frames && frame + gap <= arrival * film->fps + 0.5;
+    return fmin(gone, left) >= MOST_DOUBLINGS ||
+           (has_time && (pose->is_morphing || fmin(gone, left) >= LEAST_DOUBLINGS));
 }
 
 bool frame_fits_plan(FrameFits *frame_fits, const Shots *shots, Error *error)
