@@ -1,5 +1,7 @@
 #include "render/tour/tour_prose.h"
 
+#include "render/formats/file_formats.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +93,8 @@ bool tour_prose_open(TourProse *prose, const char *bytes, size_t size, Error *er
     char *plain = typed && lift_strings(prose, typed, &marked, error)
                       ? text_decode(marked.text ? marked.text : "", marked.size, error)
                       : NULL;
+    if (plain)
+        blank_markup(plain);
     prose->document = plain ? toml_read(plain, error) : NULL;
     free(plain);
     free(marked.text);

@@ -5,7 +5,7 @@ target_link_libraries(export_support PUBLIC test_support PRIVATE PNG::PNG)
 add_unit_test(export_ordered_pipeline ordered_pipeline.c)
 set_tests_properties(export_ordered_pipeline PROPERTIES LABELS threads)
 
-set(programs stills videos)
+set(programs stills tours videos)
 if(NOT MSVC AND NOT APPLE) # it needs the linker's --wrap
   list(APPEND programs faults)
 endif()
@@ -33,8 +33,9 @@ endif()
 # The system's Python has Debian's numpy, where another on the PATH may not.
 find_program(NUMPY_PYTHON python3 HINTS /usr/bin)
 if(UNIX AND NUMPY_PYTHON)
+  add_test(NAME export_films COMMAND ${NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/films.py $<TARGET_FILE:mandelscope>)
   add_test(NAME export_commands
-           COMMAND ${NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py $<TARGET_FILE:mandelscope>
+           COMMAND ${NUMPY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/commands.py $<TARGET_FILE:mandelscope>
                    $<IF:$<BOOL:${HAVE_EXR}>,with-exr,without-exr>)
-  set_tests_properties(export_commands PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(export_commands export_films PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()

@@ -4,42 +4,26 @@ Usage: commands.py MANDELSCOPE with-exr|without-exr
 """
 
 import filecmp
-import glob
 import json
 import os
 import resource
 import select
 import shutil
 import signal
-import subprocess
 import sys
-import tempfile
-import time
 import unittest
 from pathlib import Path
 
-try:
-    import numpy
-except ImportError:
-    sys.exit(77)
+from command_case import PROGRAM, CommandCase, needs, numpy, output_of
 
-PROGRAM = sys.argv.pop(1)
 HAS_EXR = sys.argv.pop(1) == "with-exr"
 VIEW = ["--re", "0", "--im", "1", "--zoom", "1e12", "--iterations", "200", "--devices", "cpu"]
 POSTER = ["render", *VIEW, "--size", "4100x390"]  # seven bands
-VIDEO = ["video", *VIEW, "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two segments
+VIDEO = ["video", *VIEW, "--zoom", "99", "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two segments
+VIDEO += ["--encoder", "software"]
 PATIENCE = 120  # seconds, after which a process counts as hung
 
-
 needs_exr = unittest.skipUnless(HAS_EXR, "this build has no OpenEXR")
-
-
-def needs(tool):
-    return unittest.skipUnless(shutil.which(tool), f"{tool} is not installed")
-
-
-def output_of(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def heed_hangup():
@@ -47,39 +31,7 @@ def heed_hangup():
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
-class Commands(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        os.chdir(folder.name)
-
-    def run_program(self, *words, code=0, **options):
-        result = subprocess.run([PROGRAM, *words], capture_output=True, text=True, check=False, **options)
-        self.assertEqual(result.returncode, code, result.stderr)
-        return result
-
-    def assert_fails_cleanly(self, words, name, cause, code=1, **options):
-        Path(name).write_text("earlier")
-        before = sorted(os.listdir())
-        (line,) = self.run_program(*words, "-o", name, code=code, **options).stderr.splitlines()
-        self.assertIn(cause, line)
-        self.assertEqual(Path(name).read_text(), "earlier")
-        self.assertEqual(sorted(os.listdir()), before)
-
-    def start_until(self, words, pattern, **options):
-        process = subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE, text=True, **options)
-        self.addCleanup(process.kill)
-        while not glob.glob(pattern):
-            self.assertIsNone(process.poll())
-            time.sleep(0.001)
-        return process
-
-    def fake_ffmpeg(self, script):
-        os.makedirs("bin", exist_ok=True)
-        Path("bin/ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
-        Path("bin/ffmpeg").chmod(0o755)
-        return {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
-
+class Commands(CommandCase):
     def test_numpy_reads_the_counts(self):
         for limit, kind in ("100", "<u4"), ("5000000000", "<u8"):
             view = ["--re", "1", "--im", "0", "--zoom", "2", "--escape-radius", "2", "--iterations", limit]
@@ -145,26 +97,6 @@ class Commands(unittest.TestCase):
             Path("raw.exr").write_bytes(whole[:size])
             self.assert_fails_cleanly(["render", "raw.exr"], "out.png", "raw.exr", code=2)
 
-    @needs("ffprobe")
-    def test_ffprobe_finds_every_frame_in_its_place(self):
-        name = "a:b #1 ?%d.mp4"
-        self.run_program(*VIDEO, "-o", name)
-        self.assertEqual(os.listdir(), [name])
-        entries = "stream=codec_name,width,height,avg_frame_rate:frame=pts"
-        facts = json.loads(output_of("ffprobe", "-of", "json", "-show_entries", entries, f"file:{name}"))
-        self.assertEqual(list(facts["streams"][0].values()), ["h264", 48, 32, "7/1"])
-        self.assertEqual([frame["pts"] for frame in facts["frames"]], list(range(63)))
-
-    @needs("ffprobe")
-    def test_a_video_names_its_colours(self):
-        self.run_program(*VIDEO, "-o", "out.mp4")
-        tags = {"pix_fmt": "yuv420p", "color_range": "tv", "color_space": "bt709"}
-        tags |= {"color_transfer": "iec61966-2-1", "color_primaries": "bt709"}
-        entries = f"stream={','.join(tags)}:frame={','.join(tags)}"
-        facts = json.loads(output_of("ffprobe", "-of", "json", "-show_entries", entries, "out.mp4"))
-        for found in facts["streams"] + facts["frames"]:
-            self.assertEqual({name: found.get(name) for name in tags}, tags)
-
     def test_frames_get_their_folder(self):
         self.run_program(*VIDEO, "--seconds", "0.3", "-o", "new/frames/zoom%02d.png")
         self.assertEqual(sorted(os.listdir("new/frames")), ["zoom00.png", "zoom01.png"])
@@ -179,16 +111,6 @@ class Commands(unittest.TestCase):
             self.assertEqual(report["samples"], 0)
             self.run_program(*words, "-o", f"whole.{extension}")
             self.assertTrue(filecmp.cmp(f"shared.{extension}", f"whole.{extension}", shallow=False))
-
-    @needs("ffmpeg")
-    def test_a_damaged_part_of_a_video_is_made_again(self):
-        self.run_program(*VIDEO, "--shard", "0/1", "-o", "mended.mp4")
-        (part,) = glob.glob("mended.mp4.parts/*-000001.part")
-        os.truncate(part, 10 * 188)  # whole packets, which ffmpeg would accept
-        report = json.loads(self.run_program(*VIDEO, "--json", "-o", "mended.mp4").stdout)
-        self.assertEqual(report["frames"], 35)
-        self.run_program(*VIDEO, "-o", "whole.mp4")
-        self.assertTrue(filecmp.cmp("mended.mp4", "whole.mp4", shallow=False))
 
     def test_a_killed_render_resumes(self):
         words = [*POSTER, "--work-dir", "work", "-o", "resumed.npy"]
@@ -256,11 +178,6 @@ class Commands(unittest.TestCase):
             ("cat >/dev/null", "wrote nothing"),
         ):
             self.assert_fails_cleanly(large, "out.mp4", cause, env=self.fake_ffmpeg(script))
-
-    def pixels_of(self, path):
-        words = ["ffmpeg", "-v", "error", "-xerror", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
-        pixels = subprocess.run(words, check=True, capture_output=True).stdout
-        return numpy.frombuffer(pixels, "u1").astype(float)
 
     @needs("ffmpeg")
     def test_a_jpeg_is_the_png_opens_again_and_joins_from_shards(self):

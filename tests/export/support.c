@@ -138,6 +138,13 @@ double png_difference(const char *a, const char *b)
     return sqrt(sum / count);
 }
 
+const char *frame_file(const char *stem, int frame)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s-%05d.png", stem, frame);
+    return scratch_path(name);
+}
+
 double frame_error(const char *frame_path, const char *devices)
 {
     Location location;

@@ -31,6 +31,8 @@ void assert_file_holds(const char *path, const char *text);
 // The root mean square of two PNGs' difference, in levels of 255.
 double png_difference(const char *a, const char *b);
 
+const char *frame_file(const char *stem, int frame); // in the scratch folder
+
 // The difference between a video's frame and a still, with many samples, of the location inside it.
 double frame_error(const char *frame_path, const char *devices);
 

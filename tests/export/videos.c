@@ -15,13 +15,6 @@ static ExportRequest video_request(const Location *location, const char *name, c
     return request;
 }
 
-static const char *frame_file(const char *stem, int frame)
-{
-    char name[64];
-    snprintf(name, sizeof name, "%s-%05d.png", stem, frame);
-    return scratch_path(name);
-}
-
 static void the_zoom_eases_from_the_home_view_to_the_location(void **state)
 {
     (void)state;

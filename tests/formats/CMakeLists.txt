@@ -7,7 +7,8 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILI
   set_tests_properties(decimal PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-foreach(name colours entries locations formulas fractint photos palettes spellings left_out native fixtures commands)
+foreach(name colours entries locations formulas fractint photos palettes spellings left_out native fixtures tours
+             commands)
   add_unit_test(formats_${name} ${name}.c reading.c)
 endforeach()
 target_link_libraries(test_formats_fractint PRIVATE export_support)
@@ -18,7 +19,7 @@ target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/commands/options.c)
   target_link_libraries(fuzz-targets PUBLIC panel_files test_support)
-  foreach(name kfr toml par upr xpf fdn palettes containers arguments stored)
+  foreach(name kfr toml par upr xpf fdn palettes containers arguments stored tour)
     add_executable(fuzz_${name} fuzz_main.c)
     target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET=fuzz_${name})
     target_link_libraries(fuzz_${name} PRIVATE fuzz-targets)

@@ -7,6 +7,7 @@
 #include "render/formats/png_comment.h"
 #include "render/formats/text_readers.h"
 #include "render/formats/text_writers.h"
+#include "render/tour/timeline.h"
 #include "tests/formats/png_chunk.h"
 
 #include <stdlib.h>
@@ -188,4 +189,53 @@ static bool read_arguments(Reading *reading, Error *error)
 void fuzz_arguments(const uint8_t *data, size_t size)
 {
     run_reader(read_arguments, NULL, false, data, size);
+}
+
+static void check_timeline(const Tour *tour)
+{
+    Error error = {0};
+    Timeline timeline;
+    Location location;
+    location_init(&location);
+    require(timeline_open(&timeline, tour, 0, 0, &error), "a tour can be laid out", error.text);
+    for (int i = 0; i <= 8; i++) {
+        timeline_location(&timeline, timeline.seconds * i / 8, &location);
+        require(mpfr_number_p(location.view.re) && mpfr_number_p(location.view.im) &&
+                    isfinite(magnitude_log2(location.view.zoom) + location.view.matrix.xx),
+                "every moment has a view", "");
+    }
+    location_clear(&location);
+    timeline_close(&timeline);
+}
+
+static void check_saved_tour(Tour *tour)
+{
+    Error error = {0};
+    char *first = tour_to_text(tour, NULL, &error);
+    require(first && tour_from_text(tour, first, strlen(first), NULL, &error), "a saved tour opens",
+            error.text);
+    char *second = tour_to_text(tour, NULL, &error);
+    require(second && strcmp(first, second) == 0, "a tour survives saving", first);
+    free(first);
+    free(second);
+}
+
+// The files that it names are left unread.
+void fuzz_tour(const uint8_t *data, size_t size)
+{
+    Error error = {0};
+    char *text = text_decode((const char *)data, size, &error);
+    bool is_slow = text && is_very_deep(text);
+    free(text);
+    if (is_slow)
+        return;
+    Tour tour = {0};
+    if (!tour_from_text(&tour, (const char *)data, size, NULL, &error)) {
+        check_error(&error);
+        return;
+    }
+    if (tour.count > 0)
+        check_timeline(&tour);
+    check_saved_tour(&tour);
+    tour_clear(&tour);
 }
