@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Mandelscope VERSION 0.1.0 LANGUAGES C CXX)
+project(Mandelscope VERSION 0.2.0 LANGUAGES C CXX)
 
 option(MANDELSCOPE_CUDA "Build the CUDA back end when the toolkit is found" ON)
 option(MANDELSCOPE_TESTS "Build the tests when cmocka is found" ON)
