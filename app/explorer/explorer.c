@@ -141,6 +141,8 @@ void explorer_show_view(Explorer *explorer, const View *view, bool adds_to_histo
     location_init(&next);
     next.escape_radius = explorer->navigation.location.escape_radius;
     next.colouring = explorer->navigation.location.colouring;
+    if (next.colouring.layers[0].has_first_count) // Fractint's radius would leave seams in smooth colours
+        next.escape_radius = fmax(next.escape_radius, SCENE_DEFAULT_ESCAPE_RADIUS);
     colouring_leave_place(&next.colouring);
     view_copy(&next.view, view);
     if (adds_to_history)

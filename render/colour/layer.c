@@ -191,6 +191,7 @@ void layer_take_mapping(Layer *layer, const Layer *other)
     layer->mapping = other->mapping;
     layer->density = other->density;
     layer->count_shift = other->count_shift;
+    layer->flat = other->has_first_count ? other->flat : layer->flat;
     layer->has_first_count = other->has_first_count;
     layer->first_count = other->first_count;
     layer->final_re = other->final_re;
@@ -201,6 +202,7 @@ void layer_leave_place(Layer *layer)
 {
     if (layer_mapping_is_imported(layer)) {
         layer->count_shift = 0;
+        layer->flat = layer->flat && !layer->has_first_count;
         forget_imported_counts(layer);
         layer->mapping = MAPPING_AUTO;
         layer->density = 1;
