@@ -3,6 +3,7 @@
 #include "app/window/main_window.h"
 #include "render/base/clock.h"
 #include "render/base/log.h"
+#include "render/formats/entry_list.h"
 
 #define LAST_SCREENSHOT_MS 3000
 
@@ -34,6 +35,31 @@ static bool names_tour(const Options *options)
     return options->file_count > 0 && path_is_tour(options->files[0]);
 }
 
+// The first entry that can be read, so that a damaged one does not keep the window from listing the rest. It
+// is
+// "" where that is the usual one, or there is none.
+static EntryName first_readable_entry(const char *path)
+{
+    EntryName name = {""};
+    Error error;
+    Location location;
+    location_init(&location);
+    EntryList *list = entry_list_open(path, &error);
+    int usual = list ? entry_list_find(list, NULL) : -1;
+    if (usual >= 0 && !entry_list_read(list, usual, &location, &error))
+        for (int i = usual + 1; !name.text[0] && i < entry_list_count(list); i++) {
+            Error unused;
+            if (entry_list_kind(list, i) == entry_list_kind(list, usual) &&
+                entry_list_read(list, i, &location, &unused))
+                snprintf(name.text, sizeof name.text, "#%d", i + 1);
+        }
+    if (name.text[0])
+        log_error("%s", error.text);
+    entry_list_close(list);
+    location_clear(&location);
+    return name;
+}
+
 // A tour is read here too, so that a bad one is reported as any other file is.
 static bool starting_location(const Options *options, Location *location, Error *error)
 {
@@ -47,10 +73,7 @@ static bool starting_location(const Options *options, Location *location, Error 
     }
     if (!options_name_a_view(options))
         panels_last_location(location);
-    Options quiet = *options;
-    if (names_entries(options) && !quiet.entry)
-        quiet.entry = ""; // the window lists the others
-    return options_location(&quiet, location, error);
+    return options_location(options, location, error);
 }
 
 // False if a signal came first.
@@ -68,7 +91,13 @@ bool command_window(const Options *options, Error *error)
     location_init(&location);
     status_listen_to_log();
     MainWindow *window = NULL;
-    if (starting_location(options, &location, error)) {
+    Options start = *options;
+    EntryName first;
+    if (names_entries(options) && !options->entry) {
+        first = first_readable_entry(options->files[0]);
+        start.entry = first.text;
+    }
+    if (starting_location(&start, &location, error)) {
         platform_catch_interrupt(); // before SDL takes signals for a click on the window's close button
         ExplorerOptions wanted = explorer_options_from(options);
         window = main_window_open(&wanted, &location, error);
@@ -79,7 +108,7 @@ bool command_window(const Options *options, Error *error)
     if (names_tour(options))
         panels_open_file(window->panels, options->files[0]);
     if (names_entries(options))
-        panels_list_entries(window->panels, options->files[0], options->entry);
+        panels_list_entries(window->panels, options->files[0], start.entry, !options->entry);
     const Explorer *explorer = window->explorer;
     platform_leave_console();
     bool ok;

@@ -13,9 +13,10 @@ typedef struct EntryTask {
 
     char path[PATH_CAPACITY];
     EntryName entry;
-    bool opens;
+    EntriesUse use;
 
     Location location;
+    bool colours_only;
 } EntryTask;
 
 // The caller fills it in and posts it. NULL after a failure, which the user has been told of.
@@ -49,7 +50,7 @@ static void show_entry(IoTask *task, void *context)
     if (task->error.kind != ERROR_NONE)
         explorer_say(panels->explorer, true, "%s", task->error.text);
     else if (!panels->is_closing)
-        explorer_show_opened(panels->explorer, &self->location, !self->opens);
+        explorer_show_opened(panels->explorer, &self->location, self->colours_only);
     location_clear(&self->location);
 }
 
@@ -61,10 +62,10 @@ static void choose(Panels *panels, int index)
         return;
     task->list = tab->list;
     task->index = tab->chosen = index;
-    task->opens = entry_list_kind(tab->list, index) != ENTRY_PALETTE;
+    task->colours_only = entry_list_kind(tab->list, index) == ENTRY_PALETTE;
     location_init(&task->location);
     location_copy(&task->location, explorer_location(panels->explorer));
-    if (task->opens)
+    if (!task->colours_only)
         colouring_leave_place(&task->location.colouring);
     io_queue_post(tab->queue, &task->task);
 }
@@ -136,25 +137,25 @@ static void take_list(IoTask *task, void *context)
     if (panels->is_closing || !self->list || entry_list_count(self->list) < 2 ||
         !replace_list(panels, self)) {
         entry_list_close(self->list);
-        if (self->opens && !panels->is_closing)
+        if (self->use == ENTRIES_OPEN && !panels->is_closing)
             explorer_open_file(panels->explorer, self->path);
         return;
     }
     panels->places.tab = TAB_ENTRIES;
-    if (!self->entry.text[0])
+    if (self->use != ENTRIES_KEEP)
         panels_show(panels, PAGE_PLACES, false);
-    if (self->opens)
+    if (self->use == ENTRIES_OPEN)
         choose(panels, self->index);
 }
 
-void entries_open(Panels *panels, const char *path, const char *entry, bool opens)
+void entries_open(Panels *panels, const char *path, const char *entry, EntriesUse use)
 {
     EntryTask *task = new_task(panels, read_list, take_list);
     if (!task)
         return;
     SDL_strlcpy(task->path, path, sizeof task->path);
-    SDL_strlcpy(task->entry.text, entry ? entry : "", sizeof task->entry.text);
-    task->opens = opens;
+    SDL_strlcpy(task->entry.text, entry, sizeof task->entry.text);
+    task->use = use;
     io_queue_post(panels->entries.queue, &task->task);
 }
 

@@ -40,9 +40,12 @@ typedef struct EntriesTab {
     uint64_t frame;
 } EntriesTab;
 
+// What follows once a list is read: nothing, its tab comes up, or its chosen entry is opened too.
+typedef enum EntriesUse { ENTRIES_KEEP, ENTRIES_SHOW, ENTRIES_OPEN } EntriesUse;
+
 // entries_tab.c
-// Lists the file's entries in the background. With `opens`, the first that can be shown is then opened.
-void entries_open(Panels *panels, const char *path, const char *entry, bool opens);
+// Lists the file's entries in the background. `entry` is the chosen one, as location_load takes it.
+void entries_open(Panels *panels, const char *path, const char *entry, EntriesUse use);
 void entries_tab_draw(Panels *panels);
 void entries_tab_close(Panels *panels);
 

@@ -123,14 +123,14 @@ void panels_open_file(Panels *panels, const char *path)
     if (path_is_tour(path))
         tour_open(panels, path);
     else if (location_file_has_entries(path))
-        entries_open(panels, path, NULL, true);
+        entries_open(panels, path, "", ENTRIES_OPEN);
     else
         explorer_open_file(panels->explorer, path);
 }
 
-void panels_list_entries(Panels *panels, const char *path, const char *entry)
+void panels_list_entries(Panels *panels, const char *path, const char *entry, bool brings_up)
 {
-    entries_open(panels, path, entry, false);
+    entries_open(panels, path, entry, brings_up ? ENTRIES_SHOW : ENTRIES_KEEP);
 }
 
 void panels_show(Panels *panels, Page page, bool by_keyboard)

@@ -29,5 +29,5 @@ bool panels_draw(Panels *panels);
 // Opens a tour or a file's entries on their panel, and anything else as explorer_open_file does.
 void panels_open_file(Panels *panels, const char *path);
 
-// Lists the entries of the file that the window opened on. The list comes up unless `entry` names one.
-void panels_list_entries(Panels *panels, const char *path, const char *entry);
+// Lists the entries of the file that the window opened on. `entry` is the one that it shows.
+void panels_list_entries(Panels *panels, const char *path, const char *entry, bool brings_up);
