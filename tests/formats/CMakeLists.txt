@@ -11,6 +11,7 @@ foreach(name colours entries locations formulas fractint photos palettes spellin
              commands)
   add_unit_test(formats_${name} ${name}.c reading.c)
 endforeach()
+target_link_libraries(test_formats_fixtures PRIVATE export_support)
 target_link_libraries(test_formats_fractint PRIVATE export_support)
 add_dependencies(test_formats_commands mandelscope)
 target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<TARGET_FILE:mandelscope>")

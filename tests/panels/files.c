@@ -6,6 +6,7 @@
 #include "app/panels/settings_files.h"
 #include "app/panels/user_library.h"
 #include "render/base/log.h"
+#include "render/formats/text.h"
 #include "tests/check.h"
 #include "tests/scratch.h"
 
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIXTURES SOURCE_DIR "/tests/panels/fixtures/format-1"
+#define FIXTURES SOURCE_DIR "/tests/panels/fixtures/"
 
 static const char *program;
 static char folder[PATH_CAPACITY];
@@ -288,11 +289,11 @@ static void racing_and_killed_writers_damage_nothing(void **state)
 }
 
 // Read from a copy, because a failure would set the file aside.
-static void copy_fixture(const char *name)
+static void copy_fixture(const char *from, const char *name)
 {
     char path[PATH_CAPACITY];
     size_t size = 0;
-    assert_ok(path_join(path, FIXTURES, name, &error), error);
+    assert_ok(path_join(path, from, name, &error), error);
     char *bytes = file_read(path, 1 << 20, &size, &error);
     assert_ok(bytes && file_write(stored(name), bytes, size, &error), error);
     free(bytes);
@@ -305,7 +306,7 @@ static void the_first_formats_files_still_open(void **state)
     static const char *const names[] = {"settings.txt", "last-view.kfr", "bookmarks/Valley.png",
                                         "palettes/Mine.kfp"};
     for (int i = 0; i < 4; i++)
-        copy_fixture(names[i]);
+        copy_fixture(FIXTURES "format-1", names[i]);
     assert_int_equal(settings_load().values[SETTING_VIDEO_FPS], 24);
     UserLibrary bookmarks = load(LIBRARY_BOOKMARKS, 1);
     open_bookmark(&bookmarks.items[0]);
@@ -318,6 +319,51 @@ static void the_first_formats_files_still_open(void **state)
     assert_string_equal(last_notice, "");
     library_clear(&bookmarks);
     library_clear(&palettes);
+}
+
+// Its file has no default value.
+static void assert_settings_of_0_2(void)
+{
+    Settings settings = settings_load();
+    size_t size = 0;
+    char *text = file_read(stored("settings.txt"), 1 << 20, &size, &error);
+    assert_ok(text, error);
+    int known = 0;
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        char line[100];
+        SDL_snprintf(line, sizeof line, "\n%s: %d\n", setting_facts[i].key, settings.values[i]);
+        known += strstr(text, line) != NULL;
+    }
+    assert_int_equal(known, span_count(span_of(text), '\n') - 1); // all but the format's line
+    free(text);
+}
+
+static void the_files_of_0_2_still_open(void **state)
+{
+    (void)state;
+    assert_ok(folder_make(stored("bookmarks"), &error) && folder_make(stored("looks"), &error), error);
+    static const char *const names[] = {"settings.txt", "last-view.kfr", "last.tour.toml",
+                                        "bookmarks/Hybrid.png", "looks/Layered.kfp"};
+    for (size_t i = 0; i < SDL_arraysize(names); i++)
+        copy_fixture(FIXTURES "0.2.0", names[i]);
+    assert_settings_of_0_2();
+    Tour tour = {0};
+    last_tour_load(&tour);
+    assert_int_equal(tour.count, 2);
+    const Location *place = &tour.keyframes[1].location;
+    assert_true(place->view.formula.line_count == 2 && place->colouring.layer_count == 3);
+    UserLibrary bookmarks = load(LIBRARY_BOOKMARKS, 1);
+    open_bookmark(&bookmarks.items[0]);
+    assert_true(view_equal(&location.view, &place->view) &&
+                colouring_equal(&location.colouring, &place->colouring));
+    location.view.zoom = magnitude_make(1, 0);
+    assert_true(last_view_load(&location) && view_equal(&location.view, &place->view));
+    UserLibrary looks = load(LIBRARY_LOOKS, 1);
+    assert_true(colouring_equal(looks.items[0].look, &place->colouring));
+    assert_string_equal(last_notice, "");
+    library_clear(&bookmarks);
+    library_clear(&looks);
+    tour_clear(&tour);
 }
 
 static void every_place_in_the_gallery_opens(void **state)
@@ -356,6 +402,7 @@ int main(int count, char **arguments)
         cmocka_unit_test_setup(recorded_frames_never_take_the_name_of_earlier_ones, fresh_folder),
         cmocka_unit_test_setup(racing_and_killed_writers_damage_nothing, fresh_folder),
         cmocka_unit_test_setup(the_first_formats_files_still_open, fresh_folder),
+        cmocka_unit_test_setup(the_files_of_0_2_still_open, fresh_folder),
         cmocka_unit_test_setup(every_place_in_the_gallery_opens, fresh_folder),
     };
     int failures = cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
