@@ -114,6 +114,15 @@ static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) OF_LOOPS(iterate
 }
 #endif
 
+#if !defined(WALK_FAMILY) && REAL_TYPE == REAL_FLOAT
+// So have stripes, which leave many registers free where they are the only statistic.
+static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 6) OF_LOOPS(iterate_stripes)(Launch launch)
+{
+    launch.method.statistics.settings.features = FEATURE_STRIPES;
+    iterate(&launch, false, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STRIPES);
+}
+#endif
+
 static const void *kernel_for(MethodKind kind, Features features)
 {
 #define AS_ADDRESS(name, features) (const void *)OF_LOOPS(iterate_##name),
@@ -122,6 +131,10 @@ static const void *kernel_for(MethodKind kind, Features features)
 #if !defined(WALK_FAMILY)
     if (variant == 0 && kind == METHOD_DIRECT)
         return (const void *)OF_LOOPS(iterate_direct);
+#endif
+#if !defined(WALK_FAMILY) && REAL_TYPE == REAL_FLOAT
+    if ((features & FEATURE_STATISTICS) == FEATURE_STRIPES)
+        return (const void *)OF_LOOPS(iterate_stripes);
 #endif
     return kernels[variant];
 }

@@ -279,7 +279,8 @@ KERNEL_INLINE bool walk_try_skip(const Method *method, Walk *walk, const Point *
         walk_set_jacobian(walk, wide_jacobian_sum(wide_jacobian_product(a, walk_jacobian(walk)), b));
     }
     if (walk_is_watched(method, point, features)) {
-        statistics_add_skip_sums(&method->statistics, point->statistics, link, point->statistics->weight);
+        statistics_add_skip_sums(&method->statistics, point->statistics, link,
+                                 point->statistics->round.weight);
         statistics_add_skip_gain(&method->statistics, point->statistics, (uint64_t)skip->links.length,
                                  (complex_norm(skip->a.x) + complex_norm(skip->a.y)) / 2, a.exponent);
     }

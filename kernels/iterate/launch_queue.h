@@ -150,13 +150,13 @@ LAUNCH_INLINE Walk *ring_walk(void *ring, uint32_t index, Features features)
     return (Walk *)((char *)ring + index * (sizeof(Walk) + tally_bytes(features)));
 }
 
-LAUNCH_INLINE void ring_store(void *ring, uint32_t index, const Walk *walk, const Point *point,
-                              Features features)
+LAUNCH_INLINE void ring_store(const Method *method, void *ring, uint32_t index, const Walk *walk,
+                              const Point *point, Features features)
 {
     Walk *stored = ring_walk(ring, index, features);
     *stored = *walk;
     if (has_statistics(features))
-        *(OrbitTally *)(stored + 1) = point->statistics->tally;
+        tally_copy(&method->statistics, (OrbitTally *)(stored + 1), &point->statistics->tally);
 }
 
 LAUNCH_INLINE void statistics_set_lattice(Statistics *statistics, PatchSample where)
@@ -223,7 +223,7 @@ LAUNCH_INLINE bool launch_take(const Launch *launch, bool fresh, uint32_t item, 
         OrbitTally empty = {0};
         statistics->tally = empty;
         if (!starts)
-            statistics->tally = *(const OrbitTally *)(stored + 1);
+            tally_copy(&launch->method.statistics, &statistics->tally, (const OrbitTally *)(stored + 1));
         statistics_set_lattice(statistics, where);
         statistics_resume(&launch->method.statistics, statistics,
                           wide_at(launch->method.is_julia ? wide_zero() : offset, 0));
@@ -293,7 +293,7 @@ LAUNCH_INLINE void launch_park(const Launch *launch, const Walk *walk, const Poi
     uint32_t position = counter_add(&launch->counters->parked_tail, 1);
     bool fits = position - launch->parked_head <= launch->parked_mask;
     if (fits)
-        ring_store(launch->parked, position & launch->parked_mask, walk, point, features);
+        ring_store(&launch->method, launch->parked, position & launch->parked_mask, walk, point, features);
     counter_add(fits ? &tally->parked : &tally->lost, 1);
 }
 
@@ -311,8 +311,8 @@ LAUNCH_INLINE void launch_put(const Launch *launch, const Walk *walk, const Poin
     if (running == was_fresh)
         counter_add(&tally->waiting, running ? 1 : UINT32_MAX);
     if (running) {
-        ring_store(launch->ring, counter_add(&launch->counters->tail, 1) & launch->ring_mask, walk, point,
-                   features);
+        ring_store(&launch->method, launch->ring, counter_add(&launch->counters->tail, 1) & launch->ring_mask,
+                   walk, point, features);
         return;
     }
     Sample sample = walk_sample(&launch->method, walk, where, features);

@@ -24,6 +24,7 @@ KERNEL_INLINE float quick_inverse(float x)
 #endif
 
 #define TINY_ROUGH ((Rough)1e-37)
+#define DIP_NORM 0.000244140625F // 2^-12: an iterate with a smaller squared modulus is a dip
 
 // A number as a direction and a size. Zero has neither.
 typedef struct Polar {
@@ -97,7 +98,8 @@ KERNEL_INLINE Rough triangle_term(const Iterate *iterate, Polar c)
 }
 
 // |arg v| / pi for v = z + w + c, which under z^2 + c is the turn that the orbit takes two steps on. The
-// angle of a small v changes far faster than z does, so there the term tends to a half.
+// angle of a small v changes far faster than z does, so there the term tends to a half. A dip is all
+// that varies beside a deep minibrot, and leaves v at c, so its term tends to (1 + cos arg z) / 2.
 KERNEL_INLINE Rough curvature_term(const Iterate *iterate, Polar c)
 {
     Rough w = iterate_w_modulus(iterate);
@@ -105,7 +107,9 @@ KERNEL_INLINE Rough curvature_term(const Iterate *iterate, Polar c)
     Rough y = iterate->z.y * iterate->z.modulus + iterate->w_y * w + c.y * c.modulus;
     Rough norm = rough_square_sum(x, y);
     Rough turn = ROUGH(atan2)(ROUGH(fabs)(y), x) * (Rough)0.31830988618379067;
-    return (Rough)0.5 + (turn - (Rough)0.5) * norm * quick_inverse(norm + (Rough)0.0625);
+    Rough swing = (turn - (Rough)0.5) * norm * quick_inverse(norm + (Rough)0.0625);
+    Rough dip = quick_inverse(1 + iterate->z.modulus * iterate->z.modulus / DIP_NORM);
+    return (Rough)0.5 + swing + (iterate->z.x / 2 - swing) * dip;
 }
 
 // `average` counts from the stripes, as their features do.

@@ -25,9 +25,10 @@ KERNEL_INLINE Wide skip_b(const Skip *skip)
     return wide_make(skip->b, skip->links.b_exponent);
 }
 
-KERNEL_INLINE bool skip_is_usable(const Method *method, const Skip *skip, Wide q, Wide dc)
+KERNEL_INLINE bool skip_is_usable(const Method *method, const Skip *skip, Wide q, Wide dc, bool is_watched)
 {
-    return mask_and(q.exponent + skip->links.q_scale <= method->q_limit,
+    int32_t q_limit = is_watched ? method->statistics.q_limit : method->q_limit;
+    return mask_and(q.exponent + skip->links.q_scale <= q_limit,
                     dc.exponent + skip->links.dc_scale <= method->dc_limit);
 }
 

@@ -15,15 +15,21 @@
 #define quick_log2f log2f
 #endif
 
-enum { WATCHED_ROUND = 32 }; // steps
+enum { WATCHED_ROUND = 32, WATCHED_CHUNK = 4 }; // steps
 
 #define FADED_BLUR 16.0F         // a most_blur at which the weight is 0
 #define RETURN_TOLERANCE 0.0078F // of the anchor, as a share of it
 
+// What every iterate changes. Its sums are of this round alone, which floats can hold.
+typedef struct RoundTally {
+    float most_blur; // as in OrbitTally
+    float weight;    // of a term now
+    float weights, sums[AVERAGE_COUNT];
+} RoundTally;
+
 typedef struct Statistics {
     OrbitTally tally;
-    float weight;                              // of a term now
-    float new_weight, new_sums[AVERAGE_COUNT]; // of this round, which floats can hold
+    RoundTally round;
     // These stay the same along a walk.
     Polar c;
     float across[2], down[2]; // the lattice's steps in the plane, times 2^-exponent
@@ -39,7 +45,7 @@ KERNEL_INLINE bool statistics_want(const StatisticsMethod *method, Features feat
 // Whether the iterates still matter.
 KERNEL_INLINE bool statistics_watch(const StatisticsMethod *method, const Statistics *statistics)
 {
-    return statistics->tally.most_blur < FADED_BLUR || statistics_want(method, FEATURE_CYCLE);
+    return statistics->round.most_blur < FADED_BLUR || statistics_want(method, FEATURE_CYCLE);
 }
 
 // 1 / (1 + (fade * blur)^4), lowered to reach 0.
@@ -54,11 +60,27 @@ KERNEL_INLINE float faded_weight(float most_blur)
 KERNEL_INLINE void statistics_resume(const StatisticsMethod *method, Statistics *statistics, Complex offset)
 {
     statistics->c = iterate_make(complex_add(complex_from_numbers(method->c), offset), 0).z;
-    statistics->weight = faded_weight(statistics->tally.most_blur);
-    statistics->new_weight = 0;
+    RoundTally round = {statistics->tally.most_blur, faded_weight(statistics->tally.most_blur), 0, {0}};
+    statistics->round = round;
+}
+
+// Copies the parts that are in use, so that the others take no registers.
+KERNEL_INLINE void tally_copy(const StatisticsMethod *method, OrbitTally *to, const OrbitTally *from)
+{
+    to->weight = from->weight;
+    to->most_blur = from->most_blur;
     UNROLLED
-    for (int i = 0; i < AVERAGE_COUNT; i++)
-        statistics->new_sums[i] = 0;
+    for (int i = 0; i < AVERAGE_COUNT; i++) {
+        if (wants_average(method, i))
+            to->sums[i] = from->sums[i];
+    }
+    UNROLLED
+    for (int i = 0; i < TRAP_COUNT; i++) {
+        if (statistics_want(method, FEATURE_TRAPS))
+            to->traps[i] = from->traps[i];
+    }
+    if (statistics_want(method, FEATURE_CYCLE))
+        to->cycle = from->cycle;
 }
 
 // What takes a derivative's mantissa at this exponent, relative to z's, to the change of z in a lattice step.
@@ -68,22 +90,40 @@ KERNEL_INLINE Rough statistics_scale(const Statistics *statistics, int32_t expon
     return rough_power_of_two(exponent < 60 ? exponent : 60);
 }
 
-// A trap takes only the iterates that vary within the picture: the rest would give every sample the same
-// value.
-KERNEL_INLINE void watch_traps(const StatisticsMethod *method, OrbitTally *tally, Polar z, float blur_norm,
-                               float weight)
+KERNEL_INLINE void meet_traps(OrbitTally *tally, float weight, float to_point, float to_cross,
+                              float to_circle)
 {
-    float x = (float)(z.x * z.modulus) - method->settings.trap_x;
-    float y = (float)(z.y * z.modulus) - method->settings.trap_y;
-    float reach = fminf((float)z.modulus * method->height, 1e9F);
-    float change = fminf(blur_norm, 1e9F) * reach * reach; // of z across the picture, squared
-    float away = (float)rough_root(x * x + y * y);
-    const float distances[TRAP_COUNT] = {away, fminf(fabsf(x), fabsf(y)),
-                                         fabsf(away - method->settings.trap_radius)};
-    weight *= change * (float)quick_inverse(change + 1);
+    const float distances[TRAP_COUNT] = {to_point, to_cross, to_circle};
     UNROLLED
     for (int i = 0; i < TRAP_COUNT; i++)
         tally->traps[i] = fmaxf(tally->traps[i], weight * (float)quick_inverse(1 + 4 * distances[i]));
+}
+
+// A trap takes only the iterates that vary within the picture: the rest would give every sample the same
+// value. Beside a deep minibrot only dips toward 0 vary, and by far less than a trap's size. So those meet
+// traps that look the same at every scale: the axes, a circle every two doublings, and the points where
+// they cross.
+KERNEL_INLINE void watch_traps(const StatisticsMethod *method, OrbitTally *tally, const Iterate *iterate,
+                               float blur_norm, float weight)
+{
+    Polar z = iterate->z;
+    float norm = fminf((float)(z.modulus * z.modulus), 1e12F);
+    // z's change across the picture, squared: as a share of z, and in the plane.
+    float share = fminf(blur_norm, 1e9F) * method->height * method->height;
+    float change = share * norm;
+    weight *= (float)quick_inverse(change + 1);
+
+    float x = (float)(z.x * z.modulus) - method->settings.trap_x;
+    float y = (float)(z.y * z.modulus) - method->settings.trap_y;
+    float away = (float)rough_root(x * x + y * y);
+    meet_traps(tally, weight * change, away, fminf(fabsf(x), fabsf(y)),
+               fabsf(away - method->settings.trap_radius));
+
+    float rings = ((float)(iterate->exponent & 1) - quick_log2f((float)iterate->inverse)) / 2;
+    float to_ring = 2.7725887F * fabsf(rings - rintf(rings)); // twice the difference of ln |z|
+    float to_axis = 2 * fminf(fabsf((float)z.x), fabsf((float)z.y));
+    meet_traps(tally, weight * share * (float)quick_inverse((share + 1) * (1 + norm / DIP_NORM)),
+               (float)rough_root(to_ring * to_ring + to_axis * to_axis), to_axis, to_ring);
 }
 
 // The multiplier L is the product of the steps' gains, so dL/dc is L times the sum of z'/z over the cycle.
@@ -118,31 +158,38 @@ KERNEL_INLINE void watch_cycle(CycleTally *cycle, const Iterate *iterate, float 
 }
 
 // A lattice step changes the iterate's mantissa by the vector (x, y) times `scale`. `share` is 1 but for the
-// last.
+// last. Returns the iterate's blur, in the units of most_blur.
+KERNEL_INLINE float round_add_stripes(const StatisticsMethod *method, RoundTally *round,
+                                      const Iterate *iterate, Rough x, Rough y, Rough scale, float share)
+{
+    scale = scale * method->fade * iterate->inverse;
+    float blur_norm = (float)rough_square_sum(x * scale, y * scale);
+    round->most_blur = fmaxf(round->most_blur, blur_norm);
+    round->weight = faded_weight(round->most_blur);
+    round->weights += round->weight * share;
+    round->sums[0] =
+        fused_float(round->weight * share, (float)stripe_term(method, iterate->z), round->sums[0]);
+    return blur_norm;
+}
+
+// The same for all the statistics.
 KERNEL_INLINE void statistics_add_iterate(const StatisticsMethod *method, Statistics *statistics,
                                           const Iterate *iterate, Rough x, Rough y, Rough scale, float share)
 {
-    OrbitTally *tally = &statistics->tally;
-    scale *= iterate->inverse * method->fade;
-    float blur_norm = (float)rough_square_sum(x * scale, y * scale);
-    tally->most_blur = fmaxf(tally->most_blur, blur_norm);
-    statistics->weight = faded_weight(tally->most_blur);
-    float weight = statistics->weight * share;
-    statistics->new_weight += weight;
-    statistics->new_sums[0] =
-        fused_float(weight, (float)stripe_term(method, iterate->z), statistics->new_sums[0]);
+    float blur_norm = round_add_stripes(method, &statistics->round, iterate, x, y, scale, share);
     if (!statistics_want(method, FEATURE_STATISTICS & ~FEATURE_STRIPES))
         return;
+    float weight = statistics->round.weight * share;
     UNROLLED
     for (int i = 1; i < AVERAGE_COUNT; i++) {
         if (wants_average(method, i))
-            statistics->new_sums[i] += weight * (float)average_term(method, i, iterate, statistics->c);
+            statistics->round.sums[i] += weight * (float)average_term(method, i, iterate, statistics->c);
     }
     blur_norm *= (float)quick_inverse(method->fade * method->fade);
     if (statistics_want(method, FEATURE_TRAPS))
-        watch_traps(method, tally, iterate->z, blur_norm, weight);
+        watch_traps(method, &statistics->tally, iterate, blur_norm, weight);
     if (statistics_want(method, FEATURE_CYCLE))
-        watch_cycle(&tally->cycle, iterate, blur_norm);
+        watch_cycle(&statistics->tally.cycle, iterate, blur_norm);
 }
 
 // Adds the terms that a skip passes over, at this weight each.
@@ -175,15 +222,16 @@ KERNEL_INLINE void statistics_add_skip_gain(const StatisticsMethod *method, Stat
 KERNEL_INLINE void statistics_end_round(const StatisticsMethod *method, Statistics *statistics)
 {
     OrbitTally *tally = &statistics->tally;
-    Pair addend = {statistics->new_weight, 0};
+    tally->most_blur = statistics->round.most_blur;
+    Pair addend = {statistics->round.weights, 0};
     tally->weight = pair_add(tally->weight, addend);
-    statistics->new_weight = 0;
+    statistics->round.weights = 0;
     UNROLLED
     for (int i = 0; i < AVERAGE_COUNT; i++) {
-        addend.high = statistics->new_sums[i];
+        addend.high = statistics->round.sums[i];
         if (wants_average(method, i))
             tally->sums[i] = pair_add(tally->sums[i], addend);
-        statistics->new_sums[i] = 0;
+        statistics->round.sums[i] = 0;
     }
 }
 

@@ -18,9 +18,10 @@ typedef struct StatisticsMethod {
     // sin(s t) is sin t, times cos t if s is even, times this polynomial in the square of cos t. The highest
     // power comes first.
     float stripe_terms[STRIPE_TERMS];
-    float fade;   // a term has half its weight where a lattice step changes z by 1 / fade of itself
-    float height; // of the picture, in pixels
-    Number c[2];  // less a sample's offset, unless that is a Julia set's z0
+    float fade;      // a term has half its weight where a lattice step changes z by 1 / fade of itself
+    float height;    // of the picture, in pixels
+    int32_t q_limit; // in place of the Method's, while a walk is watched
+    Number c[2];     // less a sample's offset, unless that is a Julia set's z0
     const SkipSums *skip_sums; // for each skip, if there are averages
 } StatisticsMethod;
 

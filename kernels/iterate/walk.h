@@ -211,7 +211,7 @@ KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point 
     walk->phase = left ? PHASE_ESCAPED : PHASE_DIRECT;
     if (watched && method->kind == METHOD_TRANSFORMED)
         statistics_add_skip_sums(&method->statistics, point->statistics, method->transform.skip,
-                                 point->statistics->new_weight);
+                                 point->statistics->round.weights);
     if (watched && !left)
         walk_test_cycle(walk);
     if (left && method->kind == METHOD_TRANSFORMED) {
@@ -312,7 +312,8 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
             if (walk->phase == PHASE_INSIDE)
                 return steps;
         }
-        while (!skip_is_usable(method, skip, first_step.q, point->dc)) {
+        while (!skip_is_usable(method, skip, first_step.q, point->dc,
+                               walk_is_watched(method, point, features))) {
             int32_t child = skip->links.child;
             if (child >= 0) {
                 skip = &skips[child];
@@ -333,7 +334,7 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
                         features);
         if (walk_is_watched(method, point, features)) {
             statistics_add_skip_sums(&method->statistics, point->statistics, (int32_t)(skip - skips),
-                                     point->statistics->weight);
+                                     point->statistics->round.weight);
             statistics_add_skip_gain(&method->statistics, point->statistics, skip->links.length - 1,
                                      complex_norm(skip->a), skip->links.a_exponent);
         }
@@ -408,6 +409,35 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
     return steps;
 }
 
+// Where the stripes are all that is wanted, a watched walk goes in short chunks, with no tests inside them,
+// until one fails or its round is over. Returns the steps that it kept.
+KERNEL_INLINE uint32_t walk_striped_chunks(const Method *method, Walk *walk, const Point *point, Lane *lane)
+{
+    const Stored *orbit = (const Stored *)method->orbit;
+    Rough scale = watch_scale(point, walk->derivative_exponent);
+    uint32_t steps = 0;
+    NOT_UNROLLED
+    for (; steps < WATCHED_ROUND; steps += WATCHED_CHUNK) {
+        Lane trial = *lane;
+        RoundTally round = point->statistics->round;
+        UNROLLED
+        for (int step = 0; step < WATCHED_CHUNK; step++) {
+            Complex reference = complex_load(orbit, trial.at);
+            Iterate iterate = iterate_make(complex_add(reference, trial.value), 0);
+            round_add_stripes(&method->statistics, &round, &iterate, real_rough(trial.derivative.re),
+                              real_rough(trial.derivative.im), scale, 1);
+            rebasing_step(&trial, reference, trial.at == method->rebase_at, FEATURE_DISTANCE);
+        }
+        Complex z = complex_add(complex_load(orbit, trial.at), trial.value);
+        if (!(complex_norm(z) <= lane->norm && lane->floor <= complex_size(trial.value)))
+            break;
+        *lane = trial;
+        point->statistics->round = round;
+    }
+    walk->iterations += steps;
+    return steps;
+}
+
 KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *point, Features features)
 {
     Lane lane = lane_open(method, walk, point, false, features);
@@ -415,9 +445,13 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     bool underflowed = false;
     int32_t repeat = -1;
     bool watched = walk_is_watched(method, point, features);
+    uint32_t end = watched ? WATCHED_ROUND : (uint32_t)CHUNK_STEPS;
+    if (watched && method->statistics.settings.features == FEATURE_STRIPES) {
+        steps = walk_striped_chunks(method, walk, point, &lane);
+        end = steps < end ? steps + WATCHED_CHUNK : end;
+    }
     NOT_UNROLLED
-    for (; steps < (watched ? WATCHED_ROUND : (uint32_t)CHUNK_STEPS) && walk->iterations < method->limit;
-         steps++) {
+    for (; steps < end && walk->iterations < method->limit; steps++) {
         Lane trial = lane;
         bool forced = false;
         if (!orbit_has_next((const Stored *)method->orbit, lane.at)) {

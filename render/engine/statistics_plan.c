@@ -3,7 +3,7 @@
 #include "render/engine/rounding.h"
 #include "render/reference/reference_contents.h"
 
-// A skip takes Z's terms for z's, which needs d to be this much smaller.
+// A skip takes Z's terms for z's, which needs d to be this much smaller, and more so for many stripes.
 enum { SKIP_LIMIT = -10 };
 
 #define LEAST_FADE 7.0F
@@ -43,9 +43,10 @@ bool statistics_plan_make(IterationPlan *plan, const Scene *scene, const Referen
         statistics->c[0] = number_round(plan->arithmetic, mpfr_get_d(reference->view.re, MPFR_RNDN));
         statistics->c[1] = number_round(plan->arithmetic, mpfr_get_d(reference->view.im, MPFR_RNDN));
     }
-    method->q_limit = SDL_min(method->q_limit, SKIP_LIMIT);
+    int32_t stripes = scene->statistics.stripes;
+    statistics->q_limit = SDL_min(method->q_limit, SKIP_LIMIT - (stripes > 2) - (stripes > 6));
     if (features & FEATURE_TRAPS) // no iterate that a skip passes over may vary enough to count for them
-        method->q_limit = SDL_min(method->q_limit, -1 - ilogb(scene->height));
+        statistics->q_limit = SDL_min(statistics->q_limit, -1 - ilogb(scene->height));
     if (!(features & FEATURE_AVERAGES))
         return true;
     if (!device_tables_load_sums(tables, queue, statistics, error))

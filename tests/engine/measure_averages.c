@@ -30,11 +30,12 @@ int main(int argc, char **argv)
         StatisticsExam exam = statistics_exam_make(location_scene(&location, WIDTH, HEIGHT), COLUMNS, rows);
         Reference *reference = reference_for(&exam.scene);
         for (NumberType type = TYPE_FLOAT; type < TYPE_COUNT; type++) {
-            double errors[STATISTIC_COUNT];
-            int judged = statistics_exam_take(&exam, type, reference, 0.99, errors);
-            printf("%s, %d samples, %s:", argv[i], judged, type_names[type]);
-            for (int j = 0; j < STATISTIC_COUNT; j++)
-                printf(" %.3f", 100 * errors[j]);
+            printf("%s, %s:", argv[i], type_names[type]);
+            for (int j = 0; j < STATISTIC_COUNT; j++) {
+                StatisticsMark mark = statistics_exam_take(&exam, j, FEATURE_NONE, type, reference, 0.99);
+                printf(j + 1 < STATISTIC_COUNT ? " %.3f" : " %.3f, of %d samples", 100 * mark.error,
+                       mark.judged);
+            }
             printf("\n");
         }
         reference_release(reference);

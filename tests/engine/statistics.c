@@ -22,7 +22,7 @@ static const Spot formulas[] = {
     {"cubic 1e20", .edit = {CUBIC_RE, CUBIC_IM, "1e20", "4000", .power = "3"}},
 };
 
-// A reference from the side of the picture must serve as well as one from its centre.
+// Each statistic alone in each number type, and then all together with a reference from the picture's side.
 static void compare_with_oracle(const Spot *spot, int columns)
 {
     Location location;
@@ -36,13 +36,14 @@ static void compare_with_oracle(const Spot *spot, int columns)
     Reference *references[] = {reference_for(&scene), reference_for(&other)};
     for (int run = 0; run <= TYPE_COUNT; run++) {
         Reference *reference = references[run == TYPE_COUNT && reference_serves(references[1], &scene)];
-        double errors[STATISTIC_COUNT];
-        assert_true(statistics_exam_take(&exam, (NumberType)(run % TYPE_COUNT), reference, 0.95, errors) >=
-                    columns);
-        for (int i = 0; i < STATISTIC_COUNT; i++)
-            if (!(errors[i] < 0.01))
-                fail_msg("%s, run %d: statistic %d errs by %g of its deviation", spot->name, run, i,
-                         errors[i]);
+        for (int i = 0; i < STATISTIC_COUNT; i++) {
+            StatisticsMark mark =
+                statistics_exam_take(&exam, i, run == TYPE_COUNT ? FEATURE_FADED : FEATURE_NONE,
+                                     (NumberType)(run % TYPE_COUNT), reference, 0.95);
+            if (mark.judged < columns || !(mark.error < 0.01))
+                fail_msg("%s, run %d: statistic %d errs by %g of its deviation in %d samples", spot->name,
+                         run, i, mark.error, mark.judged);
+        }
     }
     reference_release(references[0]);
     reference_release(references[1]);
@@ -60,6 +61,7 @@ static void skipping_matches_the_oracle(void **state)
     for (size_t i = 0; i < SDL_arraysize(names); i++)
         compare_with_oracle(spot_named(names[i]), 10);
     compare_with_oracle(spot_named("flake 1e157"), 3);
+    compare_with_oracle(spot_named("minibrot 1e720"), 2);
 }
 
 static void every_formula_matches_the_oracle(void **state)

@@ -126,6 +126,11 @@ static void finish_step(Iteration *self, int degree, bool varies_c)
     measure_z(self);
 }
 
+static double depth_of_dip(double modulus)
+{
+    return 1 / (1 + pow(64 * modulus, 2));
+}
+
 // The textbook's terms, for an iterate of this direction and modulus whose next one is w + c.
 static void take_terms(PlanePoint z, double modulus, PlanePoint w, double w_modulus, PlanePoint c,
                        double terms[AVERAGE_COUNT])
@@ -141,19 +146,28 @@ static void take_terms(PlanePoint z, double modulus, PlanePoint w, double w_modu
     terms[1] = z.re == 0 && z.im == 0
                    ? 0.25
                    : (hypot(third.re, third.im) - fabs(side - c_modulus)) / (2 * fmin(side, c_modulus));
-    terms[2] = 0.5 + (fabs(atan2(v.im, v.re)) / PI - 0.5) * norm / (norm + 1.0 / 16);
+    double turn = 0.5 + (fabs(atan2(v.im, v.re)) / PI - 0.5) * norm / (norm + 1.0 / 16);
+    terms[2] = turn + ((1 + z.re) / 2 - turn) * depth_of_dip(modulus);
 }
 
-static void watch_traps(const Scene *scene, PlanePoint z, double change, double weight,
-                        double traps[TRAP_COUNT])
+static void watch_traps(const Scene *scene, PlanePoint direction, double log2_modulus, double blur,
+                        double weight, double traps[TRAP_COUNT])
 {
-    double x = z.re - scene->statistics.trap_x;
-    double y = z.im - scene->statistics.trap_y;
+    double modulus = exp2(log2_modulus);
+    double x = direction.re * modulus - scene->statistics.trap_x;
+    double y = direction.im * modulus - scene->statistics.trap_y;
     double distances[] = {hypot(x, y), fmin(fabs(x), fabs(y)),
                           fabs(hypot(x, y) - scene->statistics.trap_radius)};
-    double across = pow(change * scene->height, 2);
-    for (int i = 0; i < TRAP_COUNT; i++)
-        traps[i] = fmax(traps[i], weight * across / (1 + across) / (1 + 4 * distances[i]));
+    double to_ring = fabs(remainder(log2_modulus, 2)) * log(2);
+    double to_axis = fmin(fabs(direction.re), fabs(direction.im));
+    double in_dip[] = {hypot(to_ring, to_axis), to_axis, to_ring};
+    double share = pow(blur * scene->height, 2);
+    double change = share * modulus * modulus;
+    for (int i = 0; i < TRAP_COUNT; i++) {
+        double nearness = fmax(change / (1 + 4 * distances[i]),
+                               depth_of_dip(modulus) * share / (1 + share) / (1 + 8 * in_dip[i]));
+        traps[i] = fmax(traps[i], weight * nearness / (1 + change));
+    }
 }
 
 static void start(Iteration *self, const Scene *scene, double x, double y)
@@ -194,7 +208,8 @@ static bool iterate(Iteration *self, const Scene *scene, double values[STATISTIC
         const FormulaLine *line = &formula->lines[n % (uint64_t)formula->line_count];
         int degree = line_degree(line);
         bool escaped = n > 0 && self->log2_modulus > log2_radius;
-        blur = fmax(blur, exp2(self->log2_change - self->log2_modulus));
+        double log2_blur = self->log2_change - self->log2_modulus;
+        blur = fmax(blur, exp2(log2_blur));
         double weight = fmax((257 / (1 + pow(7 * blur, 4)) - 1) / 256, 0);
         if (escaped)
             weight *= fmax(1 - log(self->log2_modulus / log2_radius) / log((double)last_degree), 0);
@@ -211,9 +226,8 @@ static bool iterate(Iteration *self, const Scene *scene, double values[STATISTIC
                 values[i] += addend;
             }
             total += weight;
-            if (self->log2_change > -40)
-                watch_traps(scene, scaled_sum(z, modulus, z, 0), exp2(self->log2_change), weight,
-                            values + AVERAGE_COUNT);
+            if (log2_blur > -40)
+                watch_traps(scene, z, self->log2_modulus, exp2(log2_blur), weight, values + AVERAGE_COUNT);
         }
         if (escaped) {
             for (int i = 0; i < AVERAGE_COUNT; i++)
@@ -281,11 +295,11 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-int statistics_exam_take(const StatisticsExam *exam, NumberType type, Reference *reference, double share,
-                         double errors[STATISTIC_COUNT])
+StatisticsMark statistics_exam_take(const StatisticsExam *exam, int statistic, Features others,
+                                    NumberType type, Reference *reference, double share)
 {
     size_t count = (size_t)exam->columns * (size_t)exam->rows;
-    Rig rig = rig_open(options_for(type), count, FEATURE_FADED);
+    Rig rig = rig_open(options_for(type), count, FEATURE_STRIPES << statistic | others);
     rig_begin(&rig, &exam->scene, reference);
     for (int row = 0; row < exam->rows; row++) {
         Patch patch = exam_row(exam, row);
@@ -295,23 +309,20 @@ int statistics_exam_take(const StatisticsExam *exam, NumberType type, Reference 
     double *misses = calloc(count, sizeof *misses);
     assert_non_null(misses);
     int judged = 0;
-    for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++) {
-        double mean = 0;
-        double squares = 0; // Welford's
-        judged = 0;
-        for (size_t i = 0; i < count; i++) {
-            double wanted = exam->answers[i][statistic];
-            if (exam->answers[i][0] < 0 || !sample_escaped(rig_sample(&rig, i)))
-                continue;
-            misses[judged++] = fabs(statistic_of(rig_sample(&rig, i), statistic) - wanted);
-            squares += (wanted - mean) * (wanted - mean) * (judged - 1) / judged;
-            mean += (wanted - mean) / judged;
-        }
-        qsort(misses, (size_t)judged, sizeof *misses, compare_doubles);
-        errors[statistic] =
-            judged > 1 ? misses[(int)ceil(share * judged) - 1] / sqrt(squares / judged) : INFINITY;
+    double mean = 0;
+    double squares = 0; // Welford's
+    for (size_t i = 0; i < count; i++) {
+        double wanted = exam->answers[i][statistic];
+        if (exam->answers[i][0] < 0 || !sample_escaped(rig_sample(&rig, i)))
+            continue;
+        misses[judged++] = fabs(statistic_of(rig_sample(&rig, i), statistic) - wanted);
+        squares += (wanted - mean) * (wanted - mean) * (judged - 1) / judged;
+        mean += (wanted - mean) / judged;
     }
+    qsort(misses, (size_t)judged, sizeof *misses, compare_doubles);
+    StatisticsMark mark = {judged, judged > 1 ? misses[(int)ceil(share * judged) - 1] / sqrt(squares / judged)
+                                              : INFINITY};
     free(misses);
     rig_close(&rig);
-    return judged;
+    return mark;
 }

@@ -16,7 +16,11 @@ typedef struct StatisticsExam {
 // Gives the scene every statistic. Free `answers` afterwards.
 StatisticsExam statistics_exam_make(Scene scene, int columns, int rows);
 
-// For each statistic, the error that this share of the escaping samples stay within, as a share of their
-// standard deviation. Returns how many those are.
-int statistics_exam_take(const StatisticsExam *exam, NumberType type, Reference *reference, double share,
-                         double errors[STATISTIC_COUNT]);
+typedef struct StatisticsMark {
+    int judged;   // the samples that escape
+    double error; // as a share of their standard deviation
+} StatisticsMark;
+
+// Computes one statistic, beside the features `others`. The error is what `share` of the samples stay within.
+StatisticsMark statistics_exam_take(const StatisticsExam *exam, int statistic, Features others,
+                                    NumberType type, Reference *reference, double share);
