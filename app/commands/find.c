@@ -4,6 +4,7 @@
 #include "render/base/file.h"
 #include "render/base/terminal.h"
 #include "render/find/misiurewicz.h"
+#include "render/view/decimal.h"
 
 #include <inttypes.h>
 
@@ -54,6 +55,11 @@ static bool go_to_minibrot(const FindRequest *request, Location *location, const
 static bool go_to_misiurewicz(const FindRequest *request, Location *location, char members[MEMBERS_SIZE],
                               const Progress *progress, Error *error)
 {
+    // A Julia constant such as -0.8 must stay that at every depth that the point's digits serve.
+    View *view = &location->view;
+    mpfr_prec_t bits = SDL_max(view->zoom.exponent, 0) + 5 * MISIUREWICZ_DIGITS;
+    if (!decimal_widen(view->julia_re, bits) || !decimal_widen(view->julia_im, bits))
+        return error_no_memory(error, "the search");
     Misiurewicz point;
     if (!misiurewicz_find(request, &point, progress, error))
         return false;

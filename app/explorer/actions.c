@@ -6,6 +6,7 @@
 const Binding bindings[] = {
     {"Move", ACTION_NONE, "Pan; let go while moving to fling", {{0}}, "Drag"},
     {"Move", ACTION_NONE, "Zoom about the pointer", {{0}}, "Wheel"},
+    {"Move", ACTION_NONE, "Zoom in there; Shift zooms out", {{0}}, "Double-click"},
     {"Move", ACTION_NONE, "Zoom into a box", {{0}}, "Shift+drag"},
     {"Move", ACTION_NONE, "Rotate", {{0}}, "Ctrl+drag"},
     {"Move", ACTION_NONE, "Stretch", {{0}}, "Ctrl+Shift+drag"},
@@ -26,7 +27,11 @@ const Binding bindings[] = {
     {"Move", ACTION_FORWARD, "Forward", {{SDLK_RIGHT, KMOD_ALT}, {SDLK_BACKSPACE, KMOD_SHIFT}}, "Forward button"},
 
     {"Find", ACTION_FIND, "Fly to the minibrot near the pointer", {{SDLK_m, 0}}, NULL},
-    {"Find", ACTION_FIND_HALF_WAY, "Fly half-way to it", {{SDLK_m, KMOD_SHIFT}}, NULL},
+    {"Find", ACTION_FIND_PART_WAY, "Fly half-way to it, or as far as Settings says", {{SDLK_m, KMOD_SHIFT}}, NULL},
+    {"Find", ACTION_REPEAT_MORPH, "Repeat that, as a Julia morph", {{SDLK_r, 0}}, NULL},
+    {"Find", ACTION_MARKS, "Mark the minibrots in view; click one to go there", {{SDLK_m, KMOD_CTRL}}, NULL},
+    {"Find", ACTION_FIND_MISIUREWICZ, "Centre on the spiral's eye or branch point near the pointer", {{SDLK_z, 0}}, NULL},
+    {"Find", ACTION_READOUT, "Show the pointer's read-out and orbit", {{SDLK_o, 0}}, NULL},
     {"Find", ACTION_AUTOPILOT, "Autopilot", {{SDLK_a, 0}}, NULL},
     {"Find", ACTION_JULIA_INSET, "Show the pointer's Julia set", {{SDLK_i, 0}}, NULL},
     {"Find", ACTION_JULIA_ENTER, "Enter or leave that Julia set", {{SDLK_j, 0}}, NULL},
@@ -61,6 +66,7 @@ const Binding bindings[] = {
     {"Files", ACTION_PASTE, "Paste a location", {{SDLK_v, KMOD_CTRL}}, NULL},
 
     {"Window", ACTION_HELP, "This list", {{SDLK_F1, 0}}, NULL},
+    {"Window", ACTION_MENU, "The menu", {{SDLK_F10, KMOD_SHIFT}, {SDLK_APPLICATION, 0}}, "Right-click"},
     {"Window", ACTION_TOGGLE_PANELS, "Hide or show the panels", {{SDLK_TAB, 0}}, NULL},
     {"Window", ACTION_FOCUS_PANELS, "Move the keyboard to the panels", {{SDLK_F6, 0}}, NULL},
     {"Window", ACTION_SETTINGS, "Settings", {{SDLK_COMMA, KMOD_CTRL}}, NULL},
@@ -106,7 +112,10 @@ static void append_chord(char *text, size_t capacity, Chord chord)
     char prefix[32];
     SDL_snprintf(prefix, sizeof prefix, "%s%s%s", chord.modifiers & KMOD_CTRL ? "Ctrl+" : "",
                  chord.modifiers & KMOD_ALT ? "Alt+" : "", chord.modifiers & KMOD_SHIFT ? "Shift+" : "");
-    append(text, capacity, prefix, chord.key == SDLK_RETURN ? "Enter" : SDL_GetKeyName(chord.key));
+    append(text, capacity, prefix,
+           chord.key == SDLK_RETURN        ? "Enter"
+           : chord.key == SDLK_APPLICATION ? "Menu"
+                                           : SDL_GetKeyName(chord.key));
 }
 
 void binding_describe(const Binding *binding, char *text, size_t capacity)

@@ -26,7 +26,11 @@ typedef enum Action {
     ACTION_BACK,
     ACTION_FORWARD,
     ACTION_FIND,
-    ACTION_FIND_HALF_WAY,
+    ACTION_FIND_PART_WAY,
+    ACTION_REPEAT_MORPH,
+    ACTION_FIND_MISIUREWICZ,
+    ACTION_MARKS,
+    ACTION_READOUT,
     ACTION_AUTOPILOT,
     ACTION_JULIA_INSET,
     ACTION_JULIA_ENTER, // or leave
@@ -43,6 +47,7 @@ typedef enum Action {
 
     // The panels carry out these.
     ACTION_HELP,
+    ACTION_MENU,
     ACTION_TOGGLE_PANELS,
     ACTION_FOCUS_PANELS,
     ACTION_GO_TO,

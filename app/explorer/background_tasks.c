@@ -1,4 +1,4 @@
-// Work that ends in a new location: finding a minibrot, opening a file, and the clipboard.
+// Work that ends in a new location: opening a file, the clipboard, and the searches of finder.c.
 #include "app/explorer/explorer_state.h"
 
 #include "render/base/file.h"
@@ -7,31 +7,19 @@
 #include "render/formats/text_readers.h"
 
 #include <SDL_clipboard.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SEARCH_REACH 0.06 // picture heights around the pointer
-
 void background_tasks_init(Explorer *explorer)
 {
-    view_init(&explorer->finder.view);
+    finder_init(&explorer->finder);
     location_init(&explorer->loader.location);
-}
-
-static void drop_minibrot(Finder *finder)
-{
-    if (finder->found)
-        minibrot_clear(&finder->minibrot);
-    finder->found = false;
 }
 
 void background_tasks_destroy(Explorer *explorer)
 {
-    task_abandon(&explorer->finder.task);
+    finder_destroy(&explorer->finder);
     task_abandon(&explorer->loader.task);
-    drop_minibrot(&explorer->finder);
-    view_clear(&explorer->finder.view);
     location_clear(&explorer->loader.location);
 }
 
@@ -45,65 +33,6 @@ static void report_failure(Explorer *explorer, const Error *error)
 {
     if (error->kind != ERROR_CANCELLED)
         explorer_say(explorer, true, "%s", error->text);
-}
-
-// Finding
-
-static bool search(void *context, const Progress *progress, Error *error)
-{
-    Finder *finder = context;
-    finder->found = minibrot_find(&finder->request, &finder->minibrot, progress, error);
-    reference_release(finder->request.reference);
-    return finder->found;
-}
-
-void explorer_find(Explorer *explorer, bool half_way)
-{
-    Finder *finder = &explorer->finder;
-    if (finder->task.active) {
-        explorer_say(explorer, false, "Still searching; Esc stops it.");
-        return;
-    }
-    double reach = SEARCH_REACH * explorer->gl_window.height;
-    view_copy(&finder->view, &explorer->navigation.location.view);
-    finder->request =
-        (FindRequest){.view = &finder->view,
-                      .height = explorer->gl_window.height,
-                      .x = explorer->pointer.x,
-                      .y = explorer->pointer.y,
-                      .half_width = reach,
-                      .half_height = reach,
-                      .limit = explorer->navigation.location.limit,
-                      .reference = scheduler_thread_reference(explorer->canvas->scheduler_thread)};
-    finder->half_way = half_way;
-    task_start(&finder->task, "find", search, finder, explorer->options.scheduler.synchronous);
-}
-
-static void fly_to_minibrot(Explorer *explorer)
-{
-    Finder *finder = &explorer->finder;
-    Minibrot *minibrot = &finder->minibrot;
-    explorer_say(explorer, false, "Found a %s of period %" PRIu64 ".",
-                 view_is_quadratic(&finder->view) ? "minibrot" : "mini-set", minibrot->period);
-    if (finder->half_way)
-        minibrot->view.zoom = minibrot_halfway_zoom(minibrot, finder->view.zoom);
-
-    // The user may have wandered off meanwhile; the flight then starts from where the search did.
-    Location *location = &explorer->navigation.location;
-    double x, y;
-    view_locate(&location->view, explorer->gl_window.height, minibrot->view.re, minibrot->view.im, &x, &y);
-    if (!(fabs(x) < explorer->gl_window.width && fabs(y) < explorer->gl_window.height)) {
-        history_leave(&explorer->navigation.history, location);
-        view_copy(&location->view, &finder->view);
-        explorer_jump(explorer, location);
-    }
-    if (matrix_equal(minibrot->view.matrix, finder->view.matrix)) // keeps any turn made during the search
-        minibrot->view.matrix = location->view.matrix;
-    navigation_travel(&explorer->navigation, &minibrot->view, explorer->gl_window.height);
-    explorer->navigation.arrival_period = minibrot->period;
-    // A flight this fast would outrun the automatic limit.
-    if (explorer->navigation.limit_source != LIMIT_BY_HAND)
-        explorer->navigation.limit = minibrot->limit;
 }
 
 // Opening
@@ -213,13 +142,7 @@ static void show_loaded(Explorer *explorer)
 void background_tasks_poll(Explorer *explorer)
 {
     Error error;
-    if (task_is_done(&explorer->finder.task)) {
-        if (task_finish(&explorer->finder.task, &error))
-            fly_to_minibrot(explorer);
-        else
-            report_failure(explorer, &error);
-        drop_minibrot(&explorer->finder);
-    }
+    finder_poll(explorer);
     if (task_is_done(&explorer->loader.task)) {
         if (task_finish(&explorer->loader.task, &error))
             show_loaded(explorer);

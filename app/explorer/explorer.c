@@ -16,6 +16,11 @@ const Location *explorer_location(const Explorer *explorer)
     return &explorer->navigation.location;
 }
 
+History *explorer_history(Explorer *explorer)
+{
+    return &explorer->navigation.history;
+}
+
 DeviceList explorer_devices(const Explorer *explorer)
 {
     return explorer->options.scheduler.devices;
@@ -210,7 +215,7 @@ bool explorer_stop_activity(Explorer *explorer)
                     navigation->unskew_rounds > 0;
     navigation_stop(navigation);
     background_tasks_cancel(explorer);
-    return was_busy;
+    return marks_stop(&explorer->marks) || was_busy;
 }
 
 void explorer_pause(Explorer *explorer)
@@ -266,8 +271,22 @@ void explorer_act(Explorer *explorer, Action action)
         go_through_history(explorer, action == ACTION_FORWARD);
         break;
     case ACTION_FIND:
-    case ACTION_FIND_HALF_WAY:
-        explorer_find(explorer, action == ACTION_FIND_HALF_WAY);
+        explorer_find(explorer, FIND_MINIBROT);
+        break;
+    case ACTION_FIND_PART_WAY:
+        explorer_find(explorer, FIND_PART_WAY);
+        break;
+    case ACTION_REPEAT_MORPH:
+        explorer_find(explorer, FIND_MORPH);
+        break;
+    case ACTION_FIND_MISIUREWICZ:
+        explorer_find(explorer, FIND_MISIUREWICZ);
+        break;
+    case ACTION_MARKS:
+        marks_toggle(explorer);
+        break;
+    case ACTION_READOUT:
+        explorer->status.shows_readout = !explorer->status.shows_readout;
         break;
     case ACTION_AUTOPILOT:
         toggle_autopilot(explorer);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/explorer/actions.h"
+#include "app/explorer/history.h"
 #include "app/explorer/playback.h"
 #include "render/device/device_list.h"
 #include "render/formats/location.h"
@@ -30,6 +31,10 @@ typedef struct ExplorerStatus {
     bool complete;       // every pixel shows its own sample
 
     bool autopilot, julia_inset, full_screen;
+    bool shows_marks, shows_readout;
+    int inset_bottom;           // in pixels from the top; 0 with no inset in view
+    bool is_misiurewicz;        // the view's centre, which then has a preperiod
+    uint64_t preperiod, period; // of the centre; the period is 0 when unknown
     bool fit_is_frozen;
     unsigned colouring_edits; // counts the calls of explorer_set_colouring
     bool can_go_back, can_go_forward;
@@ -45,12 +50,15 @@ typedef struct ExplorerPreferences {
     double flight_speed; // doublings a second
     int samples;         // for a pixel at rest; 1 is no antialiasing
     bool unskews_in_flight;
+    double part_way; // the share of the way to a minibrot at which a Julia morph stops
 } ExplorerPreferences;
 
 const ExplorerStatus *explorer_status(const Explorer *explorer);
 
 // The view on the screen, with the limit and the colour mapping in use: ready to save or export.
 const Location *explorer_location(const Explorer *explorer);
+
+History *explorer_history(Explorer *explorer);
 
 // The --devices and --fp64 that exports from the window should use.
 DeviceList explorer_devices(const Explorer *explorer);

@@ -3,11 +3,11 @@
 
 #include "app/explorer/explorer.h"
 #include "app/explorer/gl_window.h"
+#include "app/explorer/instruments_state.h"
 #include "app/explorer/navigation.h"
 #include "app/explorer/previews.h"
 #include "render/display/capture.h"
 #include "render/export/screenshot.h"
-#include "render/find/minibrot.h"
 
 // Zero is the default for every field.
 typedef struct ExplorerOptions {
@@ -23,14 +23,6 @@ typedef struct Pointer {
     double x, y; // a screen offset, as in view.h
     int modifiers;
 } Pointer;
-
-typedef struct Finder {
-    Task task;
-    View view;
-    FindRequest request;
-    bool half_way, found;
-    Minibrot minibrot;
-} Finder;
 
 typedef struct Loader {
     Task task;
@@ -85,6 +77,8 @@ struct Explorer {
     int frames_due; // to the panels, which take a few to settle after an event
 
     Finder finder;
+    Marks marks;
+    PointerReadout readout;
     Loader loader;
     Previews previews;
     Inset inset;
@@ -125,13 +119,12 @@ MotionControls explorer_motion_controls(const Explorer *explorer);
 void status_update(Explorer *explorer);
 void status_listen_to_log(void); // from now on, notices also become the status's messages
 
-// background_tasks.c: finding, loading and the clipboard
+// background_tasks.c: loading and the clipboard
 
 void background_tasks_init(Explorer *explorer);
 void background_tasks_destroy(Explorer *explorer);
 void background_tasks_poll(Explorer *explorer);
 void background_tasks_cancel(Explorer *explorer);
-void explorer_find(Explorer *explorer, bool half_way);
 void explorer_copy(Explorer *explorer);
 void explorer_paste(Explorer *explorer, const char *text);
 
@@ -140,6 +133,7 @@ void explorer_paste(Explorer *explorer, const char *text);
 void julia_toggle_inset(Explorer *explorer);
 void julia_enter_or_leave(Explorer *explorer);
 bool julia_inset_is_shown(const Explorer *explorer);
+int julia_inset_bottom(const Explorer *explorer); // in pixels from the top; 0 unless it is shown
 void julia_update_inset(Explorer *explorer);
 bool julia_draw_inset(const Explorer *explorer, Error *error);
 

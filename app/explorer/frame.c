@@ -107,6 +107,8 @@ bool explorer_update(Explorer *explorer, double seconds, Error *error)
         return false;
     if (previews_tend(&explorer->previews, explorer->canvas, &explorer->navigation.location))
         explorer->frames_due = SDL_max(explorer->frames_due, 2);
+    marks_tend(explorer);
+    pointer_readout_tend(explorer);
     screenshots_tend(explorer);
     status_update(explorer);
     return true;
@@ -130,5 +132,6 @@ bool explorer_is_idle(const Explorer *explorer)
            (!julia_inset_is_shown(explorer) || explorer->inset.canvas->status.idle) &&
            !explorer->finder.task.active && !explorer->loader.task.active &&
            explorer->navigation.unskew_rounds == 0 && !explorer->previews.task.active &&
+           !explorer->marks.task.active && !explorer->readout.task.active &&
            !screenshots_are_under_way(explorer);
 }

@@ -22,3 +22,14 @@ void history_leave(History *history, const Location *here);
 
 // Swaps `here` for the nearest place that way. False if there is none.
 bool history_go(History *history, bool forward, Location *here);
+
+// Moves the places of `older` behind those that there are. Its way forward is kept only if there are none.
+void history_add_older(History *history, History *older);
+
+// The places, nearest first, as .kfr texts under headings. Where they would take many megabytes, the farthest
+// are left out. The caller frees the text.
+char *history_to_text(const History *history, const Location *here, Error *error);
+
+// Fills an empty history for a run that starts at `here`. If the text's run ended elsewhere, Back leads
+// there. A place that cannot be read is left out, with a notice.
+bool history_from_text(History *history, const Location *here, const char *text, Error *error);

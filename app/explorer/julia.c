@@ -107,6 +107,12 @@ static Viewport inset_area(const GlWindow *gl_window)
     return (Viewport){margin, gl_window->height - margin - height, width, height};
 }
 
+int julia_inset_bottom(const Explorer *explorer)
+{
+    return julia_inset_is_shown(explorer) ? explorer->gl_window.height - inset_area(&explorer->gl_window).y
+                                          : 0;
+}
+
 // Takes up a new constant only once the last one has been seen, or a moving pointer would never show any.
 // An inset that comes back takes it up at once, and does not show the old one meanwhile.
 static void follow_pointer(Explorer *explorer)

@@ -25,13 +25,15 @@ Explorer *explorer_open(const ExplorerOptions *options, const Location *location
         return NULL;
     }
     explorer->options = *options;
-    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES, false};
+    explorer->preferences = (ExplorerPreferences){DEFAULT_FLIGHT_SPEED, DEFAULT_SAMPLES, false, 0.5};
     explorer->status.method = "";
     navigation_init(&explorer->navigation);
     view_init(&explorer->inset.view);
     view_init(&explorer->unskewer.overview_view);
     previews_init(&explorer->previews);
     background_tasks_init(explorer);
+    marks_init(&explorer->marks);
+    pointer_readout_init(&explorer->readout);
     for (int i = 0; i < MOST_SCREENSHOTS; i++)
         location_init(&explorer->screenshots[i].location);
     explorer_jump(explorer, location);
@@ -53,6 +55,8 @@ void explorer_close(Explorer *explorer)
     screenshots_destroy(explorer);
     previews_destroy(&explorer->previews);
     background_tasks_destroy(explorer);
+    marks_destroy(&explorer->marks);
+    pointer_readout_destroy(&explorer->readout);
     canvas_close(explorer->inset.canvas);
     canvas_close(explorer->canvas);
     gl_window_close(&explorer->gl_window);

@@ -97,6 +97,9 @@ static void describe_activity(Explorer *explorer)
     } else if (transition->active) {
         status->activity = "Flying";
         status->progress = transition->elapsed / transition->seconds;
+    } else if (explorer->marks.is_unfinished) {
+        status->activity = "Marking";
+        status->progress = explorer->marks.progress;
     }
 }
 
@@ -116,6 +119,8 @@ void status_update(Explorer *explorer)
     status->complete = explorer->canvas->status.complete;
     status->autopilot = explorer->navigation.autopilot.active;
     status->julia_inset = explorer->inset.is_wanted;
+    status->inset_bottom = julia_inset_bottom(explorer);
+    finder_describe_centre(explorer, status);
     status->full_screen = gl_window_is_full_screen(&explorer->gl_window);
     status->can_go_back = explorer->navigation.history.back.count > 0;
     status->can_go_forward = explorer->navigation.history.forward.count > 0;

@@ -18,6 +18,7 @@ add_library(panels STATIC
   event_routing.c persistence.c panels.c places_page.c scale_and_font.c settings_page.c status_line.c
   export_run.c picture_controls.c thumbnails.c thumbnail_grid.c video_controls.c
   entries_tab.c entry_pictures.c
+  context_menu.c gui_overlay.cpp instruments.c stored_history.c
   tour_bar.c tour_editing.c tour_files.c tour_page.c
   formula_page.c formula_picture.c hybrid_editor.c
   colour_history.c finish_tab.c layers_tab.c looks_tab.c palette_tab.c)

@@ -16,6 +16,10 @@ typedef struct GuiRect {
     float x, y, width, height;
 } GuiRect;
 
+typedef struct GuiPoint {
+    float x, y;
+} GuiPoint;
+
 // Colours are 0xRRGGBBAA.
 #define GUI_TEXT 0xe8eaf0ffu
 #define GUI_DIM 0x9aa1b2ffu
@@ -90,9 +94,10 @@ void gui_rows(int count, void (*draw_row)(void *context, int row), void *context
 void gui_text(uint32_t colour, const char *text);
 void gui_paragraph(uint32_t colour, const char *text); // wrapped
 void gui_heading(const char *text);
-bool gui_section(const char *title, bool starts_open);                // true while it is open
-void gui_pair(const char *left, const char *right, float left_width); // both wrapped
-void gui_tooltip(const char *text);                                   // for the last widget
+bool gui_section(const char *title, bool starts_open);                    // true while it is open
+void gui_pair(const char *left, const char *right, float left_width);     // both wrapped
+void gui_figure(const char *label, const char *value, float label_width); // on one line
+void gui_tooltip(const char *text);                                       // for the last widget
 void gui_progress(double share, const char *text);
 
 // An idle button has nothing to do now, yet keeps its place for the keyboard.
@@ -147,6 +152,16 @@ void gui_draw_crop(GuiRect rect); // dims the picture outside it, behind every w
 void gui_draw_ramp(GuiRect rect, const uint32_t *colours, int count); // spread evenly, left to right
 void gui_draw_texture(GuiRect rect, unsigned texture);
 void gui_draw_text(GuiRect rect, uint32_t colour, const char *text); // from the top left, and clipped
+
+// Over the picture
+
+void gui_draw_path(const GuiPoint *points, int count, bool is_in_window); // dots, joined by lines
+void gui_draw_mark(GuiPoint point, const char *text, bool is_chosen);     // a ring with a label
+
+// As gui_menu_begin, with no button. It opens in the frame in which `opens_at` is not NULL.
+bool gui_context_menu_begin(const GuiPoint *opens_at, float width);
+bool gui_menu_item(const char *text, const char *key, bool is_ticked, bool is_enabled);
+void gui_menu_divider(void);
 
 #ifdef __cplusplus
 }

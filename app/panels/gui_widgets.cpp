@@ -186,6 +186,14 @@ void gui_pair(const char *left, const char *right, float left_width)
     gui_paragraph(GUI_DIM, right);
 }
 
+void gui_figure(const char *label, const char *value, float label_width)
+{
+    float left = ImGui::GetCursorPosX();
+    gui_text(GUI_DIM, label);
+    ImGui::SameLine(left + pixels(label_width));
+    gui_text(GUI_TEXT, value);
+}
+
 void gui_tooltip(const char *text)
 {
     if (!ImGui::IsItemHovered())

@@ -76,8 +76,10 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     settings_apply(panels);
     export_list_stopped(panels);
     tour_restore(panels);
+    stored_history_load(panels);
     if (!panels->settings.values[SETTING_GREETED])
-        toasts_add(panels, "Drag to pan, scroll to zoom, or hold Space to fly. F1 lists the controls.",
+        toasts_add(panels,
+                   "Drag to pan, scroll to zoom, or hold Space to fly. Right-click for more; F1 lists all.",
                    false);
     panels->settings.values[SETTING_GREETED] = 1;
     return panels;
@@ -98,6 +100,7 @@ void panels_close(Panels *panels)
         export_finish(panels);
         export_keep_waiting(panels);
         persistence_close(panels);
+        stored_history_save(panels);
     }
     for (int i = 0; i < GALLERY_MAX_PLACES; i++)
         thumbnail_clear(&panels->places.thumbnails[i]);
@@ -115,7 +118,10 @@ void panels_close(Panels *panels)
 
 bool panels_event(Panels *panels, const SDL_Event *event)
 {
-    return panel_input_route(&panels->input, event);
+    if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button != SDL_BUTTON_LEFT)
+        context_menu_close(panels);
+    return panel_input_route(&panels->input, event) ||
+           ((panels->menu.is_wanted || panels->menu.is_open) && event->type == SDL_MOUSEMOTION);
 }
 
 void panels_open_file(Panels *panels, const char *path)
@@ -198,6 +204,8 @@ static void quit(Panels *panels)
 void panels_act(Panels *panels, Action action)
 {
     colour_watch(panels); // several keys may come in one frame
+    if (action != ACTION_NONE)
+        context_menu_close(panels);
     for (Page page = PAGE_PLACES; page <= PAGE_HELP; page++)
         if (pages[page].action == action) {
             toggle_page(panels, page, true);
@@ -209,6 +217,9 @@ void panels_act(Panels *panels, Action action)
         break;
     case ACTION_QUIT:
         quit(panels);
+        break;
+    case ACTION_MENU:
+        panels_open_menu(panels, true);
         break;
     case ACTION_TOGGLE_PANELS:
         panels->hidden = !panels->hidden;
@@ -383,7 +394,9 @@ bool panels_draw(Panels *panels)
     gui_begin_frame(&screen);
     persistence_tick(panels);
     colour_watch(panels);
+    instruments_draw(panels);
     draw_windows(panels);
+    context_menu_draw(panels);
     if (gui_end_frame())
         panels_wake_in(panels, 0);
     return schedule_wake(panels);

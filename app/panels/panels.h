@@ -22,6 +22,8 @@ bool panels_event(Panels *panels, const SDL_Event *event);
 // As a tap on the action's key. What is not for the panels is passed on to the explorer.
 void panels_act(Panels *panels, Action action);
 
+void panels_open_menu(Panels *panels, bool by_keyboard); // at the pointer
+
 // Draws over the picture. True if another frame should follow at once; for a later one, the panels push an
 // SDL_USEREVENT. Call it for every event, even while the window is minimised.
 bool panels_draw(Panels *panels);

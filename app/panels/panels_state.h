@@ -1,6 +1,7 @@
 // The panels' shared state, and what each of their files offers the others.
 #pragma once
 
+#include "app/explorer/instruments.h"
 #include "app/panels/colour_page.h"
 #include "app/panels/entries_tab.h"
 #include "app/panels/event_routing.h"
@@ -120,9 +121,14 @@ typedef struct Persistence {
     Settings settings;
     Location view;
     double saved_ms;
+    bool has_history; // the last run's is in the explorer's, so that may replace it
     UserLibrary libraries[LIBRARY_KINDS];
     unsigned listings[LIBRARY_KINDS]; // how often each has been read
 } Persistence;
+
+typedef struct ContextMenu {
+    bool is_wanted, is_open;
+} ContextMenu;
 
 struct Panels {
     SDL_Window *window;
@@ -146,6 +152,7 @@ struct Panels {
     DialogPurpose dialog_purpose;
 
     Toasts toasts;
+    ContextMenu menu;
     PlacesPage places;
     EntriesTab entries;
     GoToPage go_to;
@@ -169,6 +176,19 @@ float status_line_draw(Panels *panels); // returns its top edge
 void toasts_add(Panels *panels, const char *text, bool is_error);
 void toasts_draw(Panels *panels, float bottom, float width);
 void set_describe(const View *view, char *text, size_t capacity); // empty for z^2 + c
+void group_digits(uint64_t number, char text[32]);
+
+// context_menu.c
+void context_menu_draw(Panels *panels);
+void context_menu_close(Panels *panels);
+
+// instruments.c
+void instruments_draw(const Panels *panels);
+GuiPoint point_of_offset(const Panels *panels, double x, double y); // a screen offset, as in view.h
+
+// stored_history.c
+void stored_history_load(Panels *panels);
+void stored_history_save(Panels *panels); // waits for the disk
 
 // persistence.c
 bool persistence_open(Panels *panels, Error *error);
@@ -254,4 +274,5 @@ void export_discard(Panels *panels, const ExportRecord *record);
 
 // settings_page.c
 void settings_apply(Panels *panels);
+void part_way_draw(Panels *panels);
 bool edit_setting(Panels *panels, const char *label, Setting setting);

@@ -10,6 +10,7 @@
 #define SETTINGS_NAME "settings.txt"
 #define LAST_VIEW_NAME "last-view.kfr"
 #define LAST_TOUR_NAME "last" TOUR_EXTENSION
+#define HISTORY_NAME "history.txt"
 #define VERSION_KEY "MandelscopeSettings"
 
 enum { SETTINGS_VERSION = 1, SETTINGS_MAX_BYTES = 1 << 16 };
@@ -39,6 +40,7 @@ const SettingFacts setting_facts[SETTING_COUNT] = {
     [SETTING_VIDEO_QUALITY] = {"VideoQuality", 1, 0, 2},
     [SETTING_VIDEO_IS_PACED] = {"VideoIsPaced", 1, 0, 1},
     [SETTING_FLY_TO_BOOKMARKS] = {"FlyToBookmarks", 0, 0, 1},
+    [SETTING_PART_WAY_PERCENT] = {"PartWayPercent", 50, 1, 100},
 };
 
 bool settings_set_aside(const char *path, const char *reason)
@@ -190,4 +192,32 @@ void last_tour_load(Tour *tour)
 bool last_tour_save(const Tour *tour, Error *error)
 {
     return store_text(LAST_TOUR_NAME, tour_to_text(tour, NULL, error), error);
+}
+
+char *history_text_load(void)
+{
+    char path[PATH_CAPACITY];
+    Error error;
+    if (!find_stored(HISTORY_NAME, path))
+        return NULL;
+    size_t size;
+    char *bytes = file_read(path, TEXT_MAX_BYTES, &size, &error);
+    char *text = bytes ? text_decode(bytes, size, &error) : NULL;
+    free(bytes);
+    if (!text)
+        history_text_set_aside(&error);
+    return text;
+}
+
+bool history_text_save(char *text, Error *error)
+{
+    return store_text(HISTORY_NAME, text, error);
+}
+
+void history_text_set_aside(Error *reason)
+{
+    char path[PATH_CAPACITY];
+    error_prefix(reason, HISTORY_NAME " cannot be restored");
+    if (find_stored(HISTORY_NAME, path))
+        settings_set_aside(path, reason->text);
 }

@@ -1,4 +1,4 @@
-// The settings, the last view and the last tour, as files in the user's settings folder.
+// The settings, the last view, the history and the last tour, as files in the user's settings folder.
 //
 // A file is only ever replaced whole, so a crash or a second instance cannot damage it. One that cannot be
 // understood is set aside under a new name. These functions wait for the disk.
@@ -32,6 +32,7 @@ typedef enum Setting {
     SETTING_VIDEO_QUALITY,
     SETTING_VIDEO_IS_PACED,
     SETTING_FLY_TO_BOOKMARKS,
+    SETTING_PART_WAY_PERCENT,
     SETTING_COUNT,
 } Setting;
 
@@ -59,6 +60,11 @@ bool last_view_save(const Location *location, Error *error);
 
 void last_tour_load(Tour *tour); // leaves it alone if there is none that can be read
 bool last_tour_save(const Tour *tour, Error *error);
+
+// Back and Forward, as history.h writes them.
+char *history_text_load(void); // NULL if there is none that can be read; the caller frees it
+bool history_text_save(char *text, Error *error); // takes and frees the text; NULL is a failure
+void history_text_set_aside(Error *reason);
 
 // Renames a file that cannot be understood to NAME.damaged, and tells the user.
 bool settings_set_aside(const char *path, const char *reason);

@@ -21,7 +21,21 @@ void settings_apply(Panels *panels)
     if (values[SETTING_SAMPLES])
         preferences.samples = values[SETTING_SAMPLES];
     preferences.unskews_in_flight = values[SETTING_UNSKEW_IN_FLIGHT];
+    preferences.part_way = values[SETTING_PART_WAY_PERCENT] / 100.0;
     explorer_set_preferences(panels->explorer, preferences);
+}
+
+void part_way_draw(Panels *panels)
+{
+    int *stored = &panels->settings.values[SETTING_PART_WAY_PERCENT];
+    double percent = *stored;
+    if (gui_slider("Part way", &percent, (GuiRange){1, 100, "%.0f%% of the way", false})) {
+        ExplorerPreferences preferences = explorer_preferences(panels->explorer);
+        *stored = (int)round(percent);
+        preferences.part_way = *stored / 100.0;
+        explorer_set_preferences(panels->explorer, preferences);
+    }
+    gui_tooltip("Where Shift+M and R stop. The pattern appears twice at 50%, and four times at 75%.");
 }
 
 static void draw_preferences(Panels *panels)
@@ -53,6 +67,7 @@ void settings_page_draw(Panels *panels)
     bool restores = values[SETTING_RESTORE_VIEW];
     if (gui_check("Start at the last view", &restores))
         values[SETTING_RESTORE_VIEW] = restores;
+    part_way_draw(panels);
     action_button(panels, "Full screen", ACTION_FULL_SCREEN, GUI_PLAIN, gui_share_of_width(1));
 
     const ExplorerStatus *status = explorer_status(panels->explorer);

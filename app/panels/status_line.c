@@ -15,7 +15,7 @@
 static const char *const limit_labels[] = {
     [LIMIT_AUTOMATIC] = "Auto limit", [LIMIT_SAVED] = "Saved limit", [LIMIT_BY_HAND] = "Limit"};
 
-static void group_digits(uint64_t number, char text[32])
+void group_digits(uint64_t number, char text[32])
 {
     char digits[24];
     int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
@@ -84,6 +84,14 @@ float status_line_draw(Panels *panels)
     set_describe(&location->view, set, sizeof set);
     if (view_has_seed(&location->view))
         SDL_snprintf(seed, sizeof seed, "%.4g, %.4g", location->view.seed_re, location->view.seed_im);
+    char constant[64] = "", preperiod[32] = "", period[32] = "";
+    if (location->view.is_julia)
+        SDL_snprintf(constant, sizeof constant, "%.7g, %.7g", mpfr_get_d(location->view.julia_re, MPFR_RNDN),
+                     mpfr_get_d(location->view.julia_im, MPFR_RNDN));
+    if (status->is_misiurewicz)
+        group_digits(status->preperiod, preperiod);
+    if (status->period != 0)
+        group_digits(status->period, period);
     double ratio = matrix_stretch_ratio(location->view.matrix);
     if (ratio >= 1.05)
         zoom_describe(magnitude_make(ratio, 0), stretch, sizeof stretch);
@@ -101,7 +109,10 @@ float status_line_draw(Panels *panels)
     Item items[] = {
         {"", GUI_TEXT, .value = set},
         {"Seed", GUI_TEXT, .value = seed},
-        {location->view.is_julia ? "Julia zoom" : "Zoom", GUI_TEXT, .value = zoom},
+        {"Julia set of", GUI_TEXT, .value = constant},
+        {"Zoom", GUI_TEXT, .value = zoom},
+        {"Preperiod", GUI_TEXT, .value = preperiod},
+        {"Period", GUI_TEXT, .value = period},
         {"Stretch", GUI_TEXT, .value = stretch},
         {limit_labels[status->limit_source], GUI_TEXT, .value = limit},
         {"", GUI_DIM, .value = status->arithmetic},

@@ -2,6 +2,7 @@
 
 #include "app/explorer/skew.h"
 
+#include <SDL_timer.h>
 #include <stdlib.h>
 
 #define WHEEL_DOUBLINGS 0.5
@@ -11,6 +12,9 @@
 #define LEAST_FLING_SPEED 0.3 // picture heights a second
 #define LEAST_FLING_MS 30     // a drag that is over sooner is no hand's, and has no speed
 #define LEAST_BOX 6           // pixels
+#define CLICK_SLACK 0.008     // picture heights that the pointer may stray in a click
+#define HOLD_MS 250           // after which the right button flies, and opens no menu
+#define DOUBLE_CLICK_DOUBLINGS 2
 
 static void track_pointer(Explorer *explorer, int x, int y)
 {
@@ -67,6 +71,7 @@ static void start_gesture(Input *input, Uint32 time)
     input->start_x = explorer->pointer.x;
     input->start_y = explorer->pointer.y;
     input->speed_x = input->speed_y = 0;
+    input->has_left_start = false;
     input->pressed_at = input->dragged_at = time;
 }
 
@@ -102,25 +107,58 @@ static void end_gesture(Input *input, Uint32 time)
     input->moves = 0;
 }
 
+// The second click of a pair zooms, unless the first has gone to a mark.
+static void click(Input *input, int clicks)
+{
+    Explorer *explorer = input->explorer;
+    ClickKind first = clicks > 1 ? input->last_click : CLICK_NONE;
+    input->last_click = CLICK_NONE;
+    if (first == CLICK_SINGLE)
+        motion_zoom(&explorer->navigation.motion,
+                    explorer->pointer.modifiers & KMOD_SHIFT ? -DOUBLE_CLICK_DOUBLINGS
+                                                             : DOUBLE_CLICK_DOUBLINGS,
+                    explorer->pointer.x, explorer->pointer.y);
+    else
+        input->last_click = marks_click(explorer) ? CLICK_ON_MARK : CLICK_SINGLE;
+}
+
 static void press_button(Input *input, const SDL_MouseButtonEvent *button)
 {
     Explorer *explorer = input->explorer;
     track_pointer(explorer, button->x, button->y);
-    if (button->button == SDL_BUTTON_LEFT)
-        start_gesture(input, button->timestamp);
-    else if (button->button == SDL_BUTTON_RIGHT || button->button == SDL_BUTTON_MIDDLE)
-        hold(explorer, button->button == SDL_BUTTON_RIGHT ? ACTION_FLY_IN : ACTION_FLY_OUT);
-    else if (button->button == SDL_BUTTON_X1 || button->button == SDL_BUTTON_X2)
+    if (button->button == SDL_BUTTON_LEFT) {
+        if (button->clicks == 1 || input->last_click != CLICK_ON_MARK) // which would stop the flight there
+            start_gesture(input, button->timestamp);
+    } else if (button->button == SDL_BUTTON_RIGHT) {
+        input->is_right_undecided = true;
+        input->right_pressed_at = button->timestamp;
+    } else if (button->button == SDL_BUTTON_MIDDLE) {
+        hold(explorer, ACTION_FLY_OUT);
+    } else if (button->button == SDL_BUTTON_X1 || button->button == SDL_BUTTON_X2) {
         panels_act(input->panels, button->button == SDL_BUTTON_X1 ? ACTION_BACK : ACTION_FORWARD);
+    }
 }
 
 static void release_button(Input *input, const SDL_MouseButtonEvent *button)
 {
     Explorer *explorer = input->explorer;
-    if (button->button == SDL_BUTTON_LEFT)
+    if (button->button == SDL_BUTTON_LEFT) {
+        bool is_click = explorer->navigation.gesture != GESTURE_NONE && !input->has_left_start;
+        if (is_click)
+            explorer->navigation.gesture = GESTURE_NONE;
         end_gesture(input, button->timestamp);
-    else if (button->button == SDL_BUTTON_RIGHT || button->button == SDL_BUTTON_MIDDLE)
-        let_go(explorer, button->button == SDL_BUTTON_RIGHT ? ACTION_FLY_IN : ACTION_FLY_OUT);
+        if (is_click)
+            click(input, button->clicks);
+        else
+            input->last_click = CLICK_NONE;
+    } else if (button->button == SDL_BUTTON_RIGHT) {
+        if (input->is_right_undecided)
+            panels_open_menu(input->panels, false);
+        input->is_right_undecided = false;
+        let_go(explorer, ACTION_FLY_IN);
+    } else if (button->button == SDL_BUTTON_MIDDLE) {
+        let_go(explorer, ACTION_FLY_OUT);
+    }
 }
 
 static void drag(Input *input, double dx, double dy, Uint32 time)
@@ -141,6 +179,9 @@ static void move_pointer(Input *input, const SDL_MouseMotionEvent *motion)
     Explorer *explorer = input->explorer;
     double x = explorer->pointer.x, y = explorer->pointer.y;
     track_pointer(explorer, motion->x, motion->y);
+    input->has_left_start |=
+        hypot(explorer->pointer.x - input->start_x, explorer->pointer.y - input->start_y) >
+        fmax(CLICK_SLACK * explorer->gl_window.height, 3);
     if (explorer->navigation.gesture == GESTURE_PAN)
         drag(input, explorer->pointer.x - x, explorer->pointer.y - y, motion->timestamp);
     else if (explorer->navigation.gesture == GESTURE_TURN)
@@ -240,6 +281,16 @@ void input_event(Input *input, SDL_Event *event)
     default:
         break;
     }
+}
+
+void input_tick(Input *input)
+{
+    if (!input->is_right_undecided)
+        return;
+    input->explorer->frames_due = SDL_max(input->explorer->frames_due, 2);
+    input->is_right_undecided = SDL_GetTicks() - input->right_pressed_at < HOLD_MS;
+    if (!input->is_right_undecided)
+        hold(input->explorer, ACTION_FLY_IN);
 }
 
 void input_clear(Input *input)

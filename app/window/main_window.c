@@ -67,6 +67,7 @@ bool main_window_frame(MainWindow *window, Error *error)
         input_event(&window->input, &event);
         explorer->frames_due = FRAMES_AFTER_EVENT;
     }
+    input_tick(&window->input);
     if (!explorer_update(explorer, seconds, error))
         return false;
     draw(window);

@@ -6,7 +6,6 @@
 #include "render/base/log.h"
 #include "render/find/critical_orbit.h"
 #include "render/find/point_orbit.h"
-#include "render/view/decimal.h"
 
 #include <stdlib.h>
 
@@ -280,27 +279,20 @@ bool misiurewicz_find(const FindRequest *request, Misiurewicz *result, const Pro
 {
     Renaming renaming = {progress, "Finding the point"};
     Progress renamed = {report_renamed, &renaming};
-    View view;
-    view_init(&view);
-    view_copy(&view, request->view);
     Search search = {request, &renamed, error, .log2_radius = find_radius_log2(request)};
     search.log2_goal = (int32_t)(magnitude_log2(view_pixel_size(request->view, request->height)) -
                                  MISIUREWICZ_DIGITS * log2(10));
-    point_orbit_init(&search.orbit, &view);
+    point_orbit_init(&search.orbit, request->view);
     double bits = 2 * GUARD_BITS - search.log2_goal;
     big_init(&search.point, bits);
     for (int i = 0; i < 2; i++)
         big_init(&search.z[i], bits);
     Equation equation;
-    // A constant such as -0.8 must stay that at every depth that the point's digits serve.
-    bool ok = (decimal_widen(view.julia_re, (mpfr_prec_t)bits) &&
-               decimal_widen(view.julia_im, (mpfr_prec_t)bits)) ||
-              error_no_memory(error, "the search");
-    Outcome outcome = ok ? run_search(&search, &equation) : OUTCOME_FAILED;
+    Outcome outcome = run_search(&search, &equation);
     if (outcome == OUTCOME_FOUND) {
         *result = (Misiurewicz){.preperiod = equation.first, .period = equation.period};
         view_init(&result->view);
-        view_copy(&result->view, &view);
+        view_copy(&result->view, request->view);
         mpfr_swap(result->view.re, search.point.re);
         mpfr_swap(result->view.im, search.point.im);
     } else if (outcome == OUTCOME_NOTHING) {
@@ -311,6 +303,5 @@ bool misiurewicz_find(const FindRequest *request, Misiurewicz *result, const Pro
         big_clear(&search.z[i]);
     big_clear(&search.point);
     point_orbit_clear(&search.orbit);
-    view_clear(&view);
     return outcome == OUTCOME_FOUND;
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SETTLED_GAP 1e-4
+
 enum {
     FINE_BITS = 64, // below a pixel, to which the orbit is right
     FIRST_DIGITS = 6,
@@ -89,6 +91,16 @@ static bool describe_part(mpfr_srcptr part, size_t decimals, char text[READOUT_T
     return padded != NULL;
 }
 
+static void drop_settled_points(Readout *readout)
+{
+    for (; (uint64_t)readout->point_count > readout->period + 2; readout->point_count--) {
+        const PlanePoint *last = &readout->points[readout->point_count - 2],
+                         *earlier = last - readout->period;
+        if (hypot(last->re - earlier->re, last->im - earlier->im) > SETTLED_GAP)
+            break;
+    }
+}
+
 static void read_orbit(const PointOrbit *orbit, Readout *readout)
 {
     const FamilyOrbit *facts = &orbit->orbit;
@@ -101,6 +113,7 @@ static void read_orbit(const PointOrbit *orbit, Readout *readout)
     readout->period = 0;
     if (readout->has_cycle) {
         readout->period = point_orbit_least_period(orbit, facts->length - facts->period, facts->period);
+        drop_settled_points(readout);
     } else if (facts->cut != CUT_LIMIT) {
         readout->period = 1;
         for (uint64_t n = 2; n <= facts->length; n++)

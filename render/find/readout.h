@@ -13,7 +13,7 @@ typedef struct Readout {
     // orbit was not followed far enough to tell.
     uint64_t period;
     bool has_cycle;
-    PlanePoint points[READOUT_POINTS]; // the first, from z_0
+    PlanePoint points[READOUT_POINTS]; // the first, from z_0, until they settle on a cycle
     int point_count;
 } Readout;
 

@@ -8,10 +8,13 @@ add_unit_test(motion motion.c)
 target_link_libraries(test_motion PRIVATE window_test_support)
 
 if(UNIX AND NOT APPLE)
-  add_unit_test(window session.c agreement.c faults.c formulas.c navigation.c random_input.c stress.c)
+  add_unit_test(window session.c agreement.c faults.c formulas.c instruments.c navigation.c random_input.c stress.c)
   target_link_libraries(test_window PRIVATE window_test_support x_server)
   target_link_options(test_window PRIVATE LINKER:--wrap=worker_step LINKER:--wrap=planes_create
                                           LINKER:--wrap=glGetError)
+  foreach(watched IN ITEMS gui_begin_frame gui_text gui_figure gui_draw_mark gui_draw_path)
+    target_link_options(test_window PRIVATE LINKER:--wrap=${watched})
+  endforeach()
   target_compile_definitions(test_window PRIVATE PROGRAM="$<TARGET_FILE:mandelscope>")
   add_dependencies(test_window mandelscope)
   # Mesa and D-Bus leak, and are unloaded before LeakSanitizer could tell their leaks from ours.

@@ -71,6 +71,7 @@ int main(int argc, char **argv)
     int failures = run_navigation_tests();
     failures += run_agreement_tests();
     failures += run_formulas_tests();
+    failures += run_instruments_tests();
     failures += run_stress_tests();
     failures += run_faults_tests();
     child_kill(server);

@@ -29,5 +29,6 @@ void assert_point_at(const View *point, double x, double y); // a screen offset
 int run_agreement_tests(void);
 int run_faults_tests(void);
 int run_formulas_tests(void);
+int run_instruments_tests(void);
 int run_navigation_tests(void);
 int run_stress_tests(void);

@@ -129,7 +129,7 @@ static void every_key_and_panel_at_real_speed_leaves_the_window_sound(void **sta
     location_make(&valley, VALLEY);
     explorer_go_to(explorer, &valley);
     location_clear(&valley);
-    explorer_set_preferences(explorer, (ExplorerPreferences){2, 1, false});
+    explorer_set_preferences(explorer, (ExplorerPreferences){2, 1, false, 0.5});
     driver_settle(explorer);
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.005);
     close_window(NULL);
