@@ -1,4 +1,4 @@
-add_unit_test(panel_files files.c)
+add_unit_test(panel_files files.c ${PROJECT_SOURCE_DIR}/app/explorer/history.c)
 target_link_libraries(test_panel_files PRIVATE panel_files)
 
 if(UNIX AND NOT APPLE)

@@ -1,6 +1,7 @@
 // What the panels store: settings, the last view, bookmarks and palettes, under damage and races.
 //
 // Run with the argument "writer", it stores things without end, to be raced and killed.
+#include "app/explorer/history.h"
 #include "app/panels/export_records.h"
 #include "app/panels/gallery.h"
 #include "app/panels/settings_files.h"
@@ -342,8 +343,8 @@ static void the_files_of_0_2_still_open(void **state)
 {
     (void)state;
     assert_ok(folder_make(stored("bookmarks"), &error) && folder_make(stored("looks"), &error), error);
-    static const char *const names[] = {"settings.txt", "last-view.kfr", "last.tour.toml",
-                                        "bookmarks/Hybrid.png", "looks/Layered.kfp"};
+    static const char *const names[] = {"settings.txt", "last-view.kfr",        "last.tour.toml",
+                                        "history.txt",  "bookmarks/Hybrid.png", "looks/Layered.kfp"};
     for (size_t i = 0; i < SDL_arraysize(names); i++)
         copy_fixture(FIXTURES "0.2.0", names[i]);
     assert_settings_of_0_2();
@@ -358,6 +359,13 @@ static void the_files_of_0_2_still_open(void **state)
                 colouring_equal(&location.colouring, &place->colouring));
     location.view.zoom = magnitude_make(1, 0);
     assert_true(last_view_load(&location) && view_equal(&location.view, &place->view));
+    History history = {0};
+    char *text = history_text_load();
+    assert_ok(text && history_from_text(&history, &location, text, &error), error);
+    assert_true(history.back.count == 1 &&
+                view_equal(&history.back.places[0]->view, &tour.keyframes[0].location.view));
+    history_clear(&history);
+    free(text);
     UserLibrary looks = load(LIBRARY_LOOKS, 1);
     assert_true(colouring_equal(looks.items[0].look, &place->colouring));
     assert_string_equal(last_notice, "");
