@@ -11,7 +11,7 @@ typedef struct GalleryPlace {
     size_t thumbnail_size;
 } GalleryPlace;
 
-enum { GALLERY_MAX_PLACES = 32 };
+enum { GALLERY_MAX_PLACES = 48 };
 
 int gallery_count(void);
 GalleryPlace gallery_place(int index);

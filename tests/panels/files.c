@@ -377,7 +377,7 @@ static void the_files_of_0_2_still_open(void **state)
 static void every_place_in_the_gallery_opens(void **state)
 {
     (void)state;
-    assert_true(gallery_count() >= 20);
+    assert_true(gallery_count() >= 32);
     for (int i = 0; i < gallery_count(); i++) {
         GalleryPlace place = gallery_place(i);
         Image image;
