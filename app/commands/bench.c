@@ -138,9 +138,11 @@ static bool bench_view(Bench *bench, const char *path, const EmbeddedFile *rung,
 {
     Location location;
     location_init(&location);
-    bool ok = rung ? location_from_text(&location, rung->data, error) &&
-                         location_edit(&location, &bench->options->edit, error)
-                   : options_location_of(bench->options, path, &location, error);
+    bool ok =
+        rung ? location_from_text(&location, rung->data, error) &&
+                   location_edit(&location, &bench->options->edit, error) &&
+                   options_colour(bench->options, bench->options->palette_entry, &location.colouring, error)
+             : options_location_of(bench->options, path, &location, error);
     ok = ok && bench_location(bench, &location, path ? path : "view", error);
     location_clear(&location);
     return ok;

@@ -381,8 +381,12 @@ static bool apply_palette(const char *name, const char *entry, Colouring *colour
     return palette_file_load(colouring, name, entry, error);
 }
 
-static bool apply_colours(const Options *options, Colouring *colouring, Error *error)
+bool options_colour(const Options *options, const char *palette_entry, Colouring *colouring, Error *error)
 {
+    if ((options->look && !apply_look(options->look, colouring, error)) ||
+        (options->palette && !apply_palette(options->palette, palette_entry, colouring, error)) ||
+        (options->texture && !colouring_load_texture(colouring, options->texture, error)))
+        return false;
     for (int i = 0; i < COLOUR_SETTING_COUNT; i++) {
         if (!options->colour[i])
             continue;
@@ -418,11 +422,7 @@ bool options_location_of(const Options *options, const char *path, Location *loc
                          file_entry && !path ? "entry" : "palette-entry");
     return (!path || location_load(location, path, file_entry, error)) &&
            (apply_edit(&options->edit, path, location, error) || add_dashes(error)) &&
-           (!options->look || apply_look(options->look, &location->colouring, error)) &&
-           (!options->palette ||
-            apply_palette(options->palette, palette_entry, &location->colouring, error)) &&
-           (!options->texture || colouring_load_texture(&location->colouring, options->texture, error)) &&
-           apply_colours(options, &location->colouring, error);
+           options_colour(options, palette_entry, &location->colouring, error);
 }
 
 bool options_location(const Options *options, Location *location, Error *error)

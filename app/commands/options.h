@@ -84,6 +84,9 @@ bool options_location_of(const Options *options, const char *path, Location *loc
 // The same for the command's FILE, if it has one.
 bool options_location(const Options *options, Location *location, Error *error);
 
+// The colour options alone. `palette_entry` may be NULL.
+bool options_colour(const Options *options, const char *palette_entry, Colouring *colouring, Error *error);
+
 // Whether a file or an option says where to look.
 bool options_name_a_view(const Options *options);
 

@@ -149,7 +149,7 @@ void julia_update_inset(Explorer *explorer)
     colouring_leave_place(&colouring);
     RenderRequest request = {.scene = {&inset->view, area.width, area.height, INSET_LIMIT,
                                        radius_for(&inset->view, location->escape_radius),
-                                       colouring_statistics(&colouring)},
+                                       colouring_statistics(&colouring), colouring_fits_distance(&colouring)},
                              .features = colouring_features(&colouring),
                              .velocity = {.at_rest = true, .zoom_left = INFINITY},
                              .jump = inset->jump};

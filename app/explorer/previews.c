@@ -58,7 +58,7 @@ static bool compute_samples(PreviewJob *job, const Progress *progress, Error *er
 
 static bool paint(PreviewJob *job, Error *error)
 {
-    colouring_fit(&job->colouring, job->samples, SAMPLES);
+    colouring_fit(&job->colouring, job->samples, SAMPLES, PREVIEW_HEIGHT);
     Rgb *table = colouring_bake(&job->colouring, error);
     if (!table)
         return false;
@@ -160,20 +160,10 @@ static bool is_due(const Previews *previews, int index)
     return previews->of_look[index].is_wanted && !previews->of_look[index].is_made;
 }
 
-// Whether these settings give the stripes and traps that the look reads.
-static bool statistics_suit(StatisticsSettings statistics, const Colouring *look)
-{
-    StatisticsSettings own = colouring_statistics(look);
-    return (!(own.features & FEATURE_STRIPES) || own.stripes == statistics.stripes) &&
-           (!(own.features & FEATURE_TRAPS) ||
-            (own.trap_x == statistics.trap_x && own.trap_y == statistics.trap_y)) &&
-           (!(own.features & FEATURE_TRAP_CIRCLE) || own.trap_radius == statistics.trap_radius);
-}
-
 static bool samples_serve(const PreviewJob *job, const Colouring *look)
 {
     return job->has_samples && features_include(job->features, colouring_features(look)) &&
-           statistics_suit(job->statistics, look);
+           colouring_suits_statistics(look, job->statistics);
 }
 
 // Samples for one look, and for all the other due ones that can share them.
@@ -185,7 +175,7 @@ static void plan_samples(Previews *previews, const Colouring *look)
     job->statistics = (StatisticsSettings){FEATURE_NONE, look->stripes, (float)look->trap_x,
                                            (float)look->trap_y, (float)look->trap_radius};
     for (int i = 0; i < previews->count; i++)
-        if (is_due(previews, i) && statistics_suit(job->statistics, &previews->looks[i]))
+        if (is_due(previews, i) && colouring_suits_statistics(&previews->looks[i], job->statistics))
             job->features |= colouring_features(&previews->looks[i]);
     job->statistics.features = job->features & FEATURE_STATISTICS;
 }

@@ -83,8 +83,9 @@ KERNEL_INLINE Rgb colour_unadjusted(RuleRef rule, TableRef table, Sample channel
     float slope = RULE(slope_scale) / pixels;
     if (COLOUR_IS_LAYERED) {
         colour = escaped ? rgb_make(RULE(ground_r), RULE(ground_g), RULE(ground_b)) : rgb_encode(colour);
-        colour = rgb_decode(
-            colour_layers(rule, table, channels, escaped, has_distance ? pixels : 0.0f, slope, colour));
+        float known_pixels = has_distance ? pixels : 0.0f;
+        EACH_LAYER(colour = colour_layer(rule, table, layer, channels, escaped, known_pixels, slope, colour));
+        colour = rgb_decode(colour);
     } else {
         Turns turns = colour_turns(rule, 0, channels.count_low, channels.count_high,
                                    RULE(layers)[0].flat_bands != 0 ? 0.0f : channels.fraction, slope);
@@ -94,6 +95,10 @@ KERNEL_INLINE Rgb colour_unadjusted(RuleRef rule, TableRef table, Sample channel
         return colour;
     float facing = (channels.distance_x * RULE(light_x) + channels.distance_y * RULE(light_y)) / pixels;
     facing = colour_clamp(facing, -1.0f, 1.0f);
+    // Far within a pixel of the set, the direction is noise. Plain colourings keep it, as saved pictures have
+    // it.
+    if (COLOUR_IS_LAYERED && RULE(hard_light) == 0)
+        facing *= pixels / (pixels + 0.05f);
     if (RULE(light) > 0.0f)
         colour = colour_light(rule, colour, slope, facing);
     if (COLOUR_IS_LAYERED && RULE(shine) > 0.0f)

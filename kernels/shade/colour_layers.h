@@ -44,7 +44,7 @@ KERNEL_INLINE Rgb colour_waves(RuleRef rule, int layer, float turns)
     float hue = LAYER(hue);
     float saturation = LAYER(saturation);
     float value = LAYER(value);
-    for (int i = 0; i < LAYER(wave_count); i++) {
+    for (int i = 0; i < LAYER_KIND(wave_count); i++) {
         WaveRule wave = RULE(waves)[layer * COLOUR_MAX_WAVES + i];
         float phase = wave.phase + wave.rate * turns;
         float swing = wave.height * TURN_SINE(phase - floorf(phase + 0.5f));
@@ -112,8 +112,8 @@ KERNEL_INLINE float colour_count_rest(RuleRef rule, int layer, Sample channels)
 // most sources run from the one to the other.
 KERNEL_INLINE float colour_map_value(RuleRef rule, int layer, float value, float rest)
 {
-    int source = LAYER(source);
-    int mapping = LAYER(mapping);
+    int source = LAYER_KIND(source);
+    int mapping = LAYER_KIND(mapping);
     if (mapping != MAPPING_AUTO)
         return mapping == MAPPING_ROOT ? sqrtf(value) : mapping == MAPPING_LOG ? logf(value + 1e-12f) : value;
     if (source <= SOURCE_TRAP_CIRCLE) {
@@ -121,7 +121,9 @@ KERNEL_INLINE float colour_map_value(RuleRef rule, int layer, float value, float
         away = colour_clamp(away, -1e6f, 1e6f);
         return 0.25f + 0.25f * away / sqrtf(1.0f + away * away);
     }
-    if (source == SOURCE_DISTANCE || source == SOURCE_INSIDE_DISTANCE)
+    if (source == SOURCE_DISTANCE)
+        return colour_log1p(expf((logf(value) - LAYER(centre)) * LAYER(inverse_spread))) / 12.0f;
+    if (source == SOURCE_INSIDE_DISTANCE)
         return colour_log1p(value) / 12.0f;
     if (source == SOURCE_PERIOD)
         return 0.3f + 0.236f * logf(value);
@@ -166,45 +168,41 @@ KERNEL_INLINE Rgb colour_blend(int mode, Rgb under, Rgb over)
                          : rgb_mix(over, rgb_make(1.0f, 1.0f, 1.0f), (wanted - luma) / (1.0f - luma));
 }
 
-// The sRGB values of all the layers over `colour`. `pixels` is an escaped sample's distance from the set, or
-// 0.
-KERNEL_INLINE Rgb colour_layers(RuleRef rule, TableRef table, Sample channels, bool escaped, float pixels,
-                                float slope, Rgb colour)
+// The sRGB values of a layer over `colour`. `pixels` is an escaped sample's distance from the set, or 0.
+KERNEL_INLINE Rgb colour_layer(RuleRef rule, TableRef table, int layer, Sample channels, bool escaped,
+                               float pixels, float slope, Rgb colour)
 {
-    for (int layer = 0; layer < RULE(layer_count); layer++) {
-        int source = LAYER(source);
-        // The outside always has a first layer.
-        if (escaped && layer == 0 && source >= SOURCE_PERIOD)
-            source = SOURCE_ITERATIONS;
-        if (escaped == (source >= SOURCE_PERIOD))
-            continue;
-        float opacity = LAYER(opacity);
-        Turns turns;
-        if (source == SOURCE_ITERATIONS) {
-            turns = colour_turns(rule, layer, channels.count_low, channels.count_high,
-                                 colour_count_rest(rule, layer, channels), slope);
-        } else {
-            float value = colour_source_value(rule, source, channels, pixels);
-            if (value < 0.0f)
-                continue;
-            float mapped = colour_map_value(rule, layer, value, colour_source_rest(source, channels));
-            turns = turns_make(LAYER(offset), LAYER(density) * mapped);
-        }
-        // The final angle goes round in about a distance's length, so it is noise where that is under a
-        // pixel.
-        if (source >= SOURCE_PHASE && source <= SOURCE_TEXTURE && pixels > 0.0f)
-            opacity *= colour_clamp(0.4f * (pixels - 0.75f), 0.0f, 1.0f);
-        Rgb over;
-        if (source == SOURCE_TEXTURE)
-            over = colour_texture(rule, table, LAYER(offset) + LAYER(density) * channels.angle,
-                                  LAYER(density) * (1.0f - channels.fraction));
-        else if (LAYER(wave_count) >= 0)
-            over = colour_waves(rule, layer, turns.since_origin);
-        else
-            over = colour_look_up(table, layer, turns.place + LAYER(phase) * channels.angle);
-        colour = rgb_mix(colour, colour_blend(LAYER(blend_mode), colour, over), opacity);
+    int source = LAYER_KIND(source);
+    // The outside always has a first layer.
+    if (escaped && layer == 0 && source >= SOURCE_PERIOD)
+        source = SOURCE_ITERATIONS;
+    if (escaped == (source >= SOURCE_PERIOD))
+        return colour;
+    float opacity = LAYER(opacity);
+    Turns turns;
+    if (source == SOURCE_ITERATIONS) {
+        turns = colour_turns(rule, layer, channels.count_low, channels.count_high,
+                             colour_count_rest(rule, layer, channels), slope);
+    } else {
+        float value = colour_source_value(rule, source, channels, pixels);
+        if (value < 0.0f)
+            return colour;
+        float mapped = colour_map_value(rule, layer, value, colour_source_rest(source, channels));
+        turns = turns_make(LAYER(offset), LAYER(density) * mapped);
     }
-    return colour;
+    // The final angle goes round in about a distance's length, so it is noise where that is under a
+    // pixel.
+    if (source >= SOURCE_PHASE && source <= SOURCE_TEXTURE && pixels > 0.0f)
+        opacity *= colour_clamp(0.4f * (pixels - 0.75f), 0.0f, 1.0f);
+    Rgb over;
+    if (source == SOURCE_TEXTURE)
+        over = colour_texture(rule, table, LAYER(offset) + LAYER(density) * channels.angle,
+                              LAYER(density) * (1.0f - channels.fraction));
+    else if (LAYER_KIND(wave_count) >= 0)
+        over = colour_waves(rule, layer, turns.since_origin);
+    else
+        over = colour_look_up(table, layer, turns.place + LAYER(phase) * channels.angle);
+    return rgb_mix(colour, colour_blend(LAYER_KIND(blend_mode), colour, over), opacity);
 }
 
 #endif

@@ -75,7 +75,7 @@ KERNEL_INLINE float colour_curve(RuleRef rule, int first, float spread)
 // f(n) - f(origin), up to the rule's gain, in forms that do not cancel.
 KERNEL_INLINE float colour_change(RuleRef rule, int layer, float since_origin, float count)
 {
-    int mapping = LAYER(mapping);
+    int mapping = LAYER_KIND(mapping);
     float origin = LAYER(origin);
     if (mapping == MAPPING_AUTO || mapping == MAPPING_HISTOGRAM) {
         float turns = colour_curve(rule, mapping == MAPPING_AUTO ? 0 : COLOUR_KNOTS,
@@ -113,7 +113,7 @@ KERNEL_INLINE Turns turns_make(float origin, float since_origin)
 KERNEL_INLINE Turns colour_turns(RuleRef rule, int layer, uint32_t low, uint32_t high, float fraction,
                                  float slope)
 {
-    int mapping = LAYER(mapping);
+    int mapping = LAYER_KIND(mapping);
     if (mapping >= MAPPING_SLOPE) {
         float value = mapping == MAPPING_SLOPE       ? slope
                       : mapping == MAPPING_SLOPE_LOG ? colour_log1p(slope)

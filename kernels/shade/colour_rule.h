@@ -2,7 +2,7 @@
 // the common subset of C, CUDA and GLSL 3.30. It uses FP32 and 32-bit integers only.
 //
 // In a shader, their texts follow the #version line and SAMPLE_IN_GLSL, in that order. Bind a buffer that
-// holds a ColourRule to the block ColourBlock, and colouring_bake's table, as a GL_RGB32F texture
+// holds a ColourRule to the block ColourBlock, and colouring_bake's table, as a texture
 // COLOUR_TABLE_SIZE wide with GL_NEAREST filters, to colour_table. Pass 0 for `rule` and `table`.
 #ifndef MANDELSCOPE_COLOUR_RULE_H
 #define MANDELSCOPE_COLOUR_RULE_H
@@ -15,7 +15,7 @@
 
 // What a layer reads.
 #define SOURCE_ITERATIONS 0
-#define SOURCE_STRIPES 1 // these six have a range that is fitted to the picture
+#define SOURCE_STRIPES 1 // these seven have a range that is fitted to the picture
 #define SOURCE_TRIANGLE 2
 #define SOURCE_CURVATURE 3
 #define SOURCE_TRAP_POINT 4
@@ -30,7 +30,7 @@
 #define SOURCE_MULTIPLIER 13
 #define SOURCE_INSIDE_DISTANCE 14
 #define COLOUR_SOURCES 15
-#define COLOUR_RANGES 6
+#define COLOUR_RANGES 7
 
 // How a layer is blended with those under it, in sRGB values.
 #define BLEND_MODE_NORMAL 0
@@ -105,6 +105,16 @@ typedef const Rgb *TableRef;
 #endif
 
 #define LAYER(field) (RULE(layers)[layer].field)
+
+// A shader for one arrangement of layers defines these with constants. A layer's kind is its source, mapping,
+// blend_mode and wave_count.
+#if !defined(LAYER_KIND)
+#define LAYER_KIND(field) LAYER(field)
+// GLSL 3.30 has no continued lines.
+// clang-format off
+#define EACH_LAYER(statement) for (int layer = 0; layer < RULE(layer_count); layer++) statement
+// clang-format on
+#endif
 
 // A shader for plain colourings defines this as false, and so holds nothing of the layers.
 #if !defined(COLOUR_IS_LAYERED)

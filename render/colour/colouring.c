@@ -38,6 +38,15 @@ StatisticsSettings colouring_statistics(const Colouring *colouring)
                                     features & FEATURE_TRAP_CIRCLE ? (float)colouring->trap_radius : 0};
 }
 
+bool colouring_suits_statistics(const Colouring *colouring, StatisticsSettings statistics)
+{
+    StatisticsSettings own = colouring_statistics(colouring);
+    return (!(own.features & FEATURE_STRIPES) || own.stripes == statistics.stripes) &&
+           (!(own.features & FEATURE_TRAPS) ||
+            (own.trap_x == statistics.trap_x && own.trap_y == statistics.trap_y)) &&
+           (!(own.features & FEATURE_TRAP_CIRCLE) || own.trap_radius == statistics.trap_radius);
+}
+
 static bool same_traps(const Colouring *a, const Colouring *b)
 {
     return a->trap_x == b->trap_x && a->trap_y == b->trap_y && a->trap_radius == b->trap_radius;
@@ -85,26 +94,39 @@ void colouring_remove_layer(Colouring *colouring, int index)
             (size_t)(colouring->layer_count - index) * sizeof(Layer));
 }
 
+bool colouring_fits_distance(const Colouring *colouring)
+{
+    bool fits = false;
+    for (int i = 0; i < colouring->layer_count; i++)
+        fits |=
+            colouring->layers[i].source == SOURCE_DISTANCE && colouring->layers[i].mapping == MAPPING_AUTO;
+    return fits;
+}
+
 bool colouring_is_fitted(const Colouring *colouring)
 {
     Features features = colouring_features(colouring);
     bool fitted = colouring->fit.base != 0;
-    for (int i = 0; i < COLOUR_RANGES; i++)
+    for (int i = 0; i < DISTANCE_RANGE; i++)
         fitted &= !(features & FEATURE_STRIPES << i) || colouring->fit.ranges[i].spread > 0;
-    return fitted;
+    return fitted &&
+           (!colouring_fits_distance(colouring) || colouring->fit.ranges[DISTANCE_RANGE].spread > 0);
 }
 
-void colouring_fit(Colouring *colouring, const Sample *samples, size_t count)
+void colouring_fit(Colouring *colouring, const Sample *samples, size_t count, int height)
 {
     ColourFit fit = {0};
-    if (colour_fit_take(samples, count, &fit))
-        colour_fit_complete(&colouring->fit, &fit);
+    if (!colour_fit_take(samples, count, &fit))
+        return;
+    if (colouring_fits_distance(colouring))
+        colour_fit_take_distances(samples, count, height, &fit);
+    colour_fit_complete(&colouring->fit, &fit);
 }
 
 void colouring_inherit_fit(Colouring *colouring, const Colouring *before)
 {
     colouring->fit = before->fit;
-    for (int i = 0; i < COLOUR_RANGES; i++) {
+    for (int i = 0; i < DISTANCE_RANGE; i++) {
         Features feature = FEATURE_STRIPES << i;
         if ((feature == FEATURE_STRIPES && colouring->stripes != before->stripes) ||
             ((feature & FEATURE_TRAPS) && !same_traps(colouring, before)))

@@ -2,7 +2,7 @@
 //
 //     colouring_init(&colouring); // or look_apply, of looks.h
 //     if (!colouring_is_fitted(&colouring))
-//         colouring_fit(&colouring, survey.samples, SURVEY_SIZE * SURVEY_SIZE);
+//         colouring_fit(&colouring, survey.samples, SURVEY_SIZE * SURVEY_SIZE, height);
 //     table = colouring_bake(&colouring, error);
 //     colouring_rule(&colouring, width, height, &rule);
 //     light = colour_of_sample(&rule, table, ...); // kernels/shade/colour.h; average these to antialias
@@ -52,6 +52,9 @@ void colouring_init(Colouring *colouring); // the defaults, not fitted
 Features colouring_features(const Colouring *colouring);
 StatisticsSettings colouring_statistics(const Colouring *colouring);
 
+// Whether these settings give the stripes and traps that it reads.
+bool colouring_suits_statistics(const Colouring *colouring, StatisticsSettings statistics);
+
 bool colouring_reads_texture(const Colouring *colouring);
 
 bool colouring_equal(const Colouring *a, const Colouring *b);
@@ -60,11 +63,13 @@ bool colouring_equal(const Colouring *a, const Colouring *b);
 bool colouring_add_layer(Colouring *colouring);
 void colouring_remove_layer(Colouring *colouring, int index); // keeps the only one
 
+bool colouring_fits_distance(const Colouring *colouring); // whether it needs the distance's range
+
 // Whether the fit has the counts, and a range for each source that needs one.
 bool colouring_is_fitted(const Colouring *colouring);
 
-// Fits whatever is not fitted yet. The samples are as for colour_fit_take.
-void colouring_fit(Colouring *colouring, const Sample *samples, size_t count);
+// Fits whatever is not fitted yet. The samples are as for colour_fit_take, of a picture this high.
+void colouring_fit(Colouring *colouring, const Sample *samples, size_t count, int height);
 
 // Gives it the fit that `before` had of the same picture, less the ranges that its own stripes and traps
 // outdate.

@@ -11,7 +11,10 @@ enum { MAX_FIT_SAMPLES = 4096, LAST_KNOT = COLOUR_KNOTS - 1, MEDIAN_KNOT = 9 };
 #define EASE_SECONDS 0.3
 #define EASE_HASTE 5.0
 #define EASE_DONE_TURNS 0.002
-#define LEAST_SPREAD 1e-14 // about what the two floats of an average resolve
+// A range is no narrower than these, which keeps a flat picture's rounding from showing as noise.
+#define LEAST_SUM_SPREAD 0.03 // of the sum that an average is taken from
+#define LEAST_TRAP_SPREAD 1e-3
+#define CLEAR_LOG_DISTANCE 3.0 // the ground is clear of the set at e to this power, in pixels
 
 // The knots crowd toward the highest counts, where the detail is.
 double colour_knot_share(int knot)
@@ -57,7 +60,8 @@ static void place_knots(ColourFit *fit)
 }
 
 // `values` is room to work in.
-static ValueRange take_range(const Sample *samples, size_t count, size_t stride, int source, float *values)
+static ValueRange take_range(const Sample *samples, size_t count, size_t stride, int source,
+                             double least_spread, float *values)
 {
     // Differences from one of the values keep the bits that the values themselves would lose.
     double first = 0;
@@ -76,12 +80,35 @@ static ValueRange take_range(const Sample *samples, size_t count, size_t stride,
     double low = quantile(values, used, 0.1);
     double high = quantile(values, used, 0.9);
     return (ValueRange){first + (low + 2.0 * quantile(values, used, 0.5) + high) / 4,
-                        fmax(0.4 * (high - low), LEAST_SPREAD)};
+                        fmax(0.4 * (high - low), least_spread)};
+}
+
+static size_t stride_for(size_t count)
+{
+    return count <= MAX_FIT_SAMPLES ? 1 : (count / MAX_FIT_SAMPLES + 1) | 1;
+}
+
+void colour_fit_take_distances(const Sample *samples, size_t count, int height, ColourFit *fit)
+{
+    float logarithms[MAX_FIT_SAMPLES];
+    size_t used = 0;
+    for (size_t i = 0; i < count; i += stride_for(count)) {
+        float pixels = hypotf(samples[i].distance_x, samples[i].distance_y);
+        if (sample_escaped(samples[i]) && pixels > 0)
+            logarithms[used++] = logf(colour_clamp(pixels, 1e-12f, 1e12f) * 1080 / (float)height);
+    }
+    if (used == 0)
+        return;
+    qsort(logarithms, used, sizeof *logarithms, compare_floats);
+    double centre = fminf(quantile(logarithms, used, 0.5), 0);
+    double high = fmin(quantile(logarithms, used, 0.9), CLEAR_LOG_DISTANCE);
+    double calm = 1 + fmin(-centre / 2, 2); // neighbours far within a pixel of the set differ at random
+    fit->ranges[DISTANCE_RANGE] = (ValueRange){centre, fmax(calm * (high - centre) / CLEAR_LOG_DISTANCE, 1)};
 }
 
 bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit)
 {
-    size_t stride = count <= MAX_FIT_SAMPLES ? 1 : (count / MAX_FIT_SAMPLES + 1) | 1;
+    size_t stride = stride_for(count);
     uint64_t base = UINT64_MAX;
     for (size_t i = 0; i < count; i += stride)
         if (sample_escaped(samples[i]) && samples[i].count < base)
@@ -98,8 +125,11 @@ bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit)
     for (int i = 0; i < COLOUR_KNOTS; i++)
         fit->above[i] = quantile(above, escaped, colour_knot_share(i));
     place_knots(fit);
-    for (int i = 0; i < COLOUR_RANGES; i++)
-        fit->ranges[i] = take_range(samples, count, stride, SOURCE_STRIPES + i, above);
+    for (int i = 0; i < DISTANCE_RANGE; i++) {
+        double least = i < AVERAGE_COUNT ? LEAST_SUM_SPREAD / (double)base : LEAST_TRAP_SPREAD;
+        fit->ranges[i] = take_range(samples, count, stride, SOURCE_STRIPES + i, least, above);
+    }
+    fit->ranges[DISTANCE_RANGE] = (ValueRange){0};
     return true;
 }
 
@@ -120,7 +150,7 @@ ColourFit colour_fit_or_default(const ColourFit *fit)
         fallback.turns[i] = (float)i / 16;
     }
     for (int i = 0; i < COLOUR_RANGES; i++)
-        fallback.ranges[i] = (ValueRange){0.5, 0.15};
+        fallback.ranges[i] = i == DISTANCE_RANGE ? (ValueRange){0, 1} : (ValueRange){0.5, 0.15};
     ColourFit whole = *fit;
     colour_fit_complete(&whole, &fallback);
     return whole;

@@ -20,13 +20,20 @@ typedef struct ColourFit {
     ValueRange ranges[COLOUR_RANGES]; // of the sources from SOURCE_STRIPES on
 } ColourFit;
 
+enum { DISTANCE_RANGE = SOURCE_DISTANCE - SOURCE_STRIPES };
+
 // The share of the escaped samples that lie below a knot.
 double colour_knot_share(int knot);
 
 // Fits a picture from samples spread evenly over it, such as a Survey's, in well under a millisecond.
 // Pending and interior samples are skipped. If none escaped, the fit is left as it was and the result is
-// false; an unfitted colouring still gives a picture. A range is fitted if the samples have its channel.
+// false; an unfitted colouring still gives a picture. An average's or trap's range is fitted if the
+// samples have its channel.
 bool colour_fit_take(const Sample *samples, size_t count, ColourFit *fit);
+
+// Adds the range of the distance's logarithm, for a picture of this height. That moves the mapping only as
+// far as half of the picture lies within a pixel of the set, where it would otherwise show one colour.
+void colour_fit_take_distances(const Sample *samples, size_t count, int height, ColourFit *fit);
 
 // The fit, with a logarithmic one for counts that are not fitted, and a middling range for other values.
 ColourFit colour_fit_or_default(const ColourFit *fit);

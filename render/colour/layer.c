@@ -299,7 +299,7 @@ void layer_rule(const Layer *layer, const ColourFit *given, LayerRule *rule, Wav
                         .opacity = (float)layer->opacity,
                         .wave_count = -1};
     double origin_turns = set_mapping(layer, &fit, rule);
-    if (layer->source >= SOURCE_STRIPES && layer->source <= SOURCE_TRAP_CIRCLE) {
+    if (layer->source >= SOURCE_STRIPES && layer->source <= SOURCE_DISTANCE) {
         ValueRange range = fit.ranges[layer->source - SOURCE_STRIPES];
         rule->centre = (float)range.centre;
         rule->centre_rest = (float)(range.centre - rule->centre);

@@ -48,7 +48,8 @@ static bool set_table(Painter *painter, const Colouring *colouring, Error *error
             rgb_mix(painter->mean_light, painter->is_layered ? rgb_decode(table[i]) : table[i],
                     1.0f / (float)(i + 1));
     glBindTexture(GL_TEXTURE_2D, painter->table);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, COLOUR_TABLE_SIZE,
+    // Sixteen bits hold the layers' sRGB values well, and are fetched at twice the rate.
+    glTexImage2D(GL_TEXTURE_2D, 0, painter->is_layered ? GL_RGBA16 : GL_RGB32F, COLOUR_TABLE_SIZE,
                  (GLsizei)(colouring_table_size(colouring) / COLOUR_TABLE_SIZE), 0, GL_RGB, GL_FLOAT, table);
     free(table);
     painter->baked = *colouring;
@@ -60,6 +61,8 @@ bool painter_set_colouring(Painter *painter, const Colouring *colouring, int wid
     ColourRule rule;
     colouring_rule(colouring, width, height, &rule);
     painter->is_layered = rule.is_layered;
+    if (painter->is_layered && !programs_suit_layers(&painter->programs, &rule, error))
+        return false;
     if (!colouring_same_table(&painter->baked, colouring) && !set_table(painter, colouring, error))
         return false;
     glBindBuffer(GL_UNIFORM_BUFFER, painter->rule);

@@ -6,6 +6,7 @@
 #include "render/base/log.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 extern const EmbeddedFiles shader_files;
 
@@ -48,17 +49,19 @@ static bool attach(GLuint program, GLenum kind, const char *const *parts, GLsize
     return compiled || fail_with_log(log, "compile", error);
 }
 
-static bool build_program(GLuint program, ProgramKind kind, const char *const sources[FILE_COUNT],
-                          Error *error)
+static bool build_program(GLuint program, ProgramKind kind, const char *layer_kinds,
+                          const char *const sources[FILE_COUNT], Error *error)
 {
     static const char *const definitions[PROGRAM_COUNT] = {
         "#define PROGRAM_SHOW\n#define COLOUR_IS_LAYERED false\n",
         "#define PROGRAM_ADD\n#define COLOUR_IS_LAYERED false\n", "#define PROGRAM_RESOLVE\n",
-        "#define PROGRAM_SHOW\n", "#define PROGRAM_ADD\n"};
+        "#define PROGRAM_SHOW\n#define COLOUR_IS_LAYERED true\n",
+        "#define PROGRAM_ADD\n#define COLOUR_IS_LAYERED true\n"};
     const char *version = "#version 330 core\n";
     const char *vertex[] = {version, sources[FILE_VERTEX]};
     const char *fragment[] = {version,
                               definitions[kind],
+                              kind >= PROGRAM_SHOW_LAYERS ? layer_kinds : "",
                               channel_definitions,
                               sources[FILE_RULE],
                               sources[FILE_MAPPING],
@@ -88,27 +91,67 @@ static bool build_program(GLuint program, ProgramKind kind, const char *const so
     return gl_check("preparing the shaders", error);
 }
 
-// Replaces the programs only if all of them build.
-static bool build_from(Programs *programs, const char *const sources[FILE_COUNT], Error *error)
+// Replaces the programs from `first` on, but only if all of them build.
+static bool build_from(Programs *programs, ProgramKind first, const char *const sources[FILE_COUNT],
+                       Error *error)
 {
-    Programs built = {.sources_changed = programs->sources_changed};
+    int end = programs->layer_kinds[0] ? PROGRAM_COUNT : PROGRAM_SHOW_LAYERS;
+    GLuint built[PROGRAM_COUNT] = {0};
     bool ok = true;
-    for (int kind = 0; ok && kind < PROGRAM_COUNT; kind++) {
-        built.of_kind[kind] = glCreateProgram();
-        ok = build_program(built.of_kind[kind], (ProgramKind)kind, sources, error);
+    for (int kind = (int)first; ok && kind < end; kind++) {
+        built[kind] = glCreateProgram();
+        ok = build_program(built[kind], (ProgramKind)kind, programs->layer_kinds, sources, error);
     }
-    programs_destroy(ok ? programs : &built);
-    if (ok)
-        *programs = built;
+    for (int kind = (int)first; kind < end; kind++) {
+        glDeleteProgram(ok ? programs->of_kind[kind] : built[kind]);
+        if (ok)
+            programs->of_kind[kind] = built[kind];
+    }
     return ok;
 }
 
-bool programs_build(Programs *programs, Error *error)
+static bool build_embedded(Programs *programs, ProgramKind first, Error *error)
 {
     const char *sources[FILE_COUNT];
     for (int i = 0; i < FILE_COUNT; i++)
         sources[i] = shader_files.files[i].data;
-    return build_from(programs, sources, error);
+    return build_from(programs, first, sources, error);
+}
+
+bool programs_build(Programs *programs, Error *error)
+{
+    return build_embedded(programs, PROGRAM_SHOW, error);
+}
+
+static void define_layer_kinds(const ColourRule *rule, char *text, size_t capacity)
+{
+    SDL_strlcpy(text, "#define LAYER_KIND(field) kinds[layer].field\n#define EACH_LAYER(statement)",
+                capacity);
+    for (int i = 0; i < rule->layer_count; i++)
+        SDL_snprintf(text + strlen(text), capacity - strlen(text), " { int layer = %d; statement; }", i);
+    SDL_strlcat(
+        text, "\nstruct Kind { int source, mapping, blend_mode, wave_count; };\nconst Kind kinds[] = Kind[]",
+        capacity);
+    for (int i = 0; i < rule->layer_count; i++) {
+        const LayerRule *layer = &rule->layers[i];
+        SDL_snprintf(text + strlen(text), capacity - strlen(text), "%cKind(%d, %d, %d, %d)", i ? ',' : '(',
+                     layer->source, layer->mapping, layer->blend_mode, layer->wave_count);
+    }
+    SDL_strlcat(text, ");\n", capacity);
+}
+
+bool programs_suit_layers(Programs *programs, const ColourRule *rule, Error *error)
+{
+    Programs suited = *programs;
+    define_layer_kinds(rule, suited.layer_kinds, sizeof suited.layer_kinds);
+    if (strcmp(suited.layer_kinds, programs->layer_kinds) == 0)
+        return true;
+    if (!build_embedded(&suited, PROGRAM_SHOW_LAYERS, error))
+        return false;
+    suited.sources_changed =
+        suited.is_reloaded ? -1 : suited.sources_changed; // so that the files are read again
+    *programs = suited;
+    return true;
 }
 
 void programs_destroy(Programs *programs)
@@ -141,7 +184,8 @@ bool programs_reload(Programs *programs)
         sources[i] = file_read(paths[i], 1 << 20, &size, &error);
         ok = sources[i] != NULL;
     }
-    ok = ok && build_from(programs, (const char *const *)sources, &error);
+    ok = ok && build_from(programs, PROGRAM_SHOW, (const char *const *)sources, &error);
+    programs->is_reloaded |= ok;
     for (int i = 0; i < FILE_COUNT; i++)
         free(sources[i]);
     if (ok)

@@ -87,7 +87,7 @@ static bool add_row(Surveyor *self, int row, Error *error)
     Patch patch = {.x = step * (row % 2 ? 0.71 : 0.23) - scene->width / 2.0,
                    .y = scene->height * ((row + 0.43) / SURVEY_SIZE - 0.5),
                    .step = step,
-                   .is_sparse = has_statistics(planes_features(&self->planes)),
+                   .is_sparse = (planes_features(&self->planes) & ~FEATURE_WIDE_COUNT) != 0,
                    .width = SURVEY_SIZE,
                    .height = 1,
                    .first = (uint32_t)row * SURVEY_SIZE,
@@ -395,13 +395,14 @@ bool survey_take(Worker *worker, const Scene *scene, Reference *reuse, Survey *s
     Pass first = {.limit = FIRST_LIMIT, .rows = SURVEY_SIZE, .started = SAMPLES};
     survey->reference = reuse ? reference_retain(reuse) : NULL;
     Queue *queue = worker_queue(worker);
-    // The limit is chosen without the statistics, so that it does not depend on the colours.
-    Features statistics = scene->statistics.features & FEATURE_FADED;
+    // The limit is chosen without the optional channels, so that it does not depend on the colours.
+    Features fitted = (scene->statistics.features & FEATURE_FADED) |
+                      (scene->surveys_distance ? FEATURE_DISTANCE : FEATURE_NONE);
     bool ok = scene->limit != 0 ||
               (start_afresh(&self, FEATURE_NONE, &first, error) && choose_limit(&self, first, error));
-    if (ok && (scene->limit != 0 || statistics)) {
+    if (ok && (scene->limit != 0 || fitted)) {
         Pass last = {.limit = scene->limit ? scene->limit : survey->limit, .rows = SURVEY_SIZE};
-        ok = start_afresh(&self, statistics, &last, error);
+        ok = start_afresh(&self, fitted, &last, error);
     }
     worker_drop(worker, 0);
     planes_destroy(queue, MEMORY_HOST, &self.host);

@@ -10,8 +10,8 @@ enum { SURVEY_SIZE = 64 };
 typedef struct Survey {
     uint64_t limit;       // the scene's, or the one chosen for it
     Reference *reference; // serves the scene at that limit; the caller releases it
-    Sample samples[SURVEY_SIZE *
-                   SURVEY_SIZE];  // spread evenly over the picture, with the scene's averages and traps
+    // Spread evenly over the picture, with the averages, traps and distance that the scene asks for.
+    Sample samples[SURVEY_SIZE * SURVEY_SIZE];
     SDL_atomic_t makes_reference; // 1 while survey_take does; another thread may read it
 } Survey;
 

@@ -61,7 +61,8 @@ static bool survey(ExportContext *self, const Scene *scene, Error *error)
     if (ok && !self->location_text) {
         self->location.limit = result->limit;
         if (self->needs_fit)
-            colouring_fit(&self->location.colouring, result->samples, SDL_arraysize(result->samples));
+            colouring_fit(&self->location.colouring, result->samples, SDL_arraysize(result->samples),
+                          scene->height);
     }
     free(result);
     return ok;

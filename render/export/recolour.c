@@ -88,7 +88,7 @@ bool recolour_fit(ExrFile *file, Colouring *colouring, Error *error)
                             (size_t)row * (size_t)facts->width + (size_t)survey_place(i, facts->width));
     }
     if (ok)
-        colouring_fit(colouring, survey->samples, SDL_arraysize(survey->samples));
+        colouring_fit(colouring, survey->samples, SDL_arraysize(survey->samples), facts->height);
     close_rows(&rows_read);
     free(survey);
     return ok;

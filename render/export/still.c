@@ -1,5 +1,6 @@
 // A still picture. Its bands go straight into the file, or into the work folder while that keeps them; the
 // file then takes those at the end.
+#include "render/base/log.h"
 #include "render/export/export_context.h"
 #include "render/export/recolour.h"
 #include "render/formats/photo.h"
@@ -48,6 +49,23 @@ static bool check_print(ExportRequest *request, PixelKind kind, Error *error)
            error_set(error, ERROR_BAD_INPUT, "a JPEG has at most %d pixels a side: use .png", JPEG_MAX_SIDE);
 }
 
+// Whether the file has the angle, averages, traps and cycle that the colours read. Distances are left out of
+// this, since shading does without them.
+static bool raw_serves(const ExrFacts *facts, const Colouring *colouring)
+{
+    if (!features_include(facts->features | FEATURE_DISTANCE, colouring_features(colouring)))
+        return false;
+    if (!has_statistics(colouring_features(colouring)))
+        return true;
+    Location saved;
+    location_init(&saved);
+    Error ignored;
+    bool serves = facts->location_text && location_from_text(&saved, facts->location_text, &ignored) &&
+                  colouring_suits_statistics(colouring, colouring_statistics(&saved.colouring));
+    location_clear(&saved);
+    return serves;
+}
+
 static bool open_raw(Still *still, Error *error)
 {
     ExportRequest *request = &still->export_context.request;
@@ -62,8 +80,15 @@ static bool open_raw(Still *still, Error *error)
     request->width = facts->width;
     request->height = facts->height;
     request->samples = 1;
-    Location *location = &still->export_context.location;
-    return colouring_is_fitted(&location->colouring) || recolour_fit(still->raw, &location->colouring, error);
+    Colouring *colouring = &still->export_context.location.colouring;
+    if (raw_serves(facts, colouring))
+        return colouring_is_fitted(colouring) || recolour_fit(still->raw, colouring, error);
+    log_notice("%s lacks channels that these colours read, so the picture is computed again",
+               request->raw_path);
+    exr_file_close(still->raw);
+    still->raw = NULL;
+    request->raw_path = NULL;
+    return true;
 }
 
 static int choose_band_rows(const Still *still)

@@ -430,8 +430,8 @@ static bool read_ranges(Field field, ColourFit *fit, Error *error)
     Field parts[2 * COLOUR_RANGES];
     bool ok = field_split(field, ',', 2 * COLOUR_RANGES, 2 * COLOUR_RANGES, parts, error);
     for (int i = 0; ok && i < COLOUR_RANGES; i++)
-        ok = field_real(parts[2 * i], -1, 2, &fit->ranges[i].centre, error) &&
-             field_real(parts[2 * i + 1], 0, 1, &fit->ranges[i].spread, error);
+        ok = field_real(parts[2 * i], -100, 2, &fit->ranges[i].centre, error) &&
+             field_real(parts[2 * i + 1], 0, 100, &fit->ranges[i].spread, error);
     return ok;
 }
 

@@ -43,6 +43,17 @@ static bool has_words(const exr_attr_chlist_t *channels, const char *name)
     return false;
 }
 
+static Features features_of(const exr_attr_chlist_t *channels)
+{
+#define AS_FEATURE_IF_NAMED(member, exr_name, type, feature) \
+    features |= strcmp(channels->entries[i].name.str, exr_name) == 0 ? (feature) : 0;
+    Features features = FEATURE_NONE;
+    for (int i = 0; i < channels->num_channels; i++) {
+        VALUE_CHANNELS(AS_FEATURE_IF_NAMED)
+    }
+    return features;
+}
+
 static bool is_subsampled(const exr_attr_chlist_t *channels)
 {
     for (int i = 0; i < channels->num_channels; i++)
@@ -87,6 +98,7 @@ static bool read_facts(ExrFile *file, Error *error)
     facts->height = box.max.y - box.min.y + 1;
     facts->is_wide = has_words(channels, "N0") && has_words(channels, "N1");
     facts->has_counts = facts->is_wide || has_words(channels, "N");
+    facts->features = features_of(channels);
     facts->location_text = find_text(file, EXR_KFR_NAME);
     file->is_kalles_fraktalers = facts->location_text && !strstr(facts->location_text, "MandelscopeFormat");
     if (!facts->location_text)

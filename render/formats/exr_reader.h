@@ -13,9 +13,10 @@ typedef struct ExrFile ExrFile;
 
 typedef struct ExrFacts {
     int width, height;
-    int chunk_rows;  // rows are stored in groups of this many: a block of scan lines, or a row of tiles
-    bool has_counts; // N, or N0 and N1
-    bool is_wide;    // the latter
+    int chunk_rows;    // rows are stored in groups of this many: a block of scan lines, or a row of tiles
+    bool has_counts;   // N, or N0 and N1
+    bool is_wide;      // the latter
+    Features features; // of the optional value channels, those that it has
     const char *location_text; // NULL if there is none
 } ExrFacts;
 

@@ -38,7 +38,8 @@ Scene location_scene(const Location *location, int width, int height)
                    height,
                    location->limit,
                    location->escape_radius,
-                   colouring_statistics(&location->colouring)};
+                   colouring_statistics(&location->colouring),
+                   colouring_fits_distance(&location->colouring)};
 }
 
 double julia_modulus(const View *view)

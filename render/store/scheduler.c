@@ -183,6 +183,12 @@ static bool fit_store(Scheduler *scheduler, const RenderRequest *request, Error 
 
 // Automatic choices
 
+static void take_fit(Scheduler *scheduler, const Sample *samples, const Scene *scene)
+{
+    if (colour_fit_take(samples, OVERVIEW_SAMPLES, &scheduler->status.fit) && scene->surveys_distance)
+        colour_fit_take_distances(samples, OVERVIEW_SAMPLES, scene->height, &scheduler->status.fit);
+}
+
 static void collect_survey(Scheduler *scheduler, const RenderRequest *request)
 {
     BackgroundSurvey *background_survey = &scheduler->background_survey;
@@ -190,7 +196,7 @@ static void collect_survey(Scheduler *scheduler, const RenderRequest *request)
     if (background_survey_finish(background_survey, &error)) {
         reference_prefetch_adopt(&scheduler->prefetch, background_survey->survey.reference,
                                  &background_survey->view);
-        colour_fit_take(background_survey->survey.samples, OVERVIEW_SAMPLES, &scheduler->status.fit);
+        take_fit(scheduler, background_survey->survey.samples, &request->scene);
         scheduler->limit = background_survey->survey.limit;
     } else if (error.kind == ERROR_CANCELLED) {
         return;
@@ -242,7 +248,7 @@ static bool take_overview(Scheduler *scheduler, const RenderRequest *request, bo
         now - scheduler->first_step_ms > LONGEST_HOLD_MS)
         status->shown_jump = request->jump;
     if (!scheduler->surveyed)
-        colour_fit_take(scheduler->overview, OVERVIEW_SAMPLES, &status->fit);
+        take_fit(scheduler, scheduler->overview, &request->scene);
     if (!request->velocity.at_rest)
         adapt_limit(scheduler, request);
     return true;

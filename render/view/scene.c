@@ -35,7 +35,7 @@ bool scene_equal(const Scene *a, const Scene *b)
 {
     return a->width == b->width && a->height == b->height && a->limit == b->limit &&
            a->escape_radius == b->escape_radius && statistics_settings_equal(a->statistics, b->statistics) &&
-           view_equal(a->view, b->view);
+           a->surveys_distance == b->surveys_distance && view_equal(a->view, b->view);
 }
 
 Magnitude scene_pixel_size(const Scene *scene)

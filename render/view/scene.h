@@ -19,6 +19,7 @@ typedef struct Scene {
     uint64_t limit; // 1 to SCENE_MAX_LIMIT
     double escape_radius;
     StatisticsSettings statistics; // a survey takes these features; a worker takes those of its planes
+    bool surveys_distance;
 } Scene;
 
 // Makes a scene that outlives `from`, with its view in `storage`.

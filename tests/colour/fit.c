@@ -55,6 +55,27 @@ static void a_picture_with_nothing_to_fit_keeps_the_last_fit(void **state)
     assert_true(colour_fit_is_valid(&fit) && isfinite(turns_with(&fit, samples[9])));
 }
 
+static void the_distance_has_contrast_however_dense_the_picture(void **state)
+{
+    (void)state;
+    for (int decades = 0; decades <= 10; decades += 5) {
+        spread_samples(samples, 100, 10);
+        for (int i = 0; i < SAMPLE_COUNT; i++)
+            samples[i].distance_x = powf(10, (float)(2.0 * i / SAMPLE_COUNT - decades));
+        Colouring colouring;
+        colouring_init(&colouring);
+        colouring_fit(&colouring, samples, SAMPLE_COUNT, 1080);
+        layer_set_source(&colouring.layers[0], SOURCE_DISTANCE);
+        assert_false(colouring_is_fitted(&colouring));
+        colouring_fit(&colouring, samples, SAMPLE_COUNT, 1080);
+        assert_true(colouring_is_fitted(&colouring));
+        ColourRule rule;
+        colouring_rule(&colouring, 1920, 1080, &rule);
+        assert_true(colour_map_value(&rule, 0, samples[0].distance_x, 0) < 0.06);
+        assert_true(colour_map_value(&rule, 0, samples[SAMPLE_COUNT - 1].distance_x, 0) > 0.11);
+    }
+}
+
 static void a_fit_out_of_order_is_invalid(void **state)
 {
     (void)state;
@@ -122,6 +143,7 @@ int main(void)
         cmocka_unit_test(the_histogram_gives_each_colour_an_equal_share),
         cmocka_unit_test(the_automatic_mapping_suits_any_range_of_counts),
         cmocka_unit_test(a_picture_with_nothing_to_fit_keeps_the_last_fit),
+        cmocka_unit_test(the_distance_has_contrast_however_dense_the_picture),
         cmocka_unit_test(a_fit_out_of_order_is_invalid),
         cmocka_unit_test(easing_is_gradual_and_ends_exactly),
         cmocka_unit_test(easing_keeps_up_with_a_fast_flight),

@@ -150,7 +150,7 @@ static void every_source_blend_mode_and_look_agrees(void **state)
         colouring.saturation = 0.7;
         if (round >= COLOUR_SOURCES)
             look_apply(round - COLOUR_SOURCES, &colouring);
-        colouring_fit(&colouring, samples, POINTS);
+        colouring_fit(&colouring, samples, POINTS, 1080);
         compare(&colouring, samples);
     }
 }

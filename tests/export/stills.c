@@ -382,6 +382,40 @@ static void write_row(const char *path, const Raster *raster, const void *row)
     free(piece.bytes);
 }
 
+static void an_exr_holds_the_channels_in_use_and_others_are_computed(void **state)
+{
+    (void)state;
+    if (!MANDELSCOPE_EXR)
+        skip();
+    static const int sources[] = {SOURCE_STRIPES, SOURCE_TRAP_CROSS, SOURCE_PHASE, SOURCE_MULTIPLIER};
+    Location layered;
+    init_sample_location(&layered, false);
+    Colouring *colouring = &layered.colouring;
+    for (int i = 0; i < COLOUR_MAX_LAYERS; i++) {
+        colouring_add_layer(colouring);
+        layer_set_source(&colouring->layers[i], sources[i]);
+    }
+    ExportRequest raw = request_for(&layered, "layers.exr", 40, 150, "cpu");
+    make_still(&raw);
+    Error error;
+    assert_ok(location_load(&layered, raw.path, NULL, &error), error);
+    // As it was saved; with other stripes; and with a channel that it lacks.
+    for (int round = 0; round < 3; round++) {
+        Colouring before = *colouring;
+        colouring->stripes += round == 1 ? 1 : round == 2 ? -1 : 0;
+        layer_set_source(&colouring->layers[1], round == 2 ? SOURCE_TRIANGLE : SOURCE_TRAP_CROSS);
+        colouring_inherit_fit(colouring, &before);
+        ExportRequest fresh = request_for(&layered, "fresh.png", 40, 150, "cpu,cpu");
+        ExportRequest again = request_for(&layered, "again.png", 1, 1, "cpu");
+        fresh.band_rows = 64;
+        again.raw_path = raw.path;
+        make_still(&fresh);
+        assert_int_equal(make_still(&again).samples > 0, round > 0);
+        assert_true(png_difference(fresh.path, again.path) == 0);
+    }
+    location_clear(&layered);
+}
+
 // Its count is one lower, and its DEY points up.
 static void kalles_fraktalers_exr_is_read_in_our_terms(void **state)
 {
@@ -464,6 +498,7 @@ int main(void)
         cmocka_unit_test(a_cancelled_job_leaves_nothing),
         cmocka_unit_test(screenshots_keep_their_pixels_and_never_collide),
         cmocka_unit_test(an_exr_is_recoloured_without_iterating),
+        cmocka_unit_test(an_exr_holds_the_channels_in_use_and_others_are_computed),
         cmocka_unit_test(kalles_fraktalers_exr_is_read_in_our_terms),
         cmocka_unit_test(great_counts_survive_the_exr_and_its_bias),
     };

@@ -66,7 +66,7 @@ static void every_look_and_setting_survives_saving(void **state)
         Colouring colouring;
         colouring_init(&colouring);
         look_apply(i, &colouring);
-        colouring_fit(&colouring, samples, SDL_arraysize(samples));
+        colouring_fit(&colouring, samples, SDL_arraysize(samples), 1080);
         assert_int_equal(look_of(&colouring), i);
         double *reals[] = {&colouring.trap_x,      &colouring.trap_y,
                            &colouring.trap_radius, &colouring.hue,

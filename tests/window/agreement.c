@@ -1,4 +1,5 @@
 // What the window shows, against what `render` makes.
+#include "render/colour/looks.h"
 #include "tests/window/session.h"
 
 #include <string.h>
@@ -81,6 +82,24 @@ static void a_palette_change_shows_without_any_iteration(void **state)
     assert_int_equal(explorer->canvas->status.scheduler.iterations, iterations);
     assert_true(agreement_of_files(before, after) < 0.5);
     assert_near(agreement_with_render(after, 1, &options), 1, 0.002);
+}
+
+// The second look has other stripes than the first, and the last has none.
+static void looks_equal_render_and_hold_only_their_statistics(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"Peacock", "Gold", "Lanterns", "Ink"};
+    open_settled((LocationEdit){.re = "-0.16", .im = "1.035", .zoom = "100", .iterations = "200"});
+    for (size_t i = 0; i < SDL_arraysize(names); i++) {
+        Colouring colouring = explorer->navigation.location.colouring;
+        look_apply(look_index(names[i]), &colouring);
+        explorer_set_colouring(explorer, &colouring);
+        driver_settle(explorer);
+        assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.005);
+        const Store *store = scheduler_thread_store(explorer->canvas->scheduler_thread);
+        assert_int_equal(planes_features(&store->planes) & FEATURE_STATISTICS,
+                         colouring_statistics(&colouring).features);
+    }
 }
 
 static void synchronous_running_gives_the_same_picture(void **state)
@@ -169,6 +188,7 @@ int run_agreement_tests(void)
         window_test(antialiasing_converges_to_render_and_then_all_is_idle),
         window_test(panning_ten_screens_gives_the_picture_of_a_fresh_load),
         window_test(a_palette_change_shows_without_any_iteration),
+        window_test(looks_equal_render_and_hold_only_their_statistics),
         window_test(synchronous_running_gives_the_same_picture),
         window_test(an_imported_mapping_stays_at_its_place),
         window_test(the_dive_benchmark_tells_sharp_frames_from_blurred),

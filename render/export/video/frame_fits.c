@@ -104,7 +104,7 @@ static bool fit_location(Location *location, Shots *shots, int frame, WorkerGrou
               worker_group_survey(workers, &scene, reference, survey, progress, error);
     if (ok) {
         reference_release(survey->reference);
-        colouring_fit(&location->colouring, survey->samples, SDL_arraysize(survey->samples));
+        colouring_fit(&location->colouring, survey->samples, SDL_arraysize(survey->samples), scene.height);
     }
     reference_release(reference);
     free(survey);
