@@ -20,7 +20,7 @@ HAS_EXR = sys.argv.pop(1) == "with-exr"
 VIEW = ["--re", "0", "--im", "1", "--zoom", "1e12", "--iterations", "200", "--devices", "cpu"]
 POSTER = ["render", *VIEW, "--size", "4100x390"]  # seven bands
 VIDEO = ["video", *VIEW, "--zoom", "99", "--size", "48x32", "--fps", "7", "--seconds", "9"]  # two segments
-VIDEO += ["--encoder", "software"]
+VIDEO += ["--samples", "1", "--encoder", "software"]
 PATIENCE = 120  # seconds, after which a process counts as hung
 
 needs_exr = unittest.skipUnless(HAS_EXR, "this build has no OpenEXR")

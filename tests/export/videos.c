@@ -1,5 +1,5 @@
 #include "render/export/background_export.h"
-#include "render/export/video/film.h"
+#include "render/export/video/shots.h"
 #include "tests/export/support.h"
 
 #include <SDL_timer.h>
@@ -11,6 +11,7 @@ static ExportRequest video_request(const Location *location, const char *name, c
 {
     ExportRequest request = request_for(location, name, WIDTH, HEIGHT, devices);
     request.fps = FPS;
+    request.samples = 1;
     request.seconds = (double)FRAMES / FPS;
     return request;
 }
@@ -114,6 +115,51 @@ static void frames_read_only_their_own_bands(void **state)
                                 (int)fmin(fmax(y, 0), height - 1));
         }
     }
+}
+
+// The step of the samples that a pixel is made from, in pixels.
+static double spacing_at(const Assembly *job, double x, double y)
+{
+    MapPoint point = assemble_point(job, (float)x, (float)y, 0);
+    const MapRows *map = &job->maps[point.coarse_share < 1 ? MAP_FINE : MAP_COARSE];
+    Footprint print = assemble_footprint(job, map, point, ASSEMBLE_FILTER_PIXELS);
+    return print.step * (float)print.stride;
+}
+
+// Returns the bytes of the bands that the frame is made from.
+static double plan_4k_frame(const MapFrame *frame, size_t sample_bytes, Assembly *job)
+{
+    Shot shot = {.end = 1, .extent = map_extent_empty(3840, 2160), .travelled = 1};
+    map_extent_add(&shot.extent, frame);
+    MapGeometry geometry = map_plan(&shot.extent, shot_map_samples(&(Film){0}, &shot, sample_bytes), true);
+    double samples = 0;
+    for (int map = 0; map < MAP_COUNT; map++) {
+        BandRange range = map_frame_bands(&geometry, map, frame);
+        job->maps[map].ring_rows = (range.last - range.first + 2) * geometry.maps[map].band_rows;
+        samples += (double)job->maps[map].ring_rows * geometry.maps[map].columns;
+    }
+    map_place_frame(&geometry, frame, job);
+    return samples * (double)sample_bytes;
+}
+
+static void the_corners_have_as_many_samples_as_the_centre(void **state)
+{
+    (void)state;
+    Assembly job = {0};
+    plan_4k_frame(&(MapFrame){0}, 8, &job);
+    for (int step = 0; step < 30; step++) {
+        double share = exp2(-step / 3.0);
+        assert_near(spacing_at(&job, 1920 * (1 + share), 1080 * (1 + share)), 0.375, 0.126);
+    }
+}
+
+// The workers and CUDA itself need the rest of 12 GB.
+static void the_maps_of_a_4k_film_stay_under_8_gb(void **state)
+{
+    (void)state;
+    const MapFrame worst = {.middle = {.pole_x = 0.65 * 2160, .pole_y = 0.37 * 2160}, .smear = {.depth = 1}};
+    for (size_t channels = 2; channels <= 13; channels++)
+        assert_true(plan_4k_frame(&worst, 4 * channels, &(Assembly){0}) < 8e9);
 }
 
 static void frames_agree_with_stills(void **state)
@@ -229,6 +275,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_zoom_eases_from_the_home_view_to_the_location),
         cmocka_unit_test(frames_read_only_their_own_bands),
+        cmocka_unit_test(the_corners_have_as_many_samples_as_the_centre),
+        cmocka_unit_test(the_maps_of_a_4k_film_stay_under_8_gb),
         cmocka_unit_test(frames_agree_with_stills),
         cmocka_unit_test(frames_do_not_depend_on_shards_or_workers),
         cmocka_unit_test(a_job_spares_an_earlier_videos_frames),

@@ -118,7 +118,9 @@ bool map_shot_make(const ShotRun *run, Error *error)
     plan->run = run;
     plan->sample_format =
         pixel_format_make(PIXELS_SAMPLES, features_for_limit(location.limit) | run->shot->features);
-    int samples = run->samples ? run->samples : shot_map_samples(run->shot, plan->sample_format.bytes);
+    int samples = run->samples
+                      ? run->samples
+                      : shot_map_samples(run->frame_fits->film, run->shot, plan->sample_format.bytes);
     plan->geometry = map_plan(&run->shot->extent, samples, run->samples == 0);
     PipelineSetup setup = run->output;
     setup.window = 2 * frame_plan_batch(plan);

@@ -167,10 +167,11 @@ bool shots_reference(Shots *shots, const Shot *shot, Reference **reference, cons
     return ok;
 }
 
-int shot_map_samples(const Shot *shot, size_t sample_bytes)
+int shot_map_samples(const Film *film, const Shot *shot, size_t sample_bytes)
 {
     double speed = shot->travelled / (shot->end - shot->first);
-    int samples = speed > FAST ? (int)fmax(MAP_SAMPLES * FAST / speed, 1) : MAP_SAMPLES;
+    bool is_smeared = speed > FAST && film->tour.shutter > 0; // most at the edges, where samples are fewest
+    int samples = is_smeared ? (int)fmax(MAP_SAMPLES * FAST / speed, 1) : MAP_SAMPLES;
     for (; samples > 1; samples--) {
         MapGeometry geometry = map_plan(&shot->extent, samples, true);
         if (map_samples_held(&geometry) * (double)sample_bytes <= MAP_BYTES)

@@ -47,5 +47,5 @@ bool shots_reference(Shots *shots, const Shot *shot, Reference **reference, cons
 
 // The samples for a pixel, where the request names none. They fall as the picture moves too fast to show
 // them.
-int shot_map_samples(const Shot *shot, size_t sample_bytes);
+int shot_map_samples(const Film *film, const Shot *shot, size_t sample_bytes);
 int shot_frame_samples(const Film *film, int frame);
