@@ -49,9 +49,9 @@ static bool add_overlay(Encoding *self, int first, int end, Builder *filters, Er
 {
     if (!ffmpeg_attach(&self->ffmpeg, overlay_script(self->film, first, end, error), error))
         return false;
-    builder_add(filters, "settb=1,setpts=N,ass=filename=");
+    builder_add(filters, "setpts=(N+0.5)/TB,ass=filename=");
     add_escaped(filters, self->ffmpeg.attachment.aside, "\\':[],;= \t", "\\\\\\");
-    builder_add(filters, ",settb=1/%d,setpts=N,", self->film->fps);
+    builder_add(filters, ",setpts=N,");
     return true;
 }
 
