@@ -165,6 +165,17 @@ static void frames_agree_with_stills_however_the_work_is_shared(void **state)
         assert_same_files(frame_file("whole", frame), frame_file("range", frame));
 }
 
+static void stripes_look_as_they_do_in_a_still(void **state)
+{
+    (void)state;
+    open_tour("[[keyframe]]\nre = '0'\nim = '1'\nzoom = 1000\niterations = 40\n");
+    layer_set_source(&tour.keyframes[0].location.colouring.layers[0], SOURCE_STRIPES);
+    ExportRequest request = tour_request("stripes.png", "cpu");
+    request.seconds = 0.5;
+    make_video(&request);
+    assert_near(frame_error(frame_file("stripes", 1), "cpu"), 0, 8);
+}
+
 static void blur_on_a_straight_leg_costs_no_iteration(void **state)
 {
     (void)state;
@@ -188,6 +199,7 @@ int main(void)
         tour_test(captions_and_fades_come_at_their_times),
         tour_test(automatic_pacing_hurries_down_a_spiral_and_slows_at_a_minibrot),
         tour_test(frames_agree_with_stills_however_the_work_is_shared),
+        tour_test(stripes_look_as_they_do_in_a_still),
         tour_test(blur_on_a_straight_leg_costs_no_iteration),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

@@ -344,6 +344,55 @@ static void the_gallery_and_a_bookmark_lead_to_their_places(void **state)
     assert_int_equal(shown->limit, 100);
 }
 
+static void a_flight_to_a_bookmark_lands_on_it(void **state)
+{
+    (void)state;
+    keys("ctrl+d");
+    wait_for_message("Bookmarked");
+    keys("g 1 Return b Right Return Down Return Left Down Return");
+    wait_until(explorer_playback(explorer)->active);
+    assert_true(explorer_playback(explorer)->is_flight);
+    wait_until(!explorer_playback(explorer)->active);
+    assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
+    assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+}
+
+static void a_tour_is_made_dragged_scrubbed_played_saved_and_restored(void **state)
+{
+    (void)state;
+    TourPage *page = &driver_window->panels->tour;
+    keys("k g 0 Tab 1 Tab 3 2 Return p k t");
+    assert_near(page->timeline.seconds, 4, 0);
+    x_server_send("mousemove 346 100 mousedown 1");
+    for (int frame = 0; frame < 12; frame++) {
+        if (frame == 6)
+            x_server_send("mousemove 112 100");
+        driver_frame();
+    }
+    x_server_send("mouseup 1");
+    run_frames();
+    assert_near(page->timeline.seconds, 1, 0.11);
+    x_server_send("mousemove 190 120 click 1");
+    run_frames();
+    assert_near(page->seconds / page->timeline.seconds, 0.5, 0.02);
+    assert_true(mpfr_cmp_d(shown->view.re, -0.75) > 0 && mpfr_cmp_d(shown->view.re, 0) < 0);
+
+    keys("shift+t");
+    wait_until(page->seconds == page->timeline.seconds);
+    assert_true(view_equal(&shown->view, &page->tour.keyframes[1].location.view));
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
+
+    tour_save_as(driver_window->panels, scratch_path("mine"));
+    wait_for_message("Saved ");
+    driver_close();
+    open_window();
+    page = &driver_window->panels->tour;
+    wait_until(page->tour.count == 2);
+    panels_open_file(driver_window->panels, scratch_path("mine.tour.toml"));
+    wait_until(driver_window->panels->page == PAGE_TOUR);
+    assert_near(page->timeline.seconds, 1, 0.11);
+}
+
 static void the_view_and_the_settings_outlast_the_window(void **state)
 {
     (void)state;
@@ -710,6 +759,8 @@ int main(int count, char **arguments)
         panel_test(a_saved_look_is_shown_on_the_view_and_reached_by_key),
         panel_test(a_dropped_photograph_gives_the_palette_and_nothing_else),
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
+        panel_test(a_flight_to_a_bookmark_lands_on_it),
+        panel_test(a_tour_is_made_dragged_scrubbed_played_saved_and_restored),
         panel_test(the_view_and_the_settings_outlast_the_window),
         panel_test(an_export_matches_the_window_and_esc_cancels_one),
         panel_test(esc_and_quitting_ask_before_they_end_a_long_export),

@@ -92,7 +92,8 @@ bool shots_plan(Shots *shots, const Film *film, Error *error)
                      .statistics = colouring_statistics(&location.colouring),
                      .extent = map_extent_empty(film->width, film->height),
                      .travelled = film_speed(film, frame)};
-        shot.uses_map = suits_map(film, &pose, &map_frame, shot.travelled);
+        shot.uses_map =
+            !(shot.features & FEATURE_FADED) && suits_map(film, &pose, &map_frame, shot.travelled);
         map_extent_add(&shot.extent, &map_frame);
         ok = add_shot(shots, &shot, error);
     }

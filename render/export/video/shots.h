@@ -1,7 +1,8 @@
 // A film cut into shots: runs of frames that are made in one way, from one reference.
 //
 // A shot is made from an exponential map where that serves and costs less. Otherwise its frames are iterated
-// whole: where the set or the stretch is changing, or the zoom is so fast that they have little in common.
+// whole: where the set or the stretch is changing, where the zoom is so fast that they have little in common,
+// or where the colours read channels that depend on the samples' spacing.
 // The shots depend on the whole film, and never on which frames a run makes.
 #pragma once
 
