@@ -102,6 +102,8 @@ typedef struct ForeignFormat {
 } ForeignFormat;
 
 static const ForeignFormat foreign_formats[] = {
+    {".tour.toml", "as a location, a tour", "[[keyframe]]",
+     "video and the window take one whose name ends so"},
     {".fct", "the locations of Gnofract 4D", "gnofract4d parameter file", "--palette takes its colours"},
     {".ufr", "the fractal files of Ultra Fractal", NULL, "save its parameters there as a .upr"},
     {".ufm .ucl .uxf .ulb", "the formula files of Ultra Fractal", NULL, NULL},

@@ -149,6 +149,7 @@ static void a_mistake_is_named_with_its_line_and_changes_nothing(void **state)
     };
     for (size_t i = 0; i < SDL_arraysize(cases); i++)
         assert_refused(cases[i][0], cases[i][1]);
+    assert_file_refused(scratch_file("trip.toml", KEYFRAME), NULL, "a tour (.tour.toml)");
 }
 
 static void the_limits_are_kept(void **state)
