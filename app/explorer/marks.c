@@ -1,11 +1,12 @@
-// Marks on the minibrots in view. They are searched for once the picture is finished, a few cells in each run
+// Marks on the minibrots in view. They are searched for once the view rests, a few cells in each run
 // of the task, and move with the view until the next search has some.
 #include "app/explorer/explorer_state.h"
 
 #include "render/base/clock.h"
 
 #define RUN_MS 150
-#define CLICK_REACH 0.03 // picture heights, as is the next
+#define PICTURE_FIRST_MS 1000 // for which an unfinished picture keeps the processor to itself
+#define CLICK_REACH 0.03      // picture heights, as is the next
 #define LEAST_GAP 0.07
 #define MOST_DOUBLINGS 3 // of zoom, after which old marks mean little
 
@@ -118,6 +119,15 @@ static void start_search(Explorer *explorer)
     marks->is_unfinished = true;
 }
 
+static bool picture_is_ready(const Explorer *explorer)
+{
+    const Navigation *navigation = &explorer->navigation;
+    const CanvasStatus *status = &explorer->canvas->status;
+    return navigation->velocity.at_rest && status->is_current &&
+           (status->complete ||
+            (!navigation->paused && clock_ms() - navigation->moved_ms > PICTURE_FIRST_MS));
+}
+
 void marks_tend(Explorer *explorer)
 {
     Marks *marks = &explorer->marks;
@@ -135,8 +145,7 @@ void marks_tend(Explorer *explorer)
         reference_release(marks->reference);
         marks->reference = NULL;
     }
-    if (explorer->status.shows_marks && marks->width == 0 && !view->is_julia &&
-        explorer->canvas->status.complete && explorer->navigation.velocity.at_rest)
+    if (explorer->status.shows_marks && marks->width == 0 && !view->is_julia && picture_is_ready(explorer))
         start_search(explorer);
     if (marks->is_unfinished)
         task_start(&marks->task, "marks", search_cells, &marks->nearby,

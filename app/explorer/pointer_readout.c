@@ -35,7 +35,7 @@ static void finish(Explorer *explorer)
     if (task_finish(&readout->task, &error)) {
         readout->shown = readout->next;
         readout->has_result = true;
-        readout->is_final = readout->shown.period != 0 || readout->request.most_steps > SHORT_STEPS;
+        readout->is_final = readout->shown.has_ended || readout->request.most_steps > SHORT_STEPS;
         return;
     }
     readout->request.most_steps = 0;

@@ -80,7 +80,7 @@ static void draw_figures(const Readout *readout, bool is_final)
     if (readout->period != 0)
         group_digits(readout->period, period);
     else if (is_final)
-        SDL_strlcpy(period, "not found", sizeof period);
+        SDL_strlcpy(period, readout->has_ended ? "none" : "not found", sizeof period);
     if (!sample_escaped(*sample))
         SDL_strlcpy(count,
                     sample->fraction == FRACTION_INSIDE || readout->has_cycle ? "never escapes"

@@ -110,11 +110,12 @@ static void read_orbit(const PointOrbit *orbit, Readout *readout)
         readout->points[n] = (PlanePoint){z.re, z.im};
     }
     readout->has_cycle = facts->cut == CUT_CYCLE;
+    readout->has_ended = facts->cut != CUT_LIMIT;
     readout->period = 0;
     if (readout->has_cycle) {
         readout->period = point_orbit_least_period(orbit, facts->length - facts->period, facts->period);
         drop_settled_points(readout);
-    } else if (facts->cut != CUT_LIMIT) {
+    } else if (readout->has_ended && !orbit->view->is_julia) {
         readout->period = 1;
         for (uint64_t n = 2; n <= facts->length; n++)
             if (wide_is_below(point_orbit_at(orbit, n), point_orbit_at(orbit, readout->period), 0))

@@ -10,9 +10,9 @@ typedef struct Readout {
     char re[READOUT_TEXT], im[READOUT_TEXT]; // to a pixel, and with the middle of long ones left out
     Sample sample;                           // with its distance, in pixels
     // Of the cycle that the orbit settles on, or else the step at which it comes nearest 0. It is 0 if the
-    // orbit was not followed far enough to tell.
+    // orbit has not ended, and outside a Julia set.
     uint64_t period;
-    bool has_cycle;
+    bool has_cycle, has_ended;
     PlanePoint points[READOUT_POINTS]; // the first, from z_0, until they settle on a cycle
     int point_count;
 } Readout;
