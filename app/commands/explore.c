@@ -5,6 +5,8 @@
 #include "render/base/log.h"
 #include "render/formats/entry_list.h"
 
+#include <SDL_timer.h>
+
 #define LAST_SCREENSHOT_MS 3000
 
 #if defined(NDEBUG)
@@ -71,9 +73,20 @@ static bool starting_location(const Options *options, Location *location, Error 
         tour_clear(&tour);
         return ok;
     }
-    if (!options_name_a_view(options))
+    // A seed gives the same course only from the same view.
+    if (!options_name_a_view(options) && options->autopilot_seed == 0)
         panels_last_location(location);
     return options_location(options, location, error);
+}
+
+static void apply_window_options(const Options *options, Explorer *explorer)
+{
+    if (options->full_screen)
+        explorer_act(explorer, ACTION_FULL_SCREEN);
+    if (options->autopilot_seed != 0)
+        explorer_start_autopilot(explorer, (uint64_t)options->autopilot_seed, false);
+    else if (options->autopilot)
+        explorer_start_autopilot(explorer, SDL_GetPerformanceCounter(), false);
 }
 
 // False if a signal came first.
@@ -110,6 +123,7 @@ bool command_window(const Options *options, Error *error)
     if (names_entries(options))
         panels_list_entries(window->panels, options->files[0], start.entry, !options->entry);
     const Explorer *explorer = window->explorer;
+    apply_window_options(options, window->explorer);
     platform_leave_console();
     bool ok;
     do

@@ -56,6 +56,8 @@ typedef struct Options {
     const char *output;
     const char *capture_dir;
     bool via_host, synchronous;
+    bool full_screen, autopilot;
+    int autopilot_seed;
     bool dive, dive_back;
     double dive_speed, dive_doublings;
     FilmOptions film;

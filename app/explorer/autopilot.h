@@ -1,26 +1,39 @@
-// Dives toward detail for as long as it is left to.
+// Flies the view along a course, whose legs are chosen a few ahead on another thread.
 #pragma once
 
-#include "render/store/scheduler_thread.h"
+#include "app/explorer/course/course.h"
+#include "app/explorer/course/flight.h"
+#include "render/base/task.h"
+#include "render/store/render_request.h"
+
+enum { AUTOPILOT_LEGS = 4 };
 
 typedef struct Autopilot {
-    bool active;
-    View target;  // centred on the point that it makes for
-    bool is_lost; // no detail is in view, so it backs out
-    double speed; // as a share of the flight speed, eased; negative on the way out
-    double focus_x, focus_y;
-    double since_choice; // seconds
-    uint64_t seed;
-    Sample overview[OVERVIEW_SAMPLES];
-    View overview_view;
+    bool active; // clearing it stops the flight
+    Course *course;
+    Task task;
+    Leg *being_chosen; // by the task
+    bool is_synchronous;
+    Leg legs[AUTOPILOT_LEGS]; // a ring
+    int first, count;
+    Flight flight;
+    double pace;   // the share of time that is flown, which falls while the picture lags
+    Error failure; // why it stopped by itself, until someone has told the user
 } Autopilot;
 
-void autopilot_init(Autopilot *pilot);
+typedef enum AutopilotMove { AUTOPILOT_RESTS, AUTOPILOT_FLIES, AUTOPILOT_CUTS } AutopilotMove;
+
+void autopilot_init(Autopilot *pilot); // on a zeroed one
 void autopilot_clear(Autopilot *pilot);
 
-// Starts toward a screen offset.
-void autopilot_start(Autopilot *pilot, const View *view, int height, double x, double y);
+void autopilot_start(Autopilot *pilot, const CourseStart *start, bool is_synchronous);
 
-// Moves the view and describes its velocity. It slows down while the picture lags behind.
-void autopilot_step(Autopilot *pilot, SchedulerThread *scheduler_thread, double flight_speed, double seconds,
-                    View *view, const Scene *scene, ViewVelocity *velocity);
+// Call it in every frame, active or not.
+void autopilot_tend(Autopilot *pilot);
+
+// The leg that is being flown, or NULL until the first has been chosen.
+const Leg *autopilot_leg(const Autopilot *pilot);
+
+// Moves the view and describes its velocity. `blur` is as in SchedulerStatus, and changes only the timing.
+AutopilotMove autopilot_step(Autopilot *pilot, double flight_speed, double seconds, double blur, int height,
+                             View *view, ViewVelocity *velocity);

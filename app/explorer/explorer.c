@@ -5,6 +5,7 @@
 #include "render/view/home.h"
 
 #include <SDL_clipboard.h>
+#include <SDL_timer.h>
 
 const ExplorerStatus *explorer_status(const Explorer *explorer)
 {
@@ -188,15 +189,32 @@ static void go_through_history(Explorer *explorer, bool forward)
         explorer_jump(explorer, &explorer->navigation.location);
 }
 
+void explorer_start_autopilot(Explorer *explorer, uint64_t seed, bool aims_at_pointer)
+{
+    Navigation *navigation = &explorer->navigation;
+    const Location *location = &navigation->location;
+    navigation_stop(navigation);
+    navigation_take_control(navigation);
+    background_tasks_cancel(explorer);
+    explorer->status.fit_is_frozen = navigation->paused = false;
+    if (navigation->limit_source == LIMIT_BY_HAND)
+        navigation->limit_source = LIMIT_AUTOMATIC;
+    CourseStart start = {.view = &location->view,
+                         .limit = location->limit,
+                         .escape_radius = location->escape_radius,
+                         .seed = seed,
+                         .is_aimed = aims_at_pointer,
+                         .aim_x = explorer->pointer.x / explorer->gl_window.height,
+                         .aim_y = explorer->pointer.y / explorer->gl_window.height};
+    autopilot_start(&navigation->autopilot, &start, explorer->options.scheduler.synchronous);
+}
+
 static void toggle_autopilot(Explorer *explorer)
 {
-    bool was_active = explorer->navigation.autopilot.active;
-    navigation_stop(&explorer->navigation);
-    if (was_active)
-        return;
-    navigation_take_control(&explorer->navigation);
-    autopilot_start(&explorer->navigation.autopilot, &explorer->navigation.location.view,
-                    explorer->gl_window.height, explorer->pointer.x, explorer->pointer.y);
+    if (explorer->navigation.autopilot.active)
+        navigation_stop(&explorer->navigation);
+    else
+        explorer_start_autopilot(explorer, SDL_GetPerformanceCounter(), true);
 }
 
 static void scale_limit(Explorer *explorer, bool up)

@@ -35,6 +35,7 @@ typedef struct ExplorerStatus {
     int inset_bottom;           // in pixels from the top; 0 with no inset in view
     bool is_misiurewicz;        // the view's centre, which then has a preperiod
     uint64_t preperiod, period; // of the centre; the period is 0 when unknown
+    bool is_screen_saver;       // only the picture is to be shown
     bool fit_is_frozen;
     unsigned colouring_edits; // counts the calls of explorer_set_colouring
     bool can_go_back, can_go_forward;

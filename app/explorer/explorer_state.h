@@ -112,6 +112,7 @@ bool explorer_is_idle(const Explorer *explorer);
 
 void explorer_jump(Explorer *explorer, const Location *location); // explorer_go_to, leaving no history
 void explorer_fly_to(Explorer *explorer, const Location *location);
+void explorer_start_autopilot(Explorer *explorer, uint64_t seed, bool aims_at_pointer);
 MotionControls explorer_motion_controls(const Explorer *explorer);
 
 // status.c

@@ -88,13 +88,20 @@ static double picture_blur(const Canvas *canvas)
                                       : canvas->status.scheduler.blur;
 }
 
+static void tell_autopilot_failure(Explorer *explorer)
+{
+    Error *failure = &explorer->navigation.autopilot.failure;
+    if (failure->kind != ERROR_NONE)
+        explorer_say(explorer, true, "the autopilot has stopped: %s", failure->text);
+    failure->kind = ERROR_NONE;
+}
+
 bool explorer_update(Explorer *explorer, double seconds, Error *error)
 {
     background_tasks_poll(explorer);
     NavigationStep step = {explorer->frame_started_ms,         seconds,
                            explorer->gl_window.width,          explorer->gl_window.height,
-                           explorer_motion_controls(explorer), explorer->canvas->scheduler_thread,
-                           picture_blur(explorer->canvas)};
+                           explorer_motion_controls(explorer), picture_blur(explorer->canvas)};
     ZoomStop last_stop = explorer->navigation.zoom_stop;
     const View *view = &explorer->navigation.location.view;
     Magnitude zoom = view->zoom;
@@ -102,6 +109,7 @@ bool explorer_update(Explorer *explorer, double seconds, Error *error)
     unskew_step(explorer, magnitude_log2(magnitude_divide(view->zoom, zoom)));
     if (explorer->navigation.zoom_stop != last_stop)
         tell_zoom_stop(explorer);
+    tell_autopilot_failure(explorer);
     drop_flat_mapping(explorer);
     if (!update_picture(explorer, error))
         return false;
@@ -123,7 +131,8 @@ bool explorer_draw(const Explorer *explorer, Error *error)
 bool explorer_is_animating(const Explorer *explorer)
 {
     return !explorer->navigation.velocity.at_rest || explorer->navigation.transition.active ||
-           explorer->navigation.playback.active || explorer->frames_due > 0;
+           explorer->navigation.autopilot.active || explorer->navigation.playback.active ||
+           explorer->frames_due > 0;
 }
 
 bool explorer_is_idle(const Explorer *explorer)

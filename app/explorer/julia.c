@@ -97,7 +97,8 @@ void julia_toggle_inset(Explorer *explorer)
 
 bool julia_inset_is_shown(const Explorer *explorer)
 {
-    return explorer->inset.is_wanted && !explorer->navigation.location.view.is_julia;
+    return explorer->inset.is_wanted && !explorer->navigation.location.view.is_julia &&
+           !explorer->status.is_screen_saver;
 }
 
 static Viewport inset_area(const GlWindow *gl_window)

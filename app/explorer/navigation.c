@@ -16,7 +16,6 @@ void navigation_init(Navigation *navigation)
     view_init(&navigation->moment);
     transition_init(&navigation->transition);
     autopilot_init(&navigation->autopilot);
-    navigation->autopilot.seed = SDL_GetPerformanceCounter();
 }
 
 void navigation_clear(Navigation *navigation)
@@ -153,8 +152,34 @@ static void follow_playback(Navigation *navigation, const NavigationStep *step)
     navigation->in_flight = navigation->playback.active;
 }
 
+// Returns whether the view moves.
+static bool follow_autopilot(Navigation *navigation, const NavigationStep *step)
+{
+    Location *location = &navigation->location;
+    AutopilotMove move = autopilot_step(&navigation->autopilot, step->controls.flight_speed, step->seconds,
+                                        step->blur, step->height, &location->view, &navigation->velocity);
+    if (move == AUTOPILOT_CUTS) {
+        if (navigation->is_a_place)
+            remember_last_view(navigation);
+        colouring_leave_place(&location->colouring);
+        navigation_jump(navigation, location);
+        navigation->autopilot.active = true; // which the jump has stopped
+        navigation->limit_source = LIMIT_AUTOMATIC;
+    }
+    return move == AUTOPILOT_FLIES;
+}
+
+// The course knows what its counts will be, so the limit never lags behind them.
+static void take_course_limit(Navigation *navigation)
+{
+    const Leg *leg = autopilot_leg(&navigation->autopilot);
+    if (leg && navigation->limit_source != LIMIT_BY_HAND)
+        navigation->limit = leg_limit(leg, navigation->autopilot.flight.distance);
+}
+
 void navigation_step(Navigation *navigation, const NavigationStep *step)
 {
+    autopilot_tend(&navigation->autopilot);
     if (navigation->playback.active) {
         follow_playback(navigation, step);
         return;
@@ -169,8 +194,7 @@ void navigation_step(Navigation *navigation, const NavigationStep *step)
     if (in_transition)
         transition_step(&navigation->transition, step->seconds, view, step->height, velocity);
     else if (navigation->autopilot.active)
-        autopilot_step(&navigation->autopilot, step->scheduler, controls->flight_speed, step->seconds, view,
-                       &(Scene){.width = step->width, .height = step->height}, velocity);
+        moving = follow_autopilot(navigation, step);
     else
         moving = motion_step(&navigation->motion, controls, step->seconds, view, step->height, velocity);
     navigation->zoom_stop = find_zoom_stop(navigation, in_transition, asks_out);
@@ -180,5 +204,6 @@ void navigation_step(Navigation *navigation, const NavigationStep *step)
         in_transition || navigation->autopilot.active || motion_is_held(&navigation->motion);
     view_keep_within_bounds(view);
     note_motion(navigation, in_transition, step->now_ms);
+    take_course_limit(navigation);
     velocity->at_rest = !moving && step->now_ms - navigation->moved_ms >= REST_AFTER_MS;
 }

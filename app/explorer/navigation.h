@@ -58,8 +58,7 @@ typedef struct NavigationStep {
     double now_ms, seconds; // the latter since the last frame
     int width, height;
     MotionControls controls;
-    SchedulerThread *scheduler; // whose samples steer the autopilot
-    double blur;                // as in SchedulerStatus; infinite until the last jump shows
+    double blur; // as in SchedulerStatus; infinite until the last jump shows
 } NavigationStep;
 
 void navigation_step(Navigation *navigation, const NavigationStep *step);

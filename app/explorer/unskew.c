@@ -20,7 +20,9 @@ static bool can_be_skewed(const View *view)
 
 static bool follows_flight(const Explorer *explorer)
 {
-    return explorer->preferences.unskews_in_flight && can_be_skewed(&explorer->navigation.location.view);
+    // The autopilot's course has its own stretches.
+    return explorer->preferences.unskews_in_flight && !explorer->navigation.autopilot.active &&
+           can_be_skewed(&explorer->navigation.location.view);
 }
 
 Features unskew_features(const Explorer *explorer)

@@ -176,10 +176,9 @@ static bool export_is_worth_a_question(const Panels *panels)
 // a panel never costs an export.
 static void cancel(Panels *panels)
 {
-    bool shows_page = panels->page != PAGE_NONE && !panels->hidden;
     if (explorer_stop_activity(panels->explorer))
         return;
-    if (shows_page)
+    if (panels_show_a_page(panels))
         panels_show(panels, PAGE_NONE, false);
     else if (export_is_worth_a_question(panels))
         panels_show(panels, PAGE_ASK_TO_STOP, true);
@@ -265,6 +264,11 @@ void panels_act(Panels *panels, Action action)
     default:
         explorer_act(panels->explorer, action);
     }
+}
+
+bool panels_show_a_page(const Panels *panels)
+{
+    return panels->page != PAGE_NONE && !panels->hidden;
 }
 
 static void show_key(Action action)
@@ -394,8 +398,10 @@ bool panels_draw(Panels *panels)
     gui_begin_frame(&screen);
     persistence_tick(panels);
     colour_watch(panels);
-    instruments_draw(panels);
-    draw_windows(panels);
+    if (!explorer_status(panels->explorer)->is_screen_saver) {
+        instruments_draw(panels);
+        draw_windows(panels);
+    }
     context_menu_draw(panels);
     if (gui_end_frame())
         panels_wake_in(panels, 0);

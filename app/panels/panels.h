@@ -23,6 +23,7 @@ bool panels_event(Panels *panels, const SDL_Event *event);
 void panels_act(Panels *panels, Action action);
 
 void panels_open_menu(Panels *panels, bool by_keyboard); // at the pointer
+bool panels_show_a_page(const Panels *panels);
 
 // Draws over the picture. True if another frame should follow at once; for a later one, the panels push an
 // SDL_USEREVENT. Call it for every event, even while the window is minimised.

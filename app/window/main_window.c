@@ -57,17 +57,20 @@ bool main_window_frame(MainWindow *window, Error *error)
     Explorer *explorer = window->explorer;
     double now = clock_ms(), seconds = fmin((now - explorer->frame_started_ms) / 1e3, LONGEST_STEP_SECONDS);
     // At rest, the time since the last frame was sleep, not motion.
-    if (explorer->navigation.velocity.at_rest || explorer->frame_started_ms == 0)
+    bool has_slept = explorer->navigation.velocity.at_rest && !explorer->navigation.autopilot.active;
+    if (has_slept || explorer->frame_started_ms == 0)
         seconds = explorer->gl_window.frame_ms / 1e3;
     explorer->frame_started_ms = now;
     explorer->frames_due = SDL_max(explorer->frames_due - 1, 0);
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_WINDOWEVENT)
             gl_window_measure(&explorer->gl_window);
+        screen_saver_event(&window->screen_saver, &event);
         input_event(&window->input, &event);
         explorer->frames_due = FRAMES_AFTER_EVENT;
     }
     input_tick(&window->input);
+    screen_saver_update(&window->screen_saver, explorer, window->panels);
     if (!explorer_update(explorer, seconds, error))
         return false;
     draw(window);

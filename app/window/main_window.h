@@ -7,11 +7,13 @@
 #pragma once
 
 #include "app/window/input.h"
+#include "app/window/screen_saver.h"
 
 typedef struct MainWindow {
     Explorer *explorer;
     Panels *panels;
     Input input;
+    ScreenSaver screen_saver;
 } MainWindow;
 
 MainWindow *main_window_open(const ExplorerOptions *options, const Location *location, Error *error);

@@ -1,5 +1,7 @@
 #include "render/colour/palette_tools.h"
 
+#include "render/base/random.h"
+
 #include <SDL_stdinc.h>
 #include <math.h>
 #include <stdio.h>
@@ -7,15 +9,6 @@
 // Hues are in turns of Oklab's circle.
 #define WARM_HUE 0.25
 #define COOL_HUE 0.76
-
-// SplitMix64.
-static double draw(uint64_t *state, double low, double high)
-{
-    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return low + (high - low) * ldexp((double)((bits ^ bits >> 31) >> 11), -53);
-}
 
 // With as much of the chroma as sRGB can show.
 static Srgb colour_in_gamut(double lightness, double chroma, double hue)
@@ -58,19 +51,20 @@ void palette_random(uint64_t seed, Palette *palette)
                                         {0, 0.07, 0.5, -0.07}};
     *palette = (Palette){.blend = BLEND_SMOOTH};
     snprintf(palette->name, sizeof palette->name, "Random %u", (unsigned)(seed % 100000));
-    const double *scheme = schemes[(int)draw(&seed, 0, (double)SDL_arraysize(schemes))];
-    double base = draw(&seed, 0, 1);
-    double chroma = draw(&seed, 0.11, 0.2);
-    double shift = draw(&seed, 0.08, 0.25);
-    double split = draw(&seed, 0.42, 0.58); // where the second rise starts
+    const double *scheme = schemes[(int)random_draw(&seed, 0, (double)SDL_arraysize(schemes))];
+    double base = random_draw(&seed, 0, 1);
+    double chroma = random_draw(&seed, 0.11, 0.2);
+    double shift = random_draw(&seed, 0.08, 0.25);
+    double split = random_draw(&seed, 0.42, 0.58); // where the second rise starts
     for (int slope = 0; slope < 4; slope++) {
         double hue = base + scheme[slope] - floor(base + scheme[slope]);
         double width = (slope < 2 ? split : 1 - split) / 2;
         double start = (slope < 2 ? 0 : split) + (slope % 2) * width;
-        double end = slope % 2 ? draw(&seed, 0.88, 0.97) : draw(&seed, 0.15, 0.3);
+        double end = slope % 2 ? random_draw(&seed, 0.88, 0.97) : random_draw(&seed, 0.15, 0.3);
         double yellowness = fmax(0, 1 - fabs(remainder(hue - 0.28, 1)) / 0.14);
-        double middle = fmin(0.84, draw(&seed, 0.55, 0.72) + 0.24 * yellowness);
+        double middle = fmin(0.84, random_draw(&seed, 0.55, 0.72) + 0.24 * yellowness);
         palette_insert(palette, start, shade(hue, end, chroma * 0.4, shift));
-        palette_insert(palette, start + width * draw(&seed, 0.42, 0.58), shade(hue, middle, chroma, shift));
+        palette_insert(palette, start + width * random_draw(&seed, 0.42, 0.58),
+                       shade(hue, middle, chroma, shift));
     }
 }

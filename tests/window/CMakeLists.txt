@@ -7,6 +7,9 @@ set_tests_properties(store PROPERTIES LABELS threads)
 add_unit_test(motion motion.c)
 target_link_libraries(test_motion PRIVATE window_test_support)
 
+add_unit_test(course course.c)
+target_link_libraries(test_course PRIVATE window_test_support)
+
 if(UNIX AND NOT APPLE)
   add_unit_test(window session.c agreement.c faults.c formulas.c instruments.c navigation.c random_input.c stress.c)
   target_link_libraries(test_window PRIVATE window_test_support x_server)

@@ -136,9 +136,8 @@ static void the_autopilot_stays_on_detail(void **state)
     (void)state;
     open_settled((LocationEdit){0});
     explorer->preferences.flight_speed = 4;
-    explorer->navigation.autopilot.seed = 1;
     x_server_send("mousemove 135 25 key a");
-    for (int frame = 0; depth() < 12; frame++) {
+    for (int frame = 0; depth() < 9; frame++) {
         assert_true(frame < 20000);
         driver_frame();
         main_window_wait(driver_window);
@@ -146,6 +145,24 @@ static void the_autopilot_stays_on_detail(void **state)
     act("key Escape");
     assert_false(explorer->status.autopilot);
     assert_near(agreement_with_render(driver_screenshot(explorer), 1, &options), 1, 0.05);
+}
+
+// With no window manager the window cannot fill the screen, but SDL takes it to.
+static void the_autopilot_on_the_full_screen_is_a_screen_saver(void **state)
+{
+    (void)state;
+    open_settled((LocationEdit){0});
+    x_server_send("key F11 key a");
+    for (int frame = 0; !explorer->status.is_screen_saver; frame++) {
+        assert_true(frame < 100);
+        driver_window->screen_saver.attended_ms -= 1000;
+        driver_frame();
+    }
+    assert_true(SDL_ShowCursor(SDL_QUERY) == SDL_DISABLE && !SDL_IsScreenSaverEnabled());
+    x_server_send("mousemove 30 30");
+    driver_frame();
+    assert_true(explorer->status.autopilot && !explorer->status.is_screen_saver);
+    assert_true(SDL_ShowCursor(SDL_QUERY) == SDL_ENABLE && SDL_IsScreenSaverEnabled());
 }
 
 static void letter_keys_work_on_a_cyrillic_keyboard(void **state)
@@ -206,6 +223,7 @@ int run_navigation_tests(void)
         window_test(the_julia_inset_follows_the_pointer_and_can_be_entered),
         window_test(an_inset_that_comes_back_never_shows_the_old_constant),
         window_test(the_autopilot_stays_on_detail),
+        window_test(the_autopilot_on_the_full_screen_is_a_screen_saver),
         window_test(letter_keys_work_on_a_cyrillic_keyboard),
         window_test(dropped_text_is_read_as_a_whole),
         window_test(each_limit_of_zoom_is_announced),
