@@ -25,14 +25,13 @@ static void finish(IoTask *task, void *context)
     panels_wake_in(panels, 0);
 }
 
-// `tour`, unless it is NULL, is copied for the task.
 static void post(Panels *panels, bool (*run)(IoTask *task, Error *error),
-                 void (*receive)(Panels *panels, TourTask *task), const Tour *tour, const char *path,
+                 void (*receive)(Panels *panels, TourTask *task), bool copies_tour, const char *path,
                  const char *title)
 {
     Error error;
     TourTask *task = calloc(1, sizeof *task);
-    if (!task || (tour && !tour_copy(&task->tour, tour, &error))) {
+    if (!task || (copies_tour && !tour_copy(&task->tour, &panels->tour.tour, &error))) {
         explorer_say(panels->explorer, true, "there is not enough memory for the tour");
         free(task);
         return;
@@ -61,7 +60,7 @@ static void take_last(Panels *panels, TourTask *task)
 
 void tour_restore(Panels *panels)
 {
-    post(panels, load_last, take_last, NULL, "", "");
+    post(panels, load_last, take_last, false, "", "");
 }
 
 // It happens unasked, so a failure is a notice, which is said once.
@@ -75,7 +74,7 @@ static bool save_last(IoTask *task, Error *error)
 void tour_store(Panels *panels)
 {
     if (panels->tour.is_unstored)
-        post(panels, save_last, NULL, &panels->tour.tour, "", "");
+        post(panels, save_last, NULL, true, "", "");
     panels->tour.is_unstored = false;
 }
 
@@ -96,7 +95,7 @@ static void take_opened(Panels *panels, TourTask *task)
 
 void tour_open(Panels *panels, const char *path)
 {
-    post(panels, load, take_opened, NULL, path, "");
+    post(panels, load, take_opened, false, path, "");
 }
 
 // The dialog has asked about replacing the file that it names, and no other.
@@ -122,7 +121,7 @@ static void note_saved(Panels *panels, TourTask *task)
 
 void tour_save_as(Panels *panels, const char *path)
 {
-    post(panels, save, note_saved, &panels->tour.tour, path, "");
+    post(panels, save, note_saved, true, path, "");
 }
 
 static bool load_bookmark(IoTask *task, Error *error)
@@ -145,5 +144,5 @@ static void take_bookmark(Panels *panels, TourTask *task)
 
 void tour_add_bookmark(Panels *panels, const char *file, const char *title)
 {
-    post(panels, load_bookmark, take_bookmark, NULL, file, title);
+    post(panels, load_bookmark, take_bookmark, false, file, title);
 }

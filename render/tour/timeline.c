@@ -48,7 +48,7 @@ static double end_on_frame(Waypoint *waypoints, int count, int fps)
 static Camera *open_camera(Timeline *timeline, double seconds, int fps, Error *error)
 {
     const Tour *tour = timeline->tour;
-    Waypoint *waypoints = malloc((size_t)tour->count * sizeof *waypoints);
+    Waypoint *waypoints = calloc((size_t)tour->count, sizeof *waypoints);
     if (!waypoints) {
         error_no_memory(error, "the tour");
         return NULL;

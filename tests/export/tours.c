@@ -107,7 +107,7 @@ static void automatic_pacing_hurries_down_a_spiral_and_slows_at_a_minibrot(void 
 static int compare_both_sides_of_each_join(const char *stem)
 {
     Film film = {.tour = tour, .width = WIDTH, .height = HEIGHT, .fps = FPS};
-    Shots shots;
+    Shots shots = {0};
     assert_ok(film_lay_out(&film, &error) && shots_plan(&shots, &film, &error), error);
     int changes = 0;
     for (const Shot *shot = shots.list; shot < shots.list + shots.count; shot++) {

@@ -70,9 +70,7 @@ static void a_typed_tour_opens_and_survives_saving(void **state)
 static void captions_and_names_stay_as_typed(void **state)
 {
     (void)state;
-    const char *texts[] = {"a \"b\" \\n {c} 'd' # = 1,5", "\"\"\"", "[[keyframe]]",
-                           "\xee\x80\x80"
-                           "0",
+    const char *texts[] = {"a \"b\" \\n {c} 'd' # = 1,5", "\"\"\"", "[[keyframe]]", "\xee\x80\x80\x30",
                            CAPTION};
     open_tour(KEYFRAME);
     for (size_t i = 0; i < SDL_arraysize(texts); i++) {
