@@ -34,6 +34,10 @@ typedef struct GatherLattice {
     float x_u, x_v;      // a lattice step in pixels
     float y_u, y_v;
     int32_t columns, rows; // of the page table, in tiles
+    // Averages and traps gain detail with each level. So that it comes gradually, they are mixed with those
+    // of the level above, which lies at this place in the job's list. The share is 0 if there is none.
+    int32_t coarser;
+    float coarser_share;
     uint32_t first_page;
 } GatherLattice;
 
@@ -48,28 +52,62 @@ typedef struct GatherJob {
     GatherLattice lattices[GATHER_MAX_LATTICES]; // the best first
 } GatherJob;
 
+// A lattice's sample nearest to a pixel, or NO_SAMPLE, and how many steps from it the pixel lies.
+typedef struct Nearest {
+    uint64_t index;
+    float off_u, off_v;
+} Nearest;
+
+KERNEL_INLINE Nearest nearest_sample(const GatherJob *job, const GatherLattice *lattice, int x, int y)
+{
+    Nearest nearest = {NO_SAMPLE, 0, 0};
+    float u = lattice->u_x * (float)x + lattice->u_y * (float)y + lattice->u_0 + 0.5f;
+    float v = lattice->v_x * (float)x + lattice->v_y * (float)y + lattice->v_0 + 0.5f;
+    if (!(u >= 0 && v >= 0 && u < (float)(lattice->columns * TILE_SIZE) &&
+          v < (float)(lattice->rows * TILE_SIZE)))
+        return nearest;
+    uint32_t column = (uint32_t)u, row = (uint32_t)v;
+    int32_t slot =
+        job->pages[lattice->first_page + row / TILE_SIZE * (uint32_t)lattice->columns + column / TILE_SIZE];
+    if (slot != NO_SLOT)
+        nearest.index = (uint64_t)slot * TILE_SAMPLES + row % TILE_SIZE * TILE_SIZE + column % TILE_SIZE;
+    nearest.off_u = u - (float)column - 0.5f;
+    nearest.off_v = v - (float)row - 0.5f;
+    return nearest;
+}
+
+// Moves a pixel's averages and traps from those of the sample `fine` toward those of `coarse`. An average
+// takes the change in its second channel.
+KERNEL_INLINE void mix_levels(const GatherJob *job, uint64_t fine, uint64_t coarse, uint64_t pixel,
+                              float share)
+{
+    NOT_UNROLLED
+    for (int channel = CHANNEL_stripes; channel <= CHANNEL_trap_circle;
+         channel += channel < CHANNEL_trap_point ? 2 : 1) {
+        int last = channel < CHANNEL_trap_point ? channel + 1 : channel;
+        const float *values = (const float *)job->planes.of_channel[channel];
+        const float *lasts = (const float *)job->planes.of_channel[last];
+        float *target = (float *)job->output.of_channel[last];
+        if (!values || !target || !(values[fine] > 0 && values[coarse] > 0))
+            continue;
+        float change = values[coarse] - values[fine] + (last > channel ? lasts[coarse] - lasts[fine] : 0);
+        target[pixel] = lasts[fine] + share * change;
+    }
+}
+
 // Writes the nearest finished sample of the best lattice that has one. It is pending only where no tile
 // covers the pixel. Returns whether the sample lies inside the pixel.
 KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
 {
     Sample found = sample_unescaped(FRACTION_PENDING);
     uint64_t found_index = NO_SAMPLE;
-    float found_area = 1;
+    const GatherLattice *lattice = job->lattices;
     bool sharp = false;
-    for (int i = 0; i < job->lattice_count; i++) {
-        const GatherLattice *lattice = &job->lattices[i];
-        float u = lattice->u_x * (float)x + lattice->u_y * (float)y + lattice->u_0 + 0.5f;
-        float v = lattice->v_x * (float)x + lattice->v_y * (float)y + lattice->v_0 + 0.5f;
-        if (!(u >= 0 && v >= 0 && u < (float)(lattice->columns * TILE_SIZE) &&
-              v < (float)(lattice->rows * TILE_SIZE)))
+    for (; lattice < job->lattices + job->lattice_count; lattice++) {
+        Nearest nearest = nearest_sample(job, lattice, x, y);
+        if (nearest.index == NO_SAMPLE)
             continue;
-        uint32_t column = (uint32_t)u, row = (uint32_t)v;
-        int32_t slot = job->pages[lattice->first_page + row / TILE_SIZE * (uint32_t)lattice->columns +
-                                  column / TILE_SIZE];
-        if (slot == NO_SLOT)
-            continue;
-        uint64_t index = (uint64_t)slot * TILE_SAMPLES + row % TILE_SIZE * TILE_SIZE + column % TILE_SIZE;
-        Sample sample = sample_load_some(&job->planes, HELD_FEATURES, index);
+        Sample sample = sample_load_some(&job->planes, HELD_FEATURES, nearest.index);
         found.fraction = FRACTION_AT_LIMIT; // what is still being iterated looks like the interior
         if (sample_is_pending(sample))
             continue;
@@ -77,17 +115,23 @@ KERNEL_INLINE bool gather_pixel(const GatherJob *job, int x, int y)
             found = sample;
             found.distance_x = lattice->x_u * sample.distance_x + lattice->x_v * sample.distance_y;
             found.distance_y = lattice->y_u * sample.distance_x + lattice->y_v * sample.distance_y;
-            found_index = index;
-            found_area = fabsf(lattice->x_u * lattice->y_v - lattice->x_v * lattice->y_u);
+            found_index = nearest.index;
         }
-        float off_u = u - (float)column - 0.5f, off_v = v - (float)row - 0.5f;
-        sharp = fabsf(lattice->x_u * off_u + lattice->x_v * off_v) <= 0.5f &&
-                fabsf(lattice->y_u * off_u + lattice->y_v * off_v) <= 0.5f;
+        sharp = fabsf(lattice->x_u * nearest.off_u + lattice->x_v * nearest.off_v) <= 0.5f &&
+                fabsf(lattice->y_u * nearest.off_u + lattice->y_v * nearest.off_v) <= 0.5f;
         break;
     }
     uint64_t pixel = (uint64_t)y * (uint64_t)job->width + (uint64_t)x;
-    if (job->has_other_channels)
-        copy_other_channels(&job->planes, found_index, &job->output, pixel, sqrtf(found_area));
+    if (job->has_other_channels) {
+        bool is_found = found_index != NO_SAMPLE;
+        float area = is_found ? fabsf(lattice->x_u * lattice->y_v - lattice->x_v * lattice->y_u) : 1;
+        copy_other_channels(&job->planes, found_index, &job->output, pixel, sqrtf(area));
+        uint64_t coarse = is_found && lattice->coarser_share > 0
+                              ? nearest_sample(job, &job->lattices[lattice->coarser], x, y).index
+                              : NO_SAMPLE;
+        if (coarse != NO_SAMPLE)
+            mix_levels(job, found_index, coarse, pixel, lattice->coarser_share);
+    }
     sample_store_some(&job->output, HELD_FEATURES, pixel, found);
     return sharp;
 }

@@ -116,6 +116,22 @@ static bool reserve_pages(Gatherer *gatherer, size_t count, Error *error)
     return true;
 }
 
+// A level comes into use at a spacing of half a pixel, when it shows as the one above, and is itself at a
+// whole.
+static void pair_levels(const Store *store, const Visible *visible, GatherJob *job)
+{
+    for (int i = 0; i < job->lattice_count; i++) {
+        const Lattice *fine = &store->lattices[visible[i].lattice];
+        for (int j = 0; fine->role == LATTICE_LEVEL && j < job->lattice_count; j++) {
+            const Lattice *coarse = &store->lattices[visible[j].lattice];
+            if (coarse->role != LATTICE_LEVEL || coarse->level != fine->level - 1)
+                continue;
+            job->lattices[i].coarser = j;
+            job->lattices[i].coarser_share = (float)fmin(-log2(visible[i].placement.spacing), 1);
+        }
+    }
+}
+
 // Copies what a gather needs of the store, whose lock the caller holds.
 static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherParams *params, GatherJob *job,
                           size_t *page_count, Error *error)
@@ -131,6 +147,8 @@ static bool take_snapshot(const Store *store, Gatherer *gatherer, const GatherPa
         job->lattices[i] = describe_lattice(&visible[i], params, *page_count);
         *page_count += (size_t)range_area(visible[i].range);
     }
+    if (planes_features(&job->output) & FEATURE_FADED)
+        pair_levels(store, visible, job);
     if (!reserve_pages(gatherer, *page_count + 1, error))
         return false;
     for (size_t i = 0; i < *page_count; i++)

@@ -200,6 +200,39 @@ static void flight_keeps_right_samples_across_methods_and_references(void **stat
     close_rig(rig);
 }
 
+// The stripes along the middle of the picture, just before and just after a finer level comes into use.
+static void a_new_level_brings_no_jump_in_the_stripes(void **state)
+{
+    (void)state;
+    enum { COUNT = WIDTH / 2, FIRST = HEIGHT / 2 * WIDTH + WIDTH / 4 };
+    Rig *rig = open_rig(AT_I("10"), 1, false);
+    rig->request.scene.statistics = (StatisticsSettings){.features = FEATURE_STRIPES, .stripes = 5};
+    rig->request.features = FEATURE_STRIPES;
+    fly(rig, 0.3, 0, 0);
+    fly(rig, 1, 0, 0);
+    const Store *store = scheduler_thread_store(rig->scheduler_thread);
+    View *view = &rig->location.view;
+    double spacing = 0;
+    for (int i = 0; i < MAX_LATTICES; i++) {
+        double own = store->lattices[i].role == LATTICE_LEVEL
+                         ? lattice_place(&store->lattices[i], view, HEIGHT).spacing
+                         : 0;
+        spacing = own <= 1 ? fmax(spacing, own) : spacing;
+    }
+    float stripes[2][COUNT];
+    for (int side = 0; side < 2; side++) {
+        view->zoom = magnitude_scale(view->zoom, side == 0 ? 0.49999 / spacing : 1.00004);
+        gather(rig);
+        for (int i = 0; i < COUNT; i++)
+            stripes[side][i] = rig->planes.stripes[FIRST + i] + rig->planes.stripes_rest[FIRST + i];
+    }
+    int steady = 0;
+    for (int i = 0; i < COUNT; i++)
+        steady += stripes[0][i] > 0 && fabsf(stripes[0][i] - stripes[1][i]) < 1e-5F;
+    assert_in_range(steady, COUNT * 9 / 10, COUNT);
+    close_rig(rig);
+}
+
 static void a_doubling_costs_under_three_pictures(void **state)
 {
     (void)state;
@@ -325,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_pan_computes_only_what_is_missing),
         cmocka_unit_test(a_changing_stretch_leaves_no_blank_and_computes_little_twice),
         cmocka_unit_test(flight_keeps_right_samples_across_methods_and_references),
+        cmocka_unit_test(a_new_level_brings_no_jump_in_the_stripes),
         cmocka_unit_test(a_doubling_costs_under_three_pictures),
         cmocka_unit_test(raising_the_limit_resumes_and_lowering_it_computes_nothing),
         cmocka_unit_test(samples_go_on_when_a_higher_limit_extends_the_reference),
