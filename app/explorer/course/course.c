@@ -90,7 +90,8 @@ static void begin_descent(Course *course)
 {
     course->descent = (Descent){0};
     course->planner.period = 1;
-    course->descent.passes = draw_count(course, 1, 2);
+    // What comes after a second pass is slower to compute, and repeats more of what came before.
+    course->descent.passes = draw_count(course, 1, 4) == 1 ? 2 : 1;
     course->descent.morphs = 3 - course->descent.passes;
     course->descent.julia_dives = draw_count(course, 2, 4);
     course->descent.degrees = random_draw(&course->planner.random, -JULIA_DEGREES, JULIA_DEGREES);

@@ -100,7 +100,7 @@ static int compare_counts(const void *a, const void *b)
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static void measure_shape(Sketch *sketch, uint64_t least_count)
+static void measure_shape(Sketch *sketch, double least_count)
 {
     Complex sums[SHAPE_RINGS][SHAPE_HARMONICS] = {0}, axis = {0};
     int in_ring[SHAPE_RINGS] = {0}, high = 0, high_in_rings = 0;
@@ -108,11 +108,11 @@ static void measure_shape(Sketch *sketch, uint64_t least_count)
         double x, y;
         sketch_offset(sketch, i, &x, &y);
         int ring = (int)(hypot(x, y) * 2 * SHAPE_RINGS);
-        high += sketch->samples[i].count >= least_count;
+        high += (double)sketch->samples[i].count >= least_count;
         if (ring >= SHAPE_RINGS)
             continue;
         in_ring[ring]++;
-        if (sketch->samples[i].count < least_count)
+        if ((double)sketch->samples[i].count < least_count)
             continue;
         high_in_rings++;
         axis.re += x * x - y * y;
@@ -129,6 +129,11 @@ static void measure_shape(Sketch *sketch, uint64_t least_count)
     sketch->axis_degrees = atan2(axis.im, axis.re) * (90 / acos(-1));
 }
 
+static double quantile(const uint64_t *sorted, int count, double share)
+{
+    return count > 0 ? (double)sorted[(int)(count * share)] : 0;
+}
+
 static void measure_counts(Sketch *sketch)
 {
     uint64_t counts[SKETCH_SAMPLES];
@@ -138,10 +143,10 @@ static void measure_counts(Sketch *sketch)
             counts[escaped++] = sketch->samples[i].count;
     qsort(counts, (size_t)escaped, sizeof *counts, compare_counts);
     sketch->black = 1 - (double)escaped / total;
-    sketch->low_count = escaped ? (double)counts[(int)(escaped * LOW_QUANTILE)] : 0;
-    sketch->median_count = escaped ? (double)counts[escaped / 2] : 0;
-    sketch->high_count = escaped ? (double)counts[(int)(escaped * HIGH_QUANTILE)] : 0;
-    measure_shape(sketch, escaped ? counts[(int)(escaped * SHAPE_QUANTILE)] : 1);
+    sketch->low_count = quantile(counts, escaped, LOW_QUANTILE);
+    sketch->median_count = quantile(counts, escaped, 0.5);
+    sketch->high_count = quantile(counts, escaped, HIGH_QUANTILE);
+    measure_shape(sketch, quantile(counts, escaped, SHAPE_QUANTILE));
 }
 
 static void measure_distances(Sketch *sketch)
