@@ -219,6 +219,7 @@ static void a_new_level_brings_no_jump_in_the_stripes(void **state)
                          : 0;
         spacing = own <= 1 ? fmax(spacing, own) : spacing;
     }
+    view_pan(view, HEIGHT, spacing / 2, spacing / 2); // so that no pixel lies midway between two samples
     float stripes[2][COUNT];
     for (int side = 0; side < 2; side++) {
         view->zoom = magnitude_scale(view->zoom, side == 0 ? 0.49999 / spacing : 1.00004);
