@@ -349,10 +349,11 @@ static void a_flight_to_a_bookmark_lands_on_it(void **state)
     (void)state;
     keys("ctrl+d");
     wait_for_message("Bookmarked");
-    keys("g 1 Return b Right Return Down Return Left Down Return");
-    wait_until(explorer_playback(explorer)->active);
-    assert_true(explorer_playback(explorer)->is_flight);
-    wait_until(!explorer_playback(explorer)->active);
+    keys("g 1 Return b Right Return");
+    wait_until(driver_window->panels->persistence.libraries[LIBRARY_BOOKMARKS].count == 1);
+    keys("Down Return Left Down Return");
+    assert_true(driver_window->panels->settings.values[SETTING_FLY_TO_BOOKMARKS]);
+    wait_until(explorer_playback(explorer)->is_flight && !explorer_playback(explorer)->active);
     assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
     assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
 }
