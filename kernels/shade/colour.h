@@ -82,7 +82,7 @@ KERNEL_INLINE Rgb colour_unadjusted(RuleRef rule, TableRef table, Sample channel
         1e12f);
     float slope = RULE(slope_scale) / pixels;
     if (COLOUR_IS_LAYERED) {
-        colour = escaped ? rgb_make(RULE(ground_r), RULE(ground_g), RULE(ground_b)) : rgb_encode(colour);
+        colour = escaped ? colour_ground(rule, table, channels, slope) : rgb_encode(colour);
         float known_pixels = has_distance ? pixels : 0.0f;
         EACH_LAYER(colour = colour_layer(rule, table, layer, channels, escaped, known_pixels, slope, colour));
         colour = rgb_decode(colour);

@@ -168,6 +168,23 @@ KERNEL_INLINE Rgb colour_blend(int mode, Rgb under, Rgb over)
                          : rgb_mix(over, rgb_make(1.0f, 1.0f, 1.0f), (wanted - luma) / (1.0f - luma));
 }
 
+KERNEL_INLINE bool source_reads_angle(int source)
+{
+    return source >= SOURCE_PHASE && source <= SOURCE_TEXTURE;
+}
+
+// What lies under the first layer: its palette's mean colour, or the count through that palette if the layer
+// fades out near the set.
+KERNEL_INLINE Rgb colour_ground(RuleRef rule, TableRef table, Sample channels, float slope)
+{
+    int layer = 0;
+    if (!source_reads_angle(LAYER_KIND(source)))
+        return rgb_make(RULE(ground_r), RULE(ground_g), RULE(ground_b));
+    return colour_look_up(
+        table, layer,
+        colour_turns(rule, layer, channels.count_low, channels.count_high, channels.fraction, slope).place);
+}
+
 // The sRGB values of a layer over `colour`. `pixels` is an escaped sample's distance from the set, or 0.
 KERNEL_INLINE Rgb colour_layer(RuleRef rule, TableRef table, int layer, Sample channels, bool escaped,
                                float pixels, float slope, Rgb colour)
@@ -192,7 +209,7 @@ KERNEL_INLINE Rgb colour_layer(RuleRef rule, TableRef table, int layer, Sample c
     }
     // The final angle goes round in about a distance's length, so it is noise where that is under a
     // pixel.
-    if (source >= SOURCE_PHASE && source <= SOURCE_TEXTURE && pixels > 0.0f)
+    if (source_reads_angle(source) && pixels > 0.0f)
         opacity *= colour_clamp(0.4f * (pixels - 0.75f), 0.0f, 1.0f);
     Rgb over;
     if (source == SOURCE_TEXTURE)

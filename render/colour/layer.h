@@ -43,7 +43,7 @@ typedef struct Layer {
     Wave waves[COLOUR_MAX_WAVES];
 
     int blend_mode; // a BLEND_MODE_ value
-    double opacity; // 0 to 1; under the first layer lies the mean colour of its palette
+    double opacity; // 0 to 1; see colour_ground for what lies under the first layer
 } Layer;
 
 #define COLOURING_MIN_DENSITY 1e-18
