@@ -106,8 +106,10 @@ static void draw_readout(const Panels *panels)
     char widest[READOUT_TEXT]; // so that the width does not follow the digits
     SDL_snprintf(widest, sizeof widest, "-%0*d", (int)SDL_strlen(readout->re) - (readout->re[0] == '-'), 0);
     float top = point_of_offset(panels, 0, status->inset_bottom - status->height / 2.0).y;
-    gui_begin(&(GuiWindow){"read-out", GUI_NOTE, PANEL_MARGIN, top + PANEL_MARGIN,
-                           .width = LABEL_WIDTH + fmaxf(gui_text_width(widest), LEAST_VALUE_WIDTH) + 24});
+    float width = LABEL_WIDTH + fmaxf(gui_text_width(widest), LEAST_VALUE_WIDTH) + 24;
+    if (PANEL_MARGIN + width > panels->toolbar.x)
+        top = fmaxf(top, panels->toolbar.y + panels->toolbar.height);
+    gui_begin(&(GuiWindow){"read-out", GUI_NOTE, PANEL_MARGIN, top + PANEL_MARGIN, .width = width});
     draw_figures(readout, is_final);
     if (zoom > PLOT_ZOOM)
         draw_orbit_plot(readout);

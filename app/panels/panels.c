@@ -304,8 +304,8 @@ static float draw_toolbar(Panels *panels, float room)
             toggle_page(panels, page, false);
         show_key(pages[page].action);
     }
-    GuiRect rect = gui_end();
-    return rect.y + rect.height;
+    panels->toolbar = gui_end();
+    return panels->toolbar.y + panels->toolbar.height;
 }
 
 static void draw_page(Panels *panels, float width, float top, float bottom)
@@ -398,9 +398,10 @@ bool panels_draw(Panels *panels)
     gui_begin_frame(&screen);
     persistence_tick(panels);
     colour_watch(panels);
+    panels->toolbar = (GuiRect){0};
     if (!explorer_status(panels->explorer)->is_screen_saver) {
-        instruments_draw(panels);
         draw_windows(panels);
+        instruments_draw(panels);
     }
     context_menu_draw(panels);
     if (gui_end_frame())

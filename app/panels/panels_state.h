@@ -141,6 +141,7 @@ struct Panels {
     bool page_is_new;    // in the first frame that shows it
     bool takes_focus;    // in the next frame
     float width, height; // of the window, in points
+    GuiRect toolbar;     // in this frame; zero if it is hidden
     double now_ms;
     double wake_ms; // when a frame is next needed; infinite for never
     SDL_TimerID timer;

@@ -28,7 +28,9 @@
 #define FRAME_SIZES 3.0 // half the framed view's height, in the minibrot's size
 #define LIMIT_PERIODS 1000
 #define LEAST_QUICK_BOUND 1000
-#define MAX_QUICK_CELLS 48
+#define MAX_QUICK_CELLS 96
+#define QUICK_WORK 3e8 // as BREADTH_WORK
+#define QUICK_BREADTH_CELLS 8
 #define PLACE_REACH 0.002 // picture heights
 
 typedef struct Cell {
@@ -153,6 +155,8 @@ static bool add_cell(Search *search, Cell cell)
 // smaller. So once breadth has cost too much, the smallest cells go first, and a lower period may be missed.
 static bool goes_deep_first(const Search *search)
 {
+    if (search->is_quick)
+        return search->cells_made >= QUICK_BREADTH_CELLS;
     return !search->is_grid && search->cells_made >= BREADTH_CELLS &&
            (double)search->effort.points * centre_bits(search) > BREADTH_WORK;
 }
@@ -292,7 +296,10 @@ static Outcome run_search(Search *search, Nucleus *nucleus)
         return outcome;
     if (!add_cell(search, whole))
         return OUTCOME_CANCELLED;
-    outcome = search_cells(search, POINTS_PER_PERIOD_BOUND * (double)search->period_bound, nucleus);
+    double most_points = POINTS_PER_PERIOD_BOUND * (double)search->period_bound;
+    if (search->is_quick) // which always gets to try its first cell
+        most_points = (double)search->effort.points + fmin(most_points, QUICK_WORK / centre_bits(search));
+    outcome = search_cells(search, most_points, nucleus);
     if (outcome != OUTCOME_FOUND || search->is_quick)
         return outcome;
     Nucleus lower;

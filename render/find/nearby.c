@@ -19,17 +19,18 @@ void nearby_start(Nearby *nearby, const FindRequest *whole, double x, double y)
 {
     int columns = cells_along(whole->half_width, whole->half_height);
     int rows = cells_along(whole->half_height, whole->half_width);
-    nearby->cell_count = SDL_min(rows * columns, MOST_NEARBY);
+    nearby->cell_count = SDL_min(1 + rows * columns, MOST_NEARBY);
     nearby->cells_done = nearby->count = 0;
-    for (int i = 0; i < nearby->cell_count; i++) {
+    nearby->cells[0] = *whole;
+    for (int i = 0; i + 1 < nearby->cell_count; i++) {
         int column = i % columns, row = i / columns;
         FindRequest cell = *whole;
         cell.half_width /= columns;
         cell.half_height /= rows;
         cell.x += (2 * column + 1 - columns) * cell.half_width;
         cell.y += (2 * row + 1 - rows) * cell.half_height;
-        int at = i;
-        for (; at > 0 && distance_from(&nearby->cells[at - 1], x, y) > distance_from(&cell, x, y); at--)
+        int at = i + 1;
+        for (; at > 1 && distance_from(&nearby->cells[at - 1], x, y) > distance_from(&cell, x, y); at--)
             nearby->cells[at] = nearby->cells[at - 1];
         nearby->cells[at] = cell;
     }

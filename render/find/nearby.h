@@ -5,7 +5,8 @@
 
 enum { MOST_NEARBY = 64 };
 
-// A picture cut into cells, with at most one minibrot in each.
+// A picture cut into cells, with at most one minibrot in each. The first cell is the whole picture, so its
+// minibrot may be found twice.
 typedef struct Nearby {
     FindRequest cells[MOST_NEARBY];
     int cell_count, cells_done;
