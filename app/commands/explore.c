@@ -118,6 +118,7 @@ bool command_window(const Options *options, Error *error)
     location_clear(&location);
     if (!window)
         return false;
+    panels_restore_history(window->panels);
     if (names_tour(options))
         panels_open_file(window->panels, options->files[0]);
     if (names_entries(options))

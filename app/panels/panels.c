@@ -76,7 +76,6 @@ Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error)
     settings_apply(panels);
     export_list_stopped(panels);
     tour_restore(panels);
-    stored_history_load(panels);
     if (!panels->settings.values[SETTING_GREETED])
         toasts_add(panels,
                    "Drag to pan, scroll to zoom, or hold Space to fly. Right-click for more; F1 lists all.",

@@ -13,6 +13,9 @@ bool panels_last_location(Location *location);
 // The window's OpenGL context must be current, here and in the calls below.
 Panels *panels_open(SDL_Window *window, Explorer *explorer, Error *error);
 
+// Brings back the last run's Back and Forward. Without this call, closing leaves the stored ones alone.
+void panels_restore_history(Panels *panels);
+
 // Stores the view and the settings, and stops any export. Accepts NULL.
 void panels_close(Panels *panels);
 

@@ -188,7 +188,6 @@ void instruments_draw(const Panels *panels);
 GuiPoint point_of_offset(const Panels *panels, double x, double y); // a screen offset, as in view.h
 
 // stored_history.c
-void stored_history_load(Panels *panels);
 void stored_history_save(Panels *panels); // waits for the disk
 
 // persistence.c

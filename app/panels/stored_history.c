@@ -30,7 +30,7 @@ static void restore(IoTask *task, void *context)
     panels->persistence.has_history = true;
 }
 
-void stored_history_load(Panels *panels)
+void panels_restore_history(Panels *panels)
 {
     panels->persistence.has_history = !panels->settings.values[SETTING_RESTORE_VIEW];
     HistoryTask *task = panels->persistence.has_history ? NULL : calloc(1, sizeof *task);

@@ -18,7 +18,8 @@ target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<
 
 # libFuzzer programs, where the library is instrumented for them; docs/files.md has the commands.
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-  add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/commands/options.c)
+  add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/commands/options.c
+                                  ${PROJECT_SOURCE_DIR}/app/explorer/history.c)
   target_link_libraries(fuzz-targets PUBLIC panel_files test_support)
   foreach(name kfr toml par upr xpf fdn palettes containers arguments stored tour)
     add_executable(fuzz_${name} fuzz_main.c)

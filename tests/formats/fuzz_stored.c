@@ -1,6 +1,8 @@
 // The readers that take only a file, which lies in a temporary folder here.
+#include "app/explorer/history.h"
 #include "app/panels/settings_files.h"
 #include "render/export/work_folder.h"
+#include "render/formats/text.h"
 #include "tests/formats/fuzz_targets.h"
 #include "tests/scratch.h"
 
@@ -39,6 +41,22 @@ static void run_settings(const uint8_t *data, size_t size)
             "settings are kept or set aside", "");
 }
 
+static void run_history(const uint8_t *data, size_t size)
+{
+    Error error;
+    Builder builder = {0};
+    builder_add(&builder, "MandelscopeHistory: 1\n\n[back]\n");
+    builder_add_span(&builder, (Span){(const char *)data, size});
+    char *text = builder_finish(&builder, &error);
+    History history = {0};
+    Location here;
+    location_init(&here);
+    require(!text || history_from_text(&history, &here, text, &error), "a bad place is only left out", "");
+    history_clear(&history);
+    location_clear(&here);
+    free(text);
+}
+
 static void run_user_folders(const uint8_t *data, size_t size)
 {
     char path[PATH_CAPACITY];
@@ -67,6 +85,7 @@ void fuzz_stored(const uint8_t *data, size_t size)
     if (!*scratch_folder())
         make_folder();
     run_settings(data, size);
+    run_history(data, size);
     run_user_folders(data, size);
     run_part(data, size);
 }

@@ -15,7 +15,8 @@ void fuzz_fdn(const uint8_t *data, size_t size);
 void fuzz_palettes(const uint8_t *data, size_t size);   // each input as .map, .ugr and .ggr
 void fuzz_containers(const uint8_t *data, size_t size); // as a PNG, as its comment chunk, and as pasted text
 void fuzz_arguments(const uint8_t *data, size_t size);  // a word of the command line on each line
-void fuzz_stored(const uint8_t *data, size_t size); // as settings, as user-dirs.dirs and as an export's part
+void fuzz_stored(const uint8_t *data,
+                 size_t size); // as settings, a history, user-dirs.dirs and an export's part
 void fuzz_tour(const uint8_t *data, size_t size);
 
 // Aborts, saying `what` should have held.

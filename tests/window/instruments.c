@@ -214,6 +214,7 @@ static void reopen(LocationEdit edit)
 {
     driver_close();
     open_with(options, edit);
+    panels_restore_history(driver_window->panels);
     for (double began = clock_ms(); !driver_window->panels->persistence.has_history; driver_frame())
         assert_true(clock_ms() - began < 60000);
 }
@@ -221,10 +222,12 @@ static void reopen(LocationEdit edit)
 static void back_and_forward_survive_a_restart(void **state)
 {
     (void)state;
-    open_settled(AT_I("1e20"));
+    reopen(AT_I("1e20"));
     double deep = depth();
     work("key Home j BackSpace");
-    reopen((LocationEdit){0}); // at home, where it was closed
+    driver_close();
+    open_with(options, AT_I("5")); // as a benchmark does, which must change nothing
+    reopen((LocationEdit){0});     // at home, where it was closed
     work("key shift+BackSpace");
     assert_true(shown()->view.is_julia);
     work("key BackSpace BackSpace");

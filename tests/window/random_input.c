@@ -18,10 +18,10 @@ static const char *x_name(SDL_Keycode key)
     static const struct {
         SDL_Keycode key;
         const char *name;
-    } names[] = {{SDLK_SPACE, "space"},          {SDLK_PLUS, "plus"},    {SDLK_EQUALS, "equal"},
-                 {SDLK_MINUS, "minus"},          {SDLK_COMMA, "comma"},  {SDLK_KP_PLUS, "KP_Add"},
-                 {SDLK_KP_MINUS, "KP_Subtract"}, {SDLK_PAGEUP, "Prior"}, {SDLK_PAGEDOWN, "Next"},
-                 {SDLK_BACKSPACE, "BackSpace"}};
+    } names[] = {{SDLK_SPACE, "space"},          {SDLK_PLUS, "plus"},       {SDLK_EQUALS, "equal"},
+                 {SDLK_MINUS, "minus"},          {SDLK_COMMA, "comma"},     {SDLK_KP_PLUS, "KP_Add"},
+                 {SDLK_KP_MINUS, "KP_Subtract"}, {SDLK_PAGEUP, "Prior"},    {SDLK_PAGEDOWN, "Next"},
+                 {SDLK_BACKSPACE, "BackSpace"},  {SDLK_APPLICATION, "Menu"}};
     for (size_t i = 0; i < SDL_arraysize(names); i++)
         if (names[i].key == key)
             return names[i].name;
