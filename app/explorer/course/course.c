@@ -116,12 +116,11 @@ static double depth_below_home(const Course *course)
 static DiveWish wish_for_valley(Course *course)
 {
     Planner *planner = &course->planner;
-    // Where a formula folds, the places with the highest counts are mere noise.
-    bool is_analytic = formula_is_analytic(&planner->view.formula);
-    bool is_deep = is_analytic && (course->descent.passes == 0 || random_draw(&planner->random, 0, 1) < 0.33);
-    double log2_periods = is_deep       ? random_draw(&planner->random, 4.9, 5.9)
-                          : is_analytic ? random_draw(&planner->random, 2.8, 4.4)
-                                        : random_draw(&planner->random, 2.2, 3.4);
+    if (planner->sketch.has_folds) // whose high counts are mere noise
+        return (DiveWish){.stages = 2, .valleys = &course->valleys};
+    bool is_deep = course->descent.passes == 0 || random_draw(&planner->random, 0, 1) < 0.33;
+    double log2_periods =
+        is_deep ? random_draw(&planner->random, 4.9, 5.9) : random_draw(&planner->random, 2.8, 4.4);
     return (DiveWish){.stages = is_deep ? 3 : 2,
                       .count = exp2(log2_periods) * (double)planner->period,
                       .valleys = &course->valleys};

@@ -10,13 +10,21 @@
 #define WIDENING 1.3
 #define OTHER_VALLEY 0.25 // picture heights from an earlier one
 #define MOST_END_BLACK 0.35
+#define MOST_FOLDED_NOISE 0.75
 #define VALLEY_ENTRY 0.33    // the share of the count wished for that the second of three stages must reach
 #define RISE_BEFORE_END 1.0  // doublings
 #define LEAST_SKEW 1.5       // as a ratio; a picture's own shapes measure less
 #define BUDGET 10            // for all the candidates, in sketches of the greatest cost
 #define STEERING_HEADROOM 10 // of the limit over the count wished for
 #define HEADROOM 6           // of the limit over a sketch's high count
-enum { CANDIDATES = 7, MOST_TRIES = 40, LEAST_EDGE_SAMPLES = 12, DRAWS = 48, AROUND = 1 };
+enum {
+    CANDIDATES = 7,
+    FOLDED_CANDIDATES = 30,
+    MOST_TRIES = 40,
+    LEAST_EDGE_SAMPLES = 12,
+    DRAWS = 48,
+    AROUND = 1
+};
 
 static uint64_t limit_for_sketch(const Sketch *sketch, uint64_t least)
 {
@@ -116,7 +124,7 @@ static bool descend(Planner *planner, const DiveWish *wish, View *view, Leg *leg
     leg->first_limit = SDL_max(planner->limit, steering_limit(wish, leg));
     leg->limit = SDL_max(leg->limit, leg->first_limit);
     leg->rise_distance = leg->length - RISE_BEFORE_END;
-    if (wish->count > 0 && sketch->black > MOST_END_BLACK)
+    if (sketch->black > MOST_END_BLACK && (wish->count > 0 || (sketch->has_folds && !view->is_julia)))
         return false;
     Matrix stretch;
     bool is_stale = wish->count > 0;
@@ -129,7 +137,8 @@ static bool descend(Planner *planner, const DiveWish *wish, View *view, Leg *leg
     }
     if (is_stale)
         sketch_take(&planner->sketcher, view, leg->limit, SKETCH_FULL, sketch);
-    return !sketch_is_unfit(sketch);
+    return !sketch_is_unfit(sketch) &&
+           !(sketch->has_folds && wish->valleys && sketch->noise > MOST_FOLDED_NOISE);
 }
 
 // From 0 to 1. A valley's mirror image counts as the same.
@@ -150,9 +159,10 @@ bool dive_choose(Planner *planner, DiveWish wish, Leg *leg)
     leg_init(&candidate);
     view_init(&view);
     candidate.kind = LEG_DIVE;
+    int candidates = planner->sketch.has_folds ? FOLDED_CANDIDATES : CANDIDATES;
     double budget = planner_budget(planner, BUDGET);
     for (int tries = 0, found = 0;
-         tries < MOST_TRIES && found < CANDIDATES && planner_can_spend(planner, budget); tries++) {
+         tries < MOST_TRIES && found < candidates && planner_can_spend(planner, budget); tries++) {
         if (!descend(planner, &wish, &view, &candidate, &sketch))
             continue;
         double novelty = wish.valleys ? valley_novelty(wish.valleys, &candidate) : 1;

@@ -27,6 +27,12 @@ enum { SMALL_ROWS = 12, SMALL_COLUMNS = 21, PICTURE_WIDTH = 480, PICTURE_HEIGHT 
 #define SHAPE_QUANTILE 0.85
 #define HIGH_QUANTILE 0.97
 
+// Folds make wide fields of dust, which would otherwise win over the shapes between them.
+#define FOLDED_NOISE_DISTANCE 1.5e-3
+#define FOLDED_AMPLE_DETAIL 0.2
+#define LEAST_PEAKS 0.01
+#define RANDOM_PEAKS 0.2
+
 #define ORBIT_POINT_COST 60 // in short numbers
 #define REPEAT_ALLOWANCE 8
 #define DEEP_STEP_COST 8 // of a perturbed step or a skip
@@ -157,7 +163,7 @@ static void measure_distances(Sketch *sketch)
         double x, y, distance = sketch_distance(sketch, i);
         sketch_offset(sketch, i, &x, &y);
         detail += distance < DETAIL_DISTANCE;
-        noise += distance < NOISE_DISTANCE;
+        noise += distance < (sketch->has_folds ? FOLDED_NOISE_DISTANCE : NOISE_DISTANCE);
         double nearness =
             fmax(0, fmin(log(DETAIL_DISTANCE / distance) / log(DETAIL_DISTANCE / NOISE_DISTANCE), 1));
         if (hypot(x, y) < MIDDLE_RADIUS) {
@@ -171,6 +177,31 @@ static void measure_distances(Sketch *sketch)
     sketch->detail = (double)detail / total;
     sketch->noise = (double)noise / total;
     sketch->figure = middle / in_middle - surroundings / around;
+}
+
+// The share of the samples whose counts are above their four neighbours'.
+static double count_peaks(const Sketch *sketch)
+{
+    int peaks = 0, columns = sketch->columns;
+    for (int row = 1; row < sketch->rows - 1; row++)
+        for (int column = 1; column < columns - 1; column++) {
+            const Sample *at = &sketch->samples[row * columns + column];
+            const Sample *around[] = {at - 1, at + 1, at - columns, at + columns};
+            bool is_peak = true;
+            for (size_t i = 0; i < SDL_arraysize(around); i++)
+                is_peak &= sample_escaped(*around[i]) &&
+                           (double)at->count + at->fraction > (double)around[i]->count + around[i]->fraction;
+            peaks += is_peak;
+        }
+    return (double)peaks / ((sketch->rows - 2) * (columns - 2));
+}
+
+// With folds, distances tell neither smooth streaks from detail nor chaos from shapes. Peaks do.
+static void correct_for_folds(Sketch *sketch)
+{
+    double peaks = count_peaks(sketch);
+    sketch->is_empty |= peaks < LEAST_PEAKS;
+    sketch->noise = fmax(sketch->noise, pow(fmin(peaks / RANDOM_PEAKS, 1), 2));
 }
 
 // Stops once the cost has passed the most allowed.
@@ -211,9 +242,12 @@ void sketch_take(Sketcher *sketcher, const View *view, uint64_t limit, SketchSiz
         return;
     for (int i = 0; i < total; i++)
         sketch->samples[i] = sample_load(&sketcher->planes, (uint64_t)i);
+    sketch->has_folds = !formula_is_analytic(&view->formula);
     measure_counts(sketch);
     measure_distances(sketch);
     sketch->is_empty = sketch->detail < (view->is_julia ? LEAST_JULIA_DETAIL : LEAST_DETAIL);
+    if (sketch->has_folds && !view->is_julia)
+        correct_for_folds(sketch);
 }
 
 bool sketch_is_unfit(const Sketch *sketch)
@@ -239,7 +273,7 @@ double sketch_appeal(const Sketch *sketch)
 {
     if (sketch_is_unfit(sketch))
         return 0;
-    return fmin(sketch->detail / AMPLE_DETAIL, 1) *
+    return fmin(sketch->detail / (sketch->has_folds ? FOLDED_AMPLE_DETAIL : AMPLE_DETAIL), 1) *
            (1 - 0.95 * ramp(sketch->noise, HARMLESS_NOISE, MOST_NOISE)) *
            (1 - 0.9 * ramp(sketch->black, HARMLESS_BLACK, UNSIGHTLY_BLACK));
 }

@@ -18,6 +18,7 @@ typedef struct Sketch {
     bool is_given_up; // as too costly, and the rest is not set
 
     bool is_empty;
+    bool has_folds; // in its formula
 
     // Shares of the picture.
     double black;  // did not escape
