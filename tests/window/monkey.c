@@ -18,7 +18,9 @@
 enum { WIDTH = 640, HEIGHT = 480, LINES_A_ROUND = 4, LEAST_ROUNDS = 3, EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
 #define MEGABYTE 1e6
-#define ALLOWED_GROWTH 100e6 // bytes, for caches that fill and stores that are made on first use
+// In bytes, for caches that fill and stores that are made on first use. The looks alone, with their channels
+// and shaders, take up to 260 MB.
+#define ALLOWED_GROWTH 300e6
 
 typedef struct Monkey {
     Program program;
