@@ -57,6 +57,18 @@ KERNEL_INLINE Rgb colour_waves(RuleRef rule, int layer, float turns)
                     colour_from_hsv(hue - 2.0f / 3.0f, saturation, value));
 }
 
+// Negative where the sample has no such channel.
+KERNEL_INLINE float colour_average_or_trap(int source, Sample channels)
+{
+    float value = source == SOURCE_STRIPES      ? channels.stripes
+                  : source == SOURCE_TRIANGLE   ? channels.triangle
+                  : source == SOURCE_CURVATURE  ? channels.curvature
+                  : source == SOURCE_TRAP_POINT ? channels.trap_point
+                  : source == SOURCE_TRAP_CROSS ? channels.trap_cross
+                                                : channels.trap_circle;
+    return value > 0.0f ? value : -1.0f;
+}
+
 // What a source other than the count reads; negative where the sample has no such channel. `pixels` is its
 // distance from the set.
 KERNEL_INLINE float colour_source_value(RuleRef rule, int source, Sample channels, float pixels)
@@ -78,13 +90,7 @@ KERNEL_INLINE float colour_source_value(RuleRef rule, int source, Sample channel
         return source == SOURCE_PERIOD       ? channels.period
                : source == SOURCE_MULTIPLIER ? channels.multiplier
                                              : channels.inside_distance * RULE(distance_scale);
-    float value = source == SOURCE_STRIPES      ? channels.stripes
-                  : source == SOURCE_TRIANGLE   ? channels.triangle
-                  : source == SOURCE_CURVATURE  ? channels.curvature
-                  : source == SOURCE_TRAP_POINT ? channels.trap_point
-                  : source == SOURCE_TRAP_CROSS ? channels.trap_cross
-                                                : channels.trap_circle;
-    return value > 0.0f ? value : -1.0f;
+    return colour_average_or_trap(source, channels);
 }
 
 // What an average has beyond its float.

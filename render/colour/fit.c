@@ -67,7 +67,7 @@ static ValueRange take_range(const Sample *samples, size_t count, size_t stride,
     double first = 0;
     size_t used = 0;
     for (size_t i = 0; i < count; i += stride) {
-        double value = colour_source_value(NULL, source, samples[i], 0);
+        double value = colour_average_or_trap(source, samples[i]);
         if (!sample_escaped(samples[i]) || value < 0)
             continue;
         value += colour_source_rest(source, samples[i]);
