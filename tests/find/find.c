@@ -215,7 +215,11 @@ static Reference *reference_with_repeats(View *view)
     Error error;
     place_view(view, "-0.548205748070475708458212567546733029376699274622882453824444834594995999680895",
                "-0.577570838903603842805108982201850558675551728458255317158378952895736909832155", 44);
-    Scene scene = {view, WIDTH, HEIGHT, 1000000, SCENE_DEFAULT_ESCAPE_RADIUS};
+    Scene scene = {.view = view,
+                   .width = WIDTH,
+                   .height = HEIGHT,
+                   .limit = 1000000,
+                   .escape_radius = SCENE_DEFAULT_ESCAPE_RADIUS};
     Reference *reference = reference_create(&scene, NULL, &error);
     assert_ok(reference, error);
     assert_true(reference_facts(reference).stored < reference_facts(reference).length);

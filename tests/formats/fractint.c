@@ -194,7 +194,8 @@ static void the_colours_survive_saving_and_yield_to_another_mapping(void **state
     assert_ok(location_save(location, scratch_path("a.kfr"), &error), error);
     assert_true(colouring_equal(&open_file(scratch_path("a.kfr"), NULL)->colouring, &colouring));
     colouring_leave_place(&colouring);
-    assert_false(colouring.layers[0].has_first_count || colouring.layers[0].final_im || colouring.layers[0].flat);
+    assert_false(colouring.layers[0].has_first_count || colouring.layers[0].final_im ||
+                 colouring.layers[0].flat);
 }
 
 static void an_entry_with_no_colours_has_the_vgas(void **state)
