@@ -16,7 +16,7 @@ target_link_libraries(test_formats_fractint PRIVATE export_support)
 add_dependencies(test_formats_commands mandelscope)
 target_compile_definitions(test_formats_commands PRIVATE MANDELSCOPE_PROGRAM="$<TARGET_FILE:mandelscope>")
 
-# libFuzzer programs, where the library is instrumented for them; docs/files.md has the commands.
+# libFuzzer programs, where the library is instrumented for them; docs/building.md has the commands.
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_library(fuzz-targets STATIC fuzz_stored.c fuzz_targets.c ${PROJECT_SOURCE_DIR}/app/commands/options.c
                                   ${PROJECT_SOURCE_DIR}/app/explorer/history.c)
