@@ -95,7 +95,6 @@ uint8_t *preview_of_location(const Location *location, const Progress *progress,
         job->scene = location_scene(location, PREVIEW_WIDTH, PREVIEW_HEIGHT);
         job->colouring = location->colouring;
         job->features = colouring_features(&job->colouring);
-        job->statistics = job->scene.statistics;
         job->is_last = true;
         ok = make_preview(job, progress, error);
         memcpy(rgba, job->rgba, PREVIEW_BYTES);
@@ -163,7 +162,7 @@ static bool is_due(const Previews *previews, int index)
 static bool samples_serve(const PreviewJob *job, const Colouring *look)
 {
     return job->has_samples && features_include(job->features, colouring_features(look)) &&
-           colouring_suits_statistics(look, job->statistics);
+           colouring_suits_statistics(look, job->scene.statistics);
 }
 
 // Samples for one look, and for all the other due ones that can share them.
@@ -172,12 +171,13 @@ static void plan_samples(Previews *previews, const Colouring *look)
     PreviewJob *job = &previews->job;
     job->has_samples = false;
     job->features = FEATURE_NONE;
-    job->statistics = (StatisticsSettings){FEATURE_NONE, look->stripes, (float)look->trap_x,
-                                           (float)look->trap_y, (float)look->trap_radius};
+    StatisticsSettings *statistics = &job->scene.statistics;
+    *statistics = (StatisticsSettings){FEATURE_NONE, look->stripes, (float)look->trap_x, (float)look->trap_y,
+                                       (float)look->trap_radius};
     for (int i = 0; i < previews->count; i++)
-        if (is_due(previews, i) && colouring_suits_statistics(&previews->looks[i], job->statistics))
+        if (is_due(previews, i) && colouring_suits_statistics(&previews->looks[i], *statistics))
             job->features |= colouring_features(&previews->looks[i]);
-    job->statistics.features = job->features & FEATURE_STATISTICS;
+    statistics->features = job->features & FEATURE_STATISTICS;
 }
 
 static void start_next(Previews *previews, const Canvas *canvas)

@@ -18,7 +18,6 @@ typedef struct PreviewJob {
     Sample *samples;
     bool has_samples; // of this scene
     Features features;
-    StatisticsSettings statistics;
     uint8_t rgba[PREVIEW_BYTES];
 } PreviewJob;
 

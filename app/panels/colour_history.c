@@ -44,10 +44,11 @@ void colour_history_watch(ColourHistory *history, const Colouring *shown, bool i
     if (present->cycle_speed != 0)
         present->layers[0].offset = shown->layers[0].offset;
     if (!colouring_equal(present, shown)) {
-        if (!history->is_open && (is_edit || !differ_only_by_place(present, shown)))
+        bool is_step = is_edit || !differ_only_by_place(present, shown);
+        if (is_step && !history->is_open)
             add_step(history, shown);
         *history->steps[history->present] = *shown;
-        history->is_open = is_edit;
+        history->is_open |= is_step;
     }
     history->is_open &= is_held;
 }

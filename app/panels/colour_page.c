@@ -40,7 +40,9 @@ void colour_watch(Panels *panels)
     ColourPage *page = &panels->colour;
     const Colouring *shown = &explorer_location(panels->explorer)->colouring;
     unsigned edits = explorer_status(panels->explorer)->colouring_edits;
-    colour_history_watch(&page->history, shown, edits != page->edits_seen, gui_is_held() || gui_is_typing());
+    // A tour or a flight blends colours in every frame, which would crowd the user's own steps out.
+    bool is_held = gui_is_held() || gui_is_typing() || explorer_playback(panels->explorer)->active;
+    colour_history_watch(&page->history, shown, edits != page->edits_seen, is_held);
     page->edits_seen = edits;
     page->layer = SDL_min(page->layer, shown->layer_count - 1);
     explorer_choose_layer(panels->explorer, page->layer);

@@ -1,4 +1,5 @@
 // The panels in the real window, under Xvfb, with input that xdotool sends through the X server.
+#include "app/explorer/previews.h"
 #include "app/panels/panels_state.h"
 #include "render/base/clock.h"
 #include "render/base/log.h"
@@ -315,6 +316,30 @@ static void a_saved_look_is_shown_on_the_view_and_reached_by_key(void **state)
     assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(2));
 }
 
+static void a_looks_thumbnail_has_its_own_stripes(void **state)
+{
+    (void)state;
+    static Location striped;
+    location_init(&striped);
+    location_copy(&striped, shown);
+    colouring_init(&striped.colouring);
+    look_apply(look_index("Gold"), &striped.colouring);
+    uint8_t *wanted = preview_of_location(&striped, NULL, &error);
+    Colouring *look = malloc(sizeof *look);
+    assert_true(wanted && look);
+    *look = striped.colouring;
+    explorer_set_previews(explorer, look, 1);
+    unsigned serial = 0;
+    const uint8_t *made;
+    wait_until((made = explorer_preview(explorer, 0, &serial)) != NULL);
+    double difference = 0;
+    for (size_t i = 0; i < PREVIEW_BYTES; i++)
+        difference += abs(made[i] - wanted[i]) / (double)PREVIEW_BYTES;
+    assert_near(difference, 0, 2);
+    free(wanted);
+    location_clear(&striped);
+}
+
 static void a_dropped_photograph_gives_the_palette_and_nothing_else(void **state)
 {
     (void)state;
@@ -349,13 +374,15 @@ static void a_flight_to_a_bookmark_lands_on_it(void **state)
     (void)state;
     keys("ctrl+d");
     wait_for_message("Bookmarked");
-    keys("g 1 Return b Right Return");
+    keys("p g 1 Return b Right Return");
     wait_until(driver_window->panels->persistence.libraries[LIBRARY_BOOKMARKS].count == 1);
     keys("Down Return Left Down Return");
     assert_true(driver_window->panels->settings.values[SETTING_FLY_TO_BOOKMARKS]);
     wait_until(explorer_playback(explorer)->is_flight && !explorer_playback(explorer)->active);
     assert_near(mpfr_get_d(shown->view.re, MPFR_RNDN), -0.75, 0);
     assert_near(magnitude_to_double(shown->view.zoom), 8, 0);
+    keys("Escape ctrl+z"); // the whole flight's change of colour is one step
+    assert_string_equal(shown->colouring.layers[0].palette.name, palette_builtin_name(1));
 }
 
 static void a_tour_is_made_dragged_scrubbed_played_saved_and_restored(void **state)
@@ -758,6 +785,7 @@ int main(int count, char **arguments)
         panel_test(undo_and_redo_cover_keys_buttons_and_files),
         panel_test(a_frozen_fit_outlasts_motion_but_no_jump),
         panel_test(a_saved_look_is_shown_on_the_view_and_reached_by_key),
+        panel_test(a_looks_thumbnail_has_its_own_stripes),
         panel_test(a_dropped_photograph_gives_the_palette_and_nothing_else),
         panel_test(the_gallery_and_a_bookmark_lead_to_their_places),
         panel_test(a_flight_to_a_bookmark_lands_on_it),
