@@ -119,6 +119,7 @@ bool palette_file_load(Colouring *colouring, const char *path, const char *entry
         return true;
     if (!path_is_photo(path) || entry || !palette_from_photo_file(&colouring->layers[0].palette, path, error))
         return false;
+    colouring->layers[0].uses_waves = false;
     log_notice("%s: no palette could be read from it, so one is made of its pixels", path_name(path));
     return true;
 }

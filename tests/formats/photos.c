@@ -84,7 +84,9 @@ static void a_photograph_gives_a_palette_and_no_location(void **state)
         assert_in_range(palette.stop_count, 4, 8);
         for (int stop = 0; stop < palette.stop_count; stop++)
             assert_in_range(palette.stops[stop].colour.b, 15, 65);
+        colouring.layers[0].uses_waves = true;
         assert_ok(palette_file_load(&colouring, path, NULL, &error), error);
+        assert_false(colouring.layers[0].uses_waves);
         assert_true(palette_equal(&colouring.layers[0].palette, &palette));
     }
 }
