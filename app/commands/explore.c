@@ -79,6 +79,17 @@ static bool starting_location(const Options *options, Location *location, Error 
     return options_location(options, location, error);
 }
 
+// Bookmarks and the last view hold the texture's path, and a later run may start in another folder.
+static bool name_texture_in_full(Colouring *colouring, Error *error)
+{
+    char full[PATH_CAPACITY];
+    if (!colouring->texture || !colouring_reads_texture(colouring))
+        return true;
+    const char *path = texture_path(colouring->texture);
+    return !platform_full_path(path, full) || SDL_strcmp(path, full) == 0 ||
+           colouring_load_texture(colouring, full, error);
+}
+
 static void apply_window_options(const Options *options, Explorer *explorer)
 {
     if (options->full_screen)
@@ -110,7 +121,7 @@ bool command_window(const Options *options, Error *error)
         first = first_readable_entry(options->files[0]);
         start.entry = first.text;
     }
-    if (starting_location(&start, &location, error)) {
+    if (starting_location(&start, &location, error) && name_texture_in_full(&location.colouring, error)) {
         platform_catch_interrupt(); // before SDL takes signals for a click on the window's close button
         ExplorerOptions wanted = explorer_options_from(options);
         window = main_window_open(&wanted, &location, error);
