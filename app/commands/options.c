@@ -319,16 +319,16 @@ static void print_takers(int takers, int commands)
             printf("%s%s", names[bit], takers > 1 ? ", " : ": ");
 }
 
-static void print_listed(const char *name, int index, int count)
-{
-    printf(" %s%s", name, index + 1 == count ? "\n" : index % 8 == 7 ? ",\n " : ",");
-}
-
 static void print_names(const char *title, const char *(*name_of)(int index), int count)
 {
     printf("\n%s:\n ", title);
     for (int i = 0; i < count; i++)
         printf(" %s%s", name_of(i), i + 1 == count ? "\n" : i % 8 == 7 ? ",\n " : ",");
+}
+
+static const char *formula_name(int index)
+{
+    return named_formula_at(index)->name;
 }
 
 static const char *source_name(int source)
@@ -353,9 +353,7 @@ void options_print_help(CommandSet commands)
     }
     if (!((int)commands & FOR_PICTURES))
         return;
-    printf("\nNamed formulas:\n ");
-    for (int i = 0; i < named_formula_count(); i++)
-        print_listed(named_formula_at(i)->name, i, named_formula_count());
+    print_names("Named formulas", formula_name, named_formula_count());
     print_names("Built-in looks", look_name, look_count());
     print_names("Styles", source_name, COLOUR_SOURCES);
     print_names("Built-in palettes", palette_builtin_name, palette_builtin_count());
@@ -402,9 +400,9 @@ bool options_colour(const Options *options, const char *palette_entry, Colouring
 }
 
 // With no place given, another set than z^2 + c opens on its own home, where --zoom and --rotate still apply.
-static bool apply_edit(const LocationEdit *edit, const char *path, Location *location, Error *error)
+static bool apply_edit(const LocationEdit *edit, bool is_loaded, Location *location, Error *error)
 {
-    bool has_place = (path && !palette_file_has_extension(path)) || edit->re || edit->im;
+    bool has_place = is_loaded || edit->re || edit->im;
     if (!location_edit(location, edit, error))
         return false;
     if (has_place || !(edit->formula || edit->power || edit->seed) || view_is_quadratic(&location->view))
@@ -413,7 +411,8 @@ static bool apply_edit(const LocationEdit *edit, const char *path, Location *loc
     return location_edit(location, edit, error);
 }
 
-bool options_location_of(const Options *options, const char *path, Location *location, Error *error)
+static bool load_and_apply(const Options *options, const char *path, bool is_loaded, Location *location,
+                           Error *error)
 {
     const char *file_entry = options->entry;
     const char *palette_entry = options->palette_entry;
@@ -425,8 +424,18 @@ bool options_location_of(const Options *options, const char *path, Location *loc
         return error_set(error, ERROR_BAD_INPUT, "--%s needs a .par, a .upr or a .ugr to pick from",
                          file_entry && !path ? "entry" : "palette-entry");
     return (!path || location_load(location, path, file_entry, error)) &&
-           (apply_edit(&options->edit, path, location, error) || add_dashes(error)) &&
+           (apply_edit(&options->edit, is_loaded, location, error) || add_dashes(error)) &&
            options_colour(options, palette_entry, &location->colouring, error);
+}
+
+bool options_location_of(const Options *options, const char *path, Location *location, Error *error)
+{
+    return load_and_apply(options, path, path && !palette_file_has_extension(path), location, error);
+}
+
+bool options_apply(const Options *options, Location *location, Error *error)
+{
+    return load_and_apply(options, NULL, true, location, error);
 }
 
 bool options_location(const Options *options, Location *location, Error *error)

@@ -83,7 +83,10 @@ void options_print_help(CommandSet commands);
 // Loads `path`, unless it is NULL, into an initialised location, and applies the options over it.
 bool options_location_of(const Options *options, const char *path, Location *location, Error *error);
 
-// The same for the command's FILE, if it has one.
+// Applies them over a place that is loaded already.
+bool options_apply(const Options *options, Location *location, Error *error);
+
+// As options_location_of, for the command's FILE, if it has one.
 bool options_location(const Options *options, Location *location, Error *error);
 
 // The colour options alone. `palette_entry` may be NULL.

@@ -11,7 +11,7 @@ static bool load_saved(const Options *options, Tour *tour, Error *error)
 {
     bool ok = tour_load(tour, options->files[0], error);
     for (int i = 0; ok && i < tour->count; i++)
-        ok = options_location_of(options, NULL, &tour->keyframes[i].location, error);
+        ok = options_apply(options, &tour->keyframes[i].location, error);
     return ok &&
            (tour->count > 0 || error_set(error, ERROR_BAD_INPUT, "%s has no keyframes", options->files[0]));
 }

@@ -170,6 +170,12 @@ class Films(CommandCase):
             for frame, zoom in (0, first), (30 * FPS - 1, 4):
                 self.assertAlmostEqual(float(self.report_of("info", f"f{frame}.png")["zoom"]), zoom)
 
+    def test_another_formula_keeps_a_tours_places(self):
+        Path("a.tour.toml").write_text(TOUR.replace("zoom = 0.5", 're = "0.25"\nzoom = 0.5'))
+        self.run_program(*FILM, "--power", "3", "--size", "8x8", "--to", "1", "-o", "f%d.png")
+        first = self.report_of("info", "f0.png")
+        self.assertEqual((float(first["re"]), float(first["zoom"])), (0.25, 0.5))
+
     def test_what_cannot_be_made_is_refused(self):
         for words, name, cause in (
             (["--codec", "prores"], "a.mp4", "use .mov"),
