@@ -8,7 +8,7 @@ CACHE=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/mandelscope # tools and libraries 
 BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config libsdl2-dev libglew-dev libgmp-dev libmpfr-dev libpng-dev
     zlib1g-dev libisal-dev libutf8proc-dev libopenexr-dev libimgui-dev libstb-dev libtomlplusplus-dev
-    libjpeg62-turbo-dev libcmocka-dev libgl1-mesa-dri fonts-inter ffmpeg file
+    libjpeg-dev libcmocka-dev libgl1-mesa-dri fonts-inter ffmpeg file
 )
 
 TEST_PACKAGES=(locales xvfb xauth xdotool xclip pngcheck openexr openmpi-bin python3 python3-numpy)

@@ -23,6 +23,10 @@ function(add_loops name type)
   if(name MATCHES family)
     target_compile_definitions(${name} PRIVATE WALK_FAMILY)
   endif()
+  if(MANDELSCOPE_SANITIZE MATCHES address) # these checks keep every inlined variable in memory, at great cost
+    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize-address-use-after-scope>"
+                           "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize=null,alignment,pointer-overflow,object-size,bool>")
+  endif()
   target_sources(iterate PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 

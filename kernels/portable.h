@@ -8,8 +8,10 @@
 #define KERNEL_INLINE static __host__ __device__ __forceinline__
 #elif defined(_MSC_VER)
 #define KERNEL_INLINE static __forceinline
-#else
+#elif defined(__OPTIMIZE__)
 #define KERNEL_INLINE static inline __attribute__((always_inline))
+#else
+#define KERNEL_INLINE static inline
 #endif
 
 #if defined(__CUDA_ARCH__)

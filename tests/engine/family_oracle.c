@@ -42,6 +42,8 @@ static void tracked_multiply(Tracked *value, Tracked *by)
         value->spread =
             magnitude_add(magnitude_multiply(value->spread, magnitude_add(big_magnitude(&by->z), by->spread)),
                           magnitude_multiply(by->spread, big_magnitude(&value->z)));
+    // About a superattracting cycle it would otherwise shrink until its exponent overflowed.
+    value->spread = magnitude_add(value->spread, magnitude_make(1, -(1 << 24)));
     big_multiply(&value->z, &by->z);
 }
 

@@ -22,6 +22,7 @@ if(UNIX AND NOT APPLE)
   add_dependencies(test_window mandelscope)
   # Mesa and D-Bus leak, and are unloaded before LeakSanitizer could tell their leaks from ours.
   set_tests_properties(window PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(window PROPERTIES COST 2) # the longest tests start first
 
   add_unit_test(signals signals.c program.c)
   target_link_libraries(test_signals PRIVATE x_server)
