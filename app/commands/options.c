@@ -399,15 +399,18 @@ bool options_colour(const Options *options, const char *palette_entry, Colouring
     return true;
 }
 
-// With no place given, another set than z^2 + c opens on its own home, where --zoom and --rotate still apply.
+// Unless a file gave the place, another set than z^2 + c stands upright. With no centre either, it opens on
+// its own home. --zoom and --rotate still apply.
 static bool apply_edit(const LocationEdit *edit, bool is_loaded, Location *location, Error *error)
 {
-    bool has_place = is_loaded || edit->re || edit->im;
     if (!location_edit(location, edit, error))
         return false;
-    if (has_place || !(edit->formula || edit->power || edit->seed) || view_is_quadratic(&location->view))
+    if (is_loaded || !(edit->formula || edit->power || edit->seed) || view_is_quadratic(&location->view))
         return true;
-    view_go_home(&location->view);
+    if (edit->re || edit->im)
+        location->view.matrix = formula_upright_matrix(&location->view.formula);
+    else
+        view_go_home(&location->view);
     return location_edit(location, edit, error);
 }
 

@@ -72,8 +72,11 @@ static void a_formula_with_no_place_opens_on_its_home(void **state)
     assert_holds(output_of(WORDS("info", "--formula", "ship", "--zoom", "3")), "\"mirrored\": true,");
     assert_holds(output, "\"zoom\": \"3\",");
     assert_holds(output, "\"im\": \"-0.");
-    assert_holds(output_of(WORDS("info", "--formula", "ship", "--re", "0", "--im", "1")),
-                 "\"mirrored\": false,");
+    assert_holds(output_of(WORDS("info", "--formula", "ship", "--re", "0", "--im", "1", "--rotate", "30")),
+                 "\"mirrored\": true,");
+    assert_holds(output, "\"rotate\": 30,");
+    const char *place = scratch_file("up.kfr", "Re: 0\nIm: 1\nZoom: 1\nImagPointsUp: 1\n");
+    assert_holds(output_of(WORDS("info", place, "--formula", "ship")), "\"mirrored\": false,");
     assert_holds(
         output_of(WORDS("info", "--power", "4", "--formula", "mandelbrot; celtic", "--seed", "0.1,-2")),
         "\"formula\": [\"sqr sqr add\", \"sqr sqr absx add\"],");
