@@ -62,7 +62,7 @@ static void print_usage(const Command *command)
 static void print_help(const Command *command)
 {
     int bits = 0;
-    printf("Mandelscope, a Mandelbrot explorer.\n\nUsage:\n");
+    printf("Mandelscope explores the Mandelbrot set, the Burning Ship and their relatives.\n\nUsage:\n");
     for (size_t i = 0; i < SDL_arraysize(commands); i++) {
         if (!command || command == &commands[i]) {
             print_usage(&commands[i]);

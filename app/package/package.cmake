@@ -1,7 +1,7 @@
 # cmake --install and CPack: a .deb on Linux and a zip on Windows. Shaders and assets are inside the program.
 set(CPACK_PACKAGE_NAME mandelscope)
 set(CPACK_PACKAGE_VENDOR Mandelscope)
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Mandelbrot explorer that flies to any depth")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Fractal explorer that flies to any depth")
 
 if(WIN32)
   set(manual_folder .)
@@ -39,8 +39,8 @@ else()
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The Mandelscope project")
-  set(CPACK_PACKAGE_DESCRIPTION "Explores the Mandelbrot set and its Julia sets on NVIDIA cards or the CPU,
-and renders stills, posters and zoom videos.")
+  set(CPACK_PACKAGE_DESCRIPTION "Explores the Mandelbrot set, the Burning Ship and their relatives
+on NVIDIA cards or the CPU, and renders stills, posters and films.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
