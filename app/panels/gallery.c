@@ -28,10 +28,7 @@ GalleryPlace gallery_place(int index)
 
 bool gallery_location(const GalleryPlace *place, Location *location, Error *error)
 {
-    int palette = palette_builtin_index(place->palette);
-    if (palette < 0)
+    if (palette_builtin_index(place->palette) < 0)
         return error_set(error, ERROR_BAD_INPUT, "there is no palette named '%s'", place->palette);
-    colouring_init(&location->colouring);
-    palette_builtin(palette, &location->colouring.layers[0].palette);
     return location_from_text(location, place->text, error);
 }

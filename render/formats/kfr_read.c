@@ -142,10 +142,31 @@ static bool read_view(const Keys *keys, Reading *reading, Error *error)
            error_set(error, ERROR_BAD_INPUT, "not a location: Re and Im are missing");
 }
 
+// The gallery's files name a built-in palette, in place of colours of their own.
+static void read_palette_name(const Keys *keys, Reading *reading)
+{
+    Field field = keys_find(keys, "Palette");
+    if (!field_present(field))
+        return;
+    char name[PALETTE_NAME_SIZE];
+    text_copy_line(name, sizeof name, field.value);
+    int index = palette_builtin_index(name);
+    if (index < 0) {
+        left_out_add_text(&reading->left_out, "Palette: %s", span_excerpt(field.value).text);
+        return;
+    }
+    colouring_init(&reading->location.colouring);
+    palette_builtin(index, &reading->location.colouring.layers[0].palette);
+    reading->has_colours = true;
+}
+
 static bool read_colours(const Keys *keys, Reading *reading, Error *error)
 {
-    if (!native_colours_present(keys))
+    if (!native_colours_present(keys)) {
+        if (!field_present(keys_find(keys, "Colors")))
+            read_palette_name(keys, reading);
         return kf_colours_read(keys, reading, error);
+    }
     reading->has_colours = true;
     kf_colours_supersede(keys);
     if (!native_colours_read(keys, &reading->location.colouring, error))

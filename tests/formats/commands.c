@@ -86,6 +86,14 @@ static void a_formula_with_no_place_opens_on_its_home(void **state)
     assert_bad_input(WORDS("info", "--julia", "0,1", "--seed", "1,0"), "--seed: '1,0' does not apply");
 }
 
+static void a_gallery_file_opens_in_the_palette_that_it_names(void **state)
+{
+    (void)state;
+    const char *path = SOURCE_DIR "/assets/gallery/02-elephants.kfr";
+    assert_holds(output_of(WORDS("info", path)), "\"palette\": \"Ember\"");
+    assert_holds(output_of(WORDS("info", path, "--palette", "Moss")), "\"palette\": \"Moss\"");
+}
+
 static void text_from_a_file_stays_text_in_json(void **state)
 {
     (void)state;
@@ -191,6 +199,7 @@ int main(void)
         cmocka_unit_test(prints_help_and_version),
         cmocka_unit_test(info_prints_the_file_with_options_over_it),
         cmocka_unit_test(a_formula_with_no_place_opens_on_its_home),
+        cmocka_unit_test(a_gallery_file_opens_in_the_palette_that_it_names),
         cmocka_unit_test(text_from_a_file_stays_text_in_json),
         cmocka_unit_test(entry_goes_to_the_file_that_has_entries),
         cmocka_unit_test(convert_writes_each_format),
