@@ -3,6 +3,7 @@
 #include <SDL_atomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { SIDE = COLOUR_TEXTURE_SIDE, TEXELS = SIDE * SIDE };
 
@@ -57,6 +58,11 @@ const Texture *texture_make(const char *path, const uint8_t *rgba, int width, in
 const char *texture_path(const Texture *texture)
 {
     return texture->path;
+}
+
+uint32_t texture_checksum(const Texture *texture)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)texture->texels, sizeof texture->texels);
 }
 
 // A grey pearl in each tile.

@@ -12,6 +12,7 @@ typedef struct Texture Texture;
 const Texture *texture_make(const char *path, const uint8_t *rgba, int width, int height, Error *error);
 
 const char *texture_path(const Texture *texture);
+uint32_t texture_checksum(const Texture *texture); // of its pixels
 
 // Writes the sRGB values of COLOUR_TEXTURE_SIDE rows and columns. NULL gives a built-in pattern.
 void texture_bake(const Texture *texture, Rgb *table);

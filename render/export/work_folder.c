@@ -69,6 +69,14 @@ static bool lock_folder(WorkFolder *folder, Error *error)
     return true;
 }
 
+TextureMark work_folder_texture_mark(const Colouring *colouring)
+{
+    TextureMark mark = {""};
+    if (colouring->texture && colouring_reads_texture(colouring))
+        snprintf(mark.text, sizeof mark.text, "\ntexture %08" PRIx32, texture_checksum(colouring->texture));
+    return mark;
+}
+
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error)
 {
     *folder = (WorkFolder){.long_at_ms = HUGE_VAL};
@@ -80,8 +88,8 @@ bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const ch
     if (!text)
         return false;
     char numbers[128];
-    snprintf(numbers, sizeof numbers, FORMAT_VERSION " %dx%d %d", request->width, request->height,
-             (int)request->fp64);
+    snprintf(numbers, sizeof numbers, FORMAT_VERSION " %dx%d %d%s", request->width, request->height,
+             (int)request->fp64, work_folder_texture_mark(&request->location->colouring).text);
     folder->request = hash_text(hash_text(hash_text(UINT64_C(0xcbf29ce484222325), numbers), settings), text);
     free(text);
     folder->is_kept = request->work_folder || request->shard.count > 0 || work_folder_exists(request);

@@ -23,6 +23,13 @@ typedef struct WorkFolder {
 
 bool work_folder_exists(const ExportRequest *request);
 
+// What a location's text leaves unsaid, since it holds only the path of a texture: a line that tells the
+// image from an edited one. It is "" where no image is read.
+typedef struct TextureMark {
+    char text[24];
+} TextureMark;
+TextureMark work_folder_texture_mark(const Colouring *colouring);
+
 // `settings` is a line that tells this kind of output from all others.
 bool work_folder_open(WorkFolder *folder, const ExportRequest *request, const char *settings, Error *error);
 

@@ -207,6 +207,29 @@ static void a_last_run_makes_the_parts_that_are_missing_or_damaged(void **state)
     assert_int_equal(count_folder_entries(folder), 4); // the other view's choices and three parts
 }
 
+static void parts_made_with_another_image_of_the_same_name_are_not_taken(void **state)
+{
+    (void)state;
+    char folder[PATH_CAPACITY];
+    SDL_strlcpy(folder, scratch_path("textured"), sizeof folder);
+    Location textured;
+    init_sample_location(&textured, false);
+    layer_set_source(&textured.colouring.layers[0], SOURCE_TEXTURE);
+    ExportRequest request = request_for(&textured, "textured.png", 16, 128, "cpu");
+    request.work_folder = folder;
+    request.band_rows = 64;
+    // A shard with the first image; a last run with an edited one; and one with the first again.
+    for (int round = 0; round < 3; round++) {
+        Error error;
+        const uint8_t pixel[4] = {round == 1 ? 200 : 0, 90, 90, 255};
+        textured.colouring.texture = texture_make("image.png", pixel, 1, 1, &error);
+        assert_non_null(textured.colouring.texture);
+        request.shard = (Shard){0, round == 0 ? 2 : 0};
+        assert_int_equal(make_still(&request).samples, 16 * (round == 1 ? 128 : 64));
+    }
+    location_clear(&textured);
+}
+
 typedef struct Rival {
     const ExportRequest *request;
     const char *activity; // of the first export, during which the rival runs from start to end
@@ -492,6 +515,7 @@ int main(void)
         cmocka_unit_test(antialiasing_approaches_the_average_with_fewer_samples),
         cmocka_unit_test(antialiased_pictures_do_not_depend_on_bands_or_shards),
         cmocka_unit_test(a_last_run_makes_the_parts_that_are_missing_or_damaged),
+        cmocka_unit_test(parts_made_with_another_image_of_the_same_name_are_not_taken),
         cmocka_unit_test(equal_exports_share_a_work_folder),
         cmocka_unit_test(bad_requests_are_refused_before_any_work),
         cmocka_unit_test(a_job_runs_in_the_background_and_never_replaces_a_file),

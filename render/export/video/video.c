@@ -103,6 +103,8 @@ static char *describe_settings(Video *video, Error *error)
                 format->bits, request->crf, (int)request->encoder,
                 format->container ? codec_names[format->codec] : path_name(request->path));
     builder_add_span(&text, span_of(tour));
+    for (int i = 0; i < silent.count; i++)
+        builder_add(&text, "%s", work_folder_texture_mark(&silent.keyframes[i].location.colouring).text);
     free(tour);
     return builder_finish(&text, error);
 }
