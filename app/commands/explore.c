@@ -37,9 +37,8 @@ static bool names_tour(const Options *options)
     return options->file_count > 0 && path_is_tour(options->files[0]);
 }
 
-// The first entry that can be read, so that a damaged one does not keep the window from listing the rest. It
-// is
-// "" where that is the usual one, or there is none.
+// The first entry that can be read, so that a damaged one does not keep the window from listing the rest.
+// It is "" where that is the usual one, or there is none.
 static EntryName first_readable_entry(const char *path)
 {
     EntryName name = {""};
@@ -71,6 +70,9 @@ static bool starting_location(const Options *options, Location *location, Error 
         if (tour.count > 0)
             location_copy(location, &tour.keyframes[0].location);
         tour_clear(&tour);
+        if (ok && options_change_a_location(options))
+            log_notice(
+                "a tour opens as it was saved: only the video command applies view and colour options to it");
         return ok;
     }
     // A seed gives the same course only from the same view.

@@ -457,6 +457,18 @@ bool options_name_a_view(const Options *options)
            edit->power || edit->seed;
 }
 
+bool options_change_a_location(const Options *options)
+{
+    const LocationEdit *edit = &options->edit;
+    bool changes = edit->re || edit->im || edit->zoom || edit->iterations || edit->escape_radius ||
+                   edit->rotate || edit->julia || edit->formula || edit->power || edit->seed ||
+                   options->entry || options->look || options->palette || options->palette_entry ||
+                   options->texture;
+    for (int i = 0; i < COLOUR_SETTING_COUNT; i++)
+        changes |= options->colour[i] != NULL;
+    return changes;
+}
+
 PictureSize options_size_or(const Options *options, int width, int height)
 {
     return options->size.width ? options->size : (PictureSize){width, height};

@@ -95,5 +95,8 @@ bool options_colour(const Options *options, const char *palette_entry, Colouring
 // Whether a file or an option says where to look.
 bool options_name_a_view(const Options *options);
 
+// Whether an option would change the view, the limit or the colours that a file holds.
+bool options_change_a_location(const Options *options);
+
 // --size, or the command's default.
 PictureSize options_size_or(const Options *options, int width, int height);
