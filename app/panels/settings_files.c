@@ -6,9 +6,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #define SETTINGS_NAME "settings.txt"
 #define LAST_VIEW_NAME "last-view.kfr"
+#define REPLACED_TOURS_NAME "unsaved-tours"
 #define LAST_TOUR_NAME "last" TOUR_EXTENSION
 #define HISTORY_NAME "history.txt"
 #define VERSION_KEY "MandelscopeSettings"
@@ -192,6 +194,20 @@ void last_tour_load(Tour *tour)
 bool last_tour_save(const Tour *tour, Error *error)
 {
     return store_text(LAST_TOUR_NAME, tour_to_text(tour, NULL, error), error);
+}
+
+bool replaced_tour_save(const Tour *tour, char path[PATH_CAPACITY], Error *error)
+{
+    char *text = tour_to_text(tour, NULL, error);
+    if (!text)
+        return false;
+    char name[32];
+    snprintf(name, sizeof name, "%08lx" TOUR_EXTENSION, crc32_z(0, (const Bytef *)text, strlen(text)));
+    bool ok = folder_for_user(FOLDER_SETTINGS, path, error) &&
+              path_join(path, path, REPLACED_TOURS_NAME, error) && folder_make(path, error) &&
+              path_join(path, path, name, error) && file_write(path, text, strlen(text), error);
+    free(text);
+    return ok;
 }
 
 char *history_text_load(void)

@@ -61,6 +61,9 @@ bool last_view_save(const Location *location, Error *error);
 void last_tour_load(Tour *tour); // leaves it alone if there is none that can be read
 bool last_tour_save(const Tour *tour, Error *error);
 
+// Keeps a tour that would otherwise be lost, and gives its path. Equal tours share a file.
+bool replaced_tour_save(const Tour *tour, char path[PATH_CAPACITY], Error *error);
+
 // Back and Forward, as history.h writes them.
 char *history_text_load(void); // NULL if there is none that can be read; the caller frees it
 bool history_text_save(char *text, Error *error); // takes and frees the text; NULL is a failure

@@ -2,6 +2,7 @@
 #include "app/panels/panels_state.h"
 
 #include "render/base/log.h"
+#include "render/formats/field.h"
 
 #include <stdlib.h>
 
@@ -84,8 +85,53 @@ static bool load(IoTask *task, Error *error)
     return tour_load(&self->tour, self->path, error);
 }
 
+static bool file_holds(const char *path, const Tour *tour)
+{
+    Error ignored; // what cannot be compared counts as different
+    Tour saved = {0};
+    char *theirs = *path && tour_load(&saved, path, &ignored) ? tour_to_text(&saved, NULL, &ignored) : NULL;
+    char *ours = theirs ? tour_to_text(tour, NULL, &ignored) : NULL;
+    bool holds = ours && SDL_strcmp(ours, theirs) == 0;
+    free(ours);
+    free(theirs);
+    tour_clear(&saved);
+    return holds;
+}
+
+// The path comes in as that of a file which may hold the tour already, and goes out as the copy's, or "".
+static bool keep(IoTask *task, Error *error)
+{
+    TourTask *self = (TourTask *)task;
+    if (!file_holds(self->path, &self->tour))
+        return replaced_tour_save(&self->tour, self->path, error) ||
+               error_prefix(error, "only Undo has the tour that was here");
+    self->path[0] = '\0';
+    return true;
+}
+
+static void note_kept(Panels *panels, TourTask *task)
+{
+    if (task->path[0])
+        explorer_say(panels->explorer, false, "The earlier tour is kept as %s", task->path);
+}
+
+// A restored tour has no path, but may be the very one that is being opened.
+static void keep_if_unsaved(Panels *panels, const char *next_path)
+{
+    const TourPage *page = &panels->tour;
+    if (page->tour.count > 0)
+        post(panels, keep, note_kept, true, page->path[0] ? page->path : next_path, "");
+}
+
+void tour_new(Panels *panels)
+{
+    keep_if_unsaved(panels, "");
+    tour_replace(panels, &(Tour){0}, "");
+}
+
 static void take_opened(Panels *panels, TourTask *task)
 {
+    keep_if_unsaved(panels, task->path);
     panels->tour.chosen = 0;
     tour_replace(panels, &task->tour, task->path);
     tour_show_time(panels, 0);

@@ -261,7 +261,7 @@ static void draw_files(Panels *panels)
     action_button(panels, "Open", ACTION_OPEN, GUI_PLAIN, width);
     gui_same_line();
     if (gui_button("New", GUI_PLAIN, width) && page->tour.count > 0)
-        tour_replace(panels, &(Tour){0}, "");
+        tour_new(panels);
     gui_same_line();
     if (gui_button("Undo", page->can_undo ? GUI_PLAIN : GUI_IDLE, width) && page->can_undo)
         tour_undo(panels);

@@ -64,7 +64,11 @@ void tour_show_time(Panels *panels, double seconds);
 // tour_files.c
 void tour_restore(Panels *panels); // the one that the last window had
 void tour_store(Panels *panels);   // for the next, if it has changed
+
+// Each first keeps the present tour in the settings folder, unless its own file holds it.
+void tour_new(Panels *panels);
 void tour_open(Panels *panels, const char *path);
+
 void tour_save_as(Panels *panels, const char *path);
 void tour_add_bookmark(Panels *panels, const char *file, const char *title);
 

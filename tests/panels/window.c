@@ -419,6 +419,14 @@ static void a_tour_is_made_dragged_scrubbed_played_saved_and_restored(void **sta
     panels_open_file(driver_window->panels, scratch_path("mine.tour.toml"));
     wait_until(driver_window->panels->page == PAGE_TOUR);
     assert_near(page->timeline.seconds, 1, 0.11);
+
+    keys("k");
+    tour_new(driver_window->panels);
+    wait_for_message("The earlier tour is kept as ");
+    char kept[PATH_CAPACITY];
+    assert_true(platform_user_folder(FOLDER_SETTINGS, kept));
+    SDL_strlcat(kept, "/unsaved-tours", sizeof kept);
+    assert_int_equal(count_folder_entries(kept), 1); // the one with three keyframes, and not the saved one
 }
 
 static void the_view_and_the_settings_outlast_the_window(void **state)
