@@ -10,8 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define FRAMES_A_SECOND 60
-#define FRAME_MS (1e3 / FRAMES_A_SECOND)
+#define DEFAULT_FPS 60.0
 #define DEFAULT_SPEED 2.0
 #define DEFAULT_DOUBLINGS 30.0
 #define CAPTURES_EACH_WAY 6
@@ -19,6 +18,7 @@
 typedef struct Dive {
     MainWindow *window;
     double speed; // doublings a second
+    double fps;
     bool captures;
     double *frame_ms;
     size_t frames, capacity;
@@ -54,7 +54,7 @@ static bool settle(Dive *dive, Error *error)
     do {
         if (!run_frame(dive, error))
             return false;
-        sleep_until(dive->window->explorer->frame_started_ms + FRAME_MS);
+        sleep_until(dive->window->explorer->frame_started_ms + 1e3 / dive->fps);
     } while (!dive->window->explorer->canvas->status.complete ||
              screenshots_are_under_way(dive->window->explorer));
     return true;
@@ -74,7 +74,7 @@ static bool record_frame(Dive *dive, Error *error)
     return true;
 }
 
-// Flies at a steady speed, with a frame due 60 times a second.
+// Flies at a steady speed, with frames due at a steady rate.
 static bool fly(Dive *dive, const View *destination, Error *error)
 {
     Explorer *explorer = dive->window->explorer;
@@ -93,7 +93,7 @@ static bool fly(Dive *dive, const View *destination, Error *error)
         }
         if (!run_frame(dive, error) || !record_frame(dive, error))
             return false;
-        due = fmax(due + FRAME_MS, clock_ms());
+        due = fmax(due + 1e3 / dive->fps, clock_ms());
         sleep_until(due);
     } while (transition->active);
     dive->seconds += transition->seconds;
@@ -176,20 +176,23 @@ static void report(Dive *dive, const char *name, bool json)
     const double *times = dive->frame_ms, megabyte = 1e6;
     size_t count = dive->frames, on_time = 0;
     sort_times(dive->frame_ms, count);
-    while (on_time < count && times[on_time] < FRAME_MS)
+    while (on_time < count && times[on_time] < 1e3 / dive->fps)
         on_time++;
     const GlWindow *gl_window = &dive->window->explorer->gl_window;
-    double redrawing = dive->seconds * FRAMES_A_SECOND * gl_window->width * gl_window->height;
+    double redrawing = dive->seconds * dive->fps * gl_window->width * gl_window->height;
     const SchedulerStatus *before = &dive->before, *after = &dive->after;
+    char on_time_label[64], samples_label[64];
+    snprintf(on_time_label, sizeof on_time_label, "share of frames under %.1f ms", 1e3 / dive->fps);
+    snprintf(samples_label, sizeof samples_label, "samples, against %g whole frames a second", dive->fps);
     const Figure figures[] = {
         {"seconds", "seconds", dive->seconds, 1},
         {"frames", "frames", (double)count, 0},
         {"median_ms", "median frame, ms", times[count / 2], 2},
         {"p99_ms", "99th percentile, ms", times[(count - 1) * 99 / 100], 2},
         {"longest_ms", "longest frame, ms", times[count - 1], 2},
-        {"on_time", "share of frames under 16.7 ms", (double)on_time / (double)count, 4},
+        {"on_time", on_time_label, (double)on_time / (double)count, 4},
         {"sharpness", "mean share of pixels that hold a sample", dive->sharpness_sum / (double)count, 4},
-        {"sample_share", "samples, against 60 whole frames a second",
+        {"sample_share", samples_label,
          (double)(after->samples_started - before->samples_started) / fmax(redrawing, 1), 4},
         {"references", "references made", (double)(after->references_made - before->references_made), 0},
         {"to_host_mb", "copied to the host, MB",
@@ -222,6 +225,7 @@ static bool dive_into(const Options *options, const char *path, const char *sepa
     location_init(&location);
     location_init(&start);
     Dive dive = {.speed = options->dive_speed > 0 ? options->dive_speed : DEFAULT_SPEED,
+                 .fps = options->dive_fps > 0 ? options->dive_fps : DEFAULT_FPS,
                  .captures = options->capture_dir != NULL};
     bool ok = options_location_of(options, path, &location, error);
     if (ok) {

@@ -80,6 +80,8 @@ static const Option table[] = {
     {"dive", NULL, "flies the window into each view, and times its frames", FOR_BENCH, OPTION_FLAG, AT(dive)},
     {"dive-speed", "S", "doublings a second; 2 unless given", FOR_BENCH, OPTION_REAL, AT(dive_speed), 0.01,
      1000},
+    {"dive-fps", "N", "frames that are due in a second; 60 unless given", FOR_BENCH, OPTION_REAL,
+     AT(dive_fps), 1, 1000},
     {"dive-doublings", "N", "how far above the view it starts, at most at home; 30 unless given", FOR_BENCH,
      OPTION_REAL, AT(dive_doublings), 0.01, 1e8},
     {"dive-back", NULL, "flies back out as well", FOR_BENCH, OPTION_FLAG, AT(dive_back)},

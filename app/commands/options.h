@@ -59,7 +59,7 @@ typedef struct Options {
     bool full_screen, autopilot;
     int autopilot_seed;
     bool dive, dive_back;
-    double dive_speed, dive_doublings;
+    double dive_speed, dive_fps, dive_doublings;
     FilmOptions film;
     double seconds, from, to;
     const char *codec, *encoder;
