@@ -36,22 +36,22 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
 
 // Returns the steps that this lane took.
 LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                bool only_direct, Features features)
+                                uint32_t phases, Features features)
 {
     uint32_t steps = 0;
     uint32_t rounds = 0;
     uint32_t lanes = 0;
-    uint32_t phases = WALK_PHASES | (has_statistics(features) ? WATCHED_PHASES : 0);
     do {
         UNROLLED
-        for (int phase = PHASE_DIRECT; phase < (only_direct ? PHASE_SKIPPING : PHASE_ESCAPED); phase++)
+        for (int phase = PHASE_DIRECT; phase < PHASE_ESCAPED; phase++)
             rounds += phases >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
     } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
     return steps;
 }
 
-LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features features)
+// `phases` has a bit for each that the walks can be in.
+LAUNCH_INLINE void iterate(const Launch *launch, uint32_t phases, Features features)
 {
     uint32_t began = (uint32_t)clock();
     uint32_t lane = threadIdx.x % WARP;
@@ -78,7 +78,7 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features feat
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, only_direct, features);
+            steps += run_warp(launch, &walk, &point, began, phases, features);
             if (taken)
                 launch_put(launch, &walk, &point, fresh, features);
         }
@@ -96,12 +96,15 @@ LAUNCH_INLINE void iterate(const Launch *launch, bool only_direct, Features feat
     }
 }
 
-#define AS_KERNEL(name, features)                                       \
+#define KERNEL(name, phases, features)                                  \
     static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)        \
         OF_LOOPS(iterate_##name)(const __grid_constant__ Launch launch) \
     {                                                                   \
-        iterate(&launch, false, features);                              \
+        iterate(&launch, phases, features);                             \
     }
+#define AS_KERNEL(name, features)                                               \
+    KERNEL(name, WALK_PHASES | (has_statistics(features) ? WATCHED_PHASES : 0), \
+           (features) | WITHOUT_POLYNOMIALS)
 KERNEL_VARIANTS(AS_KERNEL)
 
 #if !defined(WALK_FAMILY)
@@ -110,8 +113,15 @@ static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) OF_LOOPS(iterate
 {
     launch.method.kind = METHOD_DIRECT;
     launch.method.direct_length = 1;
-    iterate(&launch, true, FEATURE_NONE);
+    iterate(&launch, 1 << PHASE_DIRECT | 1 << PHASE_LEAVING, WITHOUT_POLYNOMIALS);
 }
+
+// So do those with polynomials, whose registers would leave room for fewer of the others.
+enum {
+    POLYNOMIAL_PHASES = 1 << PHASE_POLYNOMIAL | 1 << PHASE_WIDE | 1 << PHASE_PERTURBED | 1 << PHASE_STEPPING
+};
+KERNEL(polynomial_counts, POLYNOMIAL_PHASES, FEATURE_NONE)
+KERNEL(polynomial_distances, POLYNOMIAL_PHASES, FEATURE_DISTANCE | FEATURE_ANGLE)
 #endif
 
 #if !defined(WALK_FAMILY) && REAL_TYPE == REAL_FLOAT
@@ -119,17 +129,20 @@ static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) OF_LOOPS(iterate
 static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 6) OF_LOOPS(iterate_stripes)(Launch launch)
 {
     launch.method.statistics.settings.features = FEATURE_STRIPES;
-    iterate(&launch, false, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STRIPES);
+    iterate(&launch, WALK_PHASES, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STRIPES);
 }
 #endif
 
-static const void *kernel_for(MethodKind kind, Features features)
+static const void *kernel_for(const Method *method, Features features)
 {
 #define AS_ADDRESS(name, features) (const void *)OF_LOOPS(iterate_##name),
     const void *const kernels[] = {KERNEL_VARIANTS(AS_ADDRESS)};
     int variant = kernel_variant_for(features);
 #if !defined(WALK_FAMILY)
-    if (variant == 0 && kind == METHOD_DIRECT)
+    if (has_polynomials(method, features))
+        return variant == 0 ? (const void *)OF_LOOPS(iterate_polynomial_counts)
+                            : (const void *)OF_LOOPS(iterate_polynomial_distances);
+    if (variant == 0 && method->kind == METHOD_DIRECT)
         return (const void *)OF_LOOPS(iterate_direct);
 #endif
 #if !defined(WALK_FAMILY) && REAL_TYPE == REAL_FLOAT
@@ -139,16 +152,16 @@ static const void *kernel_for(MethodKind kind, Features features)
     return kernels[variant];
 }
 
-static cudaError_t resident_blocks(MethodKind kind, Features features, int *blocks)
+static cudaError_t resident_blocks(const Method *method, Features features, int *blocks)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(kind, features),
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(method, features),
                                                          CUDA_BLOCK_THREADS, 0);
 }
 
 static cudaError_t launch_blocks(const Launch *launch, int blocks, cudaStream_t stream)
 {
     void *arguments[] = {(void *)launch};
-    return cudaLaunchKernel(kernel_for(launch->method.kind, planes_features(&launch->planes)), blocks,
+    return cudaLaunchKernel(kernel_for(&launch->method, planes_features(&launch->planes)), blocks,
                             CUDA_BLOCK_THREADS, arguments, 0, stream);
 }
 

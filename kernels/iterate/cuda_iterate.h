@@ -10,7 +10,7 @@ enum { CUDA_BLOCK_THREADS = 128 };
 typedef struct CudaLoops {
     uint32_t walk_bytes;
     // How many blocks fit on one multiprocessor at once.
-    cudaError_t (*resident_blocks)(MethodKind kind, Features features, int *blocks);
+    cudaError_t (*resident_blocks)(const Method *method, Features features, int *blocks);
     // The blocks keep taking work until there is none or the time is up.
     cudaError_t (*launch)(const Launch *launch, int blocks, cudaStream_t stream);
 } CudaLoops;

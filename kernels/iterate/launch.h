@@ -14,13 +14,14 @@ enum {
 
 // Of a sample's walk; see walk.h.
 typedef enum Phase {
-    PHASE_DIRECT,    // rounds of z^2 + c, or of the minibrot transformation
-    PHASE_LEAVING,   // single steps, after a direct chunk failed
-    PHASE_SKIPPING,  // steps through the skip table
-    PHASE_WIDE,      // single perturbed steps with an exponent, while d is too small for Real
-    PHASE_PERTURBED, // rounds of perturbed steps
-    PHASE_STEPPING,  // single steps, after a perturbed chunk failed
-    PHASE_ESCAPED,   // `value` is z
+    PHASE_DIRECT,     // rounds of z^2 + c, or of the minibrot transformation
+    PHASE_LEAVING,    // single steps, after a direct chunk failed
+    PHASE_SKIPPING,   // steps through the skip table
+    PHASE_POLYNOMIAL, // the same, where the skips have polynomials
+    PHASE_WIDE,       // single perturbed steps with an exponent, while d is too small for Real
+    PHASE_PERTURBED,  // rounds of perturbed steps
+    PHASE_STEPPING,   // single steps, after a perturbed chunk failed
+    PHASE_ESCAPED,    // `value` is z
     PHASE_INSIDE,
     PHASE_NONE, // holds no sample
 } Phase;

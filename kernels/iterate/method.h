@@ -14,8 +14,13 @@
 enum {
     CHUNK_STEPS = 8,             // steps between escape tests; a chunk that fails the test is rolled back
     ROUND_CHUNKS = 4,            // chunks between tests for a cycle and for the limit
+    SKIP_ROUND = 16,             // steps in a round of the slow phases
     ORBIT_PADDING = CHUNK_STEPS, // NaN points after each orbit, which make a chunk that overruns it fail
     SERIES_TERMS = 3,
+    POLYNOMIAL_DEGREE = 8, // a skip's polynomial gives d's terms x^i y^j with i + 2j up to this
+    POLYNOMIAL_G = POLYNOMIAL_DEGREE / 2 * (POLYNOMIAL_DEGREE / 2 + 1),
+    POLYNOMIAL_RATIO = POLYNOMIAL_G + POLYNOMIAL_DEGREE / 2,
+    POLYNOMIAL_TERMS,
     TINY_EXPONENT = -90, // orbit points below this are listed again with their exponents
     // A repeat is a stretch of the orbit that has a skip but no points. Its first point is followed by a NaN,
     // and by the skip's index as two numbers of LINK_BITS, each plus 1.
@@ -23,6 +28,10 @@ enum {
     LINK_BITS = 16,
     CHILD_REBASE = INT32_MIN, // the child of that skip: a sample that cannot take it starts the orbit again
 };
+
+typedef struct FloatComplex {
+    float re, im;
+} FloatComplex;
 
 // The part of a skip that is the same in every number type. A skip replaces `length` iterations by
 // d <- A q (1 + s1 x + s2 x^2 + s3 x^3) + B dc, where q = d (2Z + d) is the exact first step and
@@ -35,9 +44,25 @@ typedef struct SkipLinks {
     uint64_t length; // 0 marks the end of an orbit, where every sample must rebase
     int32_t next;    // the coarsest skip from where this one ends
     // Floats serve every type: these terms are small corrections.
-    float series[SERIES_TERMS][2];
+    FloatComplex series[SERIES_TERMS];
     int32_t restart; // the skip to go on with after rebasing
 } SkipLinks;
+
+// With its polynomial, a skip is d <- A q (1 + f(x, y)) + B dc (1 + g(y)), where y = dc * 2^dc_scale.
+typedef struct SkipPolynomial {
+    // It holds while |x|^2 and |Re y| + |Im y|, with these weights, sum to at most 1. The first two are for
+    // floats, and the others for the finer types.
+    ALIGNED(16) float weights[2][2];
+    // Those of f, from the highest power of x and within each from the highest of y; then from POLYNOMIAL_G
+    // those of g; and last the ratio of A q to B dc where x = y.
+    FloatComplex terms[POLYNOMIAL_TERMS];
+} SkipPolynomial;
+
+typedef struct PolynomialTable {
+    const SkipPolynomial *polynomials; // of the skips from `first` on; or NULL
+    const int32_t *starts;             // the orbit point of each skip of the finest stage
+    int32_t first, start_count;
+} PolynomialTable;
 
 typedef struct TinyPoint {
     WideNumber z;
@@ -99,7 +124,17 @@ typedef struct Method {
     int32_t first_skip;        // where samples start
     int32_t top_skip;          // the coarsest skip from the critical point
     int32_t q_limit, dc_limit; // the largest exponents of x and of dc * 2^dc_scale in a usable skip
+    PolynomialTable polynomial_table;
 
     FamilyMethod family;
     StatisticsMethod statistics;
 } Method;
+
+// No feature, but goes with those that loops are compiled for: other loops take the methods with polynomials.
+#define WITHOUT_POLYNOMIALS 0x80000000U
+
+// The loops that take statistics do without them too.
+KERNEL_INLINE bool has_polynomials(const Method *method, Features features)
+{
+    return !(features & (FEATURE_STATISTICS | WITHOUT_POLYNOMIALS)) && method->polynomial_table.polynomials;
+}

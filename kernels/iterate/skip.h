@@ -1,9 +1,7 @@
 // An entry of the skip table in the number type Real.
 #pragma once
 
-#include "kernels/iterate/method.h"
-#include "kernels/number/fused.h"
-#include "kernels/number/wide.h"
+#include "kernels/iterate/skip_step.h"
 
 typedef struct Skip {
     ALIGNED(16) SkipLinks links;
@@ -28,27 +26,29 @@ KERNEL_INLINE Wide skip_b(const Skip *skip)
 KERNEL_INLINE bool skip_is_usable(const Method *method, const Skip *skip, Wide q, Wide dc, bool is_watched)
 {
     int32_t q_limit = is_watched ? method->statistics.q_limit : method->q_limit;
-    return mask_and(q.exponent + skip->links.q_scale <= q_limit,
-                    dc.exponent + skip->links.dc_scale <= method->dc_limit);
+    return series_holds(q_limit, method->dc_limit, q, skip->links.q_scale, dc, skip->links.dc_scale);
 }
 
-// s1 x + s2 x^2 + s3 x^3 for a usable skip, or what takes its place in the derivative.
-KERNEL_INLINE Complex skip_series(const Skip *skip, Wide q, bool derivative)
+// `at` is the skip's index. False also if it has no polynomial.
+KERNEL_INLINE bool polynomial_is_usable(const PolynomialTable *table, int32_t at, const Skip *skip, Wide q,
+                                        Wide dc)
 {
-    // A smaller x is as good as 0, and would give subnormal numbers, which a CPU is slow at.
-    Complex x = complex_shift(q.mantissa, exponent_max(q.exponent + skip->links.q_scale, -60));
-    float x_re = (float)real_rough(x.re);
-    float x_im = (float)real_rough(x.im);
-    float re = 0;
-    float im = 0;
-    UNROLLED
-    for (int term = SERIES_TERMS - 1; term >= 0; term--) {
-        float weight = derivative ? (float)term + 2 : 1;
-        float s_re = weight * skip->links.series[term][0];
-        float s_im = weight * skip->links.series[term][1];
-        float next_re = term == SERIES_TERMS - 1 ? s_re : fused_float(re, x_re, fused_float(-im, x_im, s_re));
-        im = term == SERIES_TERMS - 1 ? s_im : fused_float(re, x_im, fused_float(im, x_re, s_im));
-        re = next_re;
+    if (at < table->first)
+        return false;
+    const float *weights = table->polynomials[at - table->first].weights[REAL_TYPE != REAL_FLOAT];
+    return polynomial_holds(weights[0], weights[1], q, skip->links.q_scale, dc, skip->links.dc_scale);
+}
+
+// The first skip of the finest stage that starts after an orbit point, or -1.
+KERNEL_INLINE int32_t skip_after(const PolynomialTable *table, int32_t index)
+{
+    int32_t low = 0;
+    for (int32_t high = table->start_count; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        if (table->starts[middle] <= index)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return complex_from_rough(fused_float(re, x_re, -(im * x_im)), fused_float(re, x_im, im * x_re));
+    return low < table->start_count ? low : -1;
 }

@@ -8,7 +8,7 @@
 #include "kernels/iterate/walk_state.h"
 
 enum {
-    WALK_PHASES = (1 << PHASE_ESCAPED) - 1,
+    WALK_PHASES = (1 << PHASE_ESCAPED) - 1 - (1 << PHASE_POLYNOMIAL), // of a method without polynomials
     // A watched walk takes single steps, in place of direct or perturbed rounds.
     PHASE_WATCHED_DIRECT = PHASE_LEAVING,
     WATCHED_PHASES = 0, // that only it has
@@ -18,6 +18,11 @@ enum {
     D_FLOOR = 57 - ROUGH_BIAS,
     D_IN_RANGE = 67 - ROUGH_BIAS,
 };
+
+KERNEL_INLINE uint8_t skipping_phase(const Method *method, Features features)
+{
+    return has_polynomials(method, features) ? PHASE_POLYNOMIAL : PHASE_SKIPPING;
+}
 
 KERNEL_INLINE Wide walk_derivative(const Walk *walk)
 {
@@ -74,7 +79,7 @@ KERNEL_INLINE void walk_start(const Method *method, Walk *walk, const Point *poi
 {
     walk_reset(walk);
     walk->at = method->first_skip;
-    walk->phase = PHASE_SKIPPING;
+    walk->phase = skipping_phase(method, features);
     walk_set_value(walk, method->is_julia ? offset : wide_zero());
     walk_set_derivative(walk, method->is_julia ? wide_one() : wide_zero());
     bool has_k = point->dc.exponent <= method->transform.dc_exponent;
@@ -135,10 +140,16 @@ KERNEL_INLINE uint32_t walk_end_round(const Method *method, Walk *walk, const La
     uint32_t steps = (uint32_t)lane->chunks * CHUNK_STEPS;
     lane_close(walk, lane, features);
     walk->iterations += (uint64_t)steps * (direct ? method->direct_length : 1);
-    if (lane->chunks < ROUND_CHUNKS)
+    if (lane->chunks < ROUND_CHUNKS) {
         walk->phase = direct ? PHASE_LEAVING : PHASE_STEPPING;
-    else
-        walk_test_cycle(walk);
+        return steps;
+    }
+    walk_test_cycle(walk);
+    if (!direct && has_polynomials(method, features) && (walk->age & (rejoin_interval(walk->age) - 1)) == 0 &&
+        walk->phase == PHASE_PERTURBED) {
+        walk_set_value(walk, wide_normalise(walk_value(walk)));
+        walk->phase = PHASE_WIDE;
+    }
     return steps;
 }
 
@@ -226,49 +237,26 @@ KERNEL_INLINE uint32_t walk_leave(const Method *method, Walk *walk, const Point 
     return steps;
 }
 
-// The exact first step that skips and wide steps share.
-typedef struct FirstStep {
-    Wide z; // the sample's full value before the step
-    Wide q; // d (2Z + d), normalised
-    bool rebased;
-} FirstStep;
-
-// Makes the sample's full value its d, and returns that: it is then the step's other factor too.
-KERNEL_INLINE Wide walk_rebase(Walk *walk, Wide z)
-{
-    walk_set_value(walk, wide_normalise(z));
-    return walk_value(walk);
-}
-
 KERNEL_INLINE FirstStep walk_open_step(Walk *walk, Wide reference, bool forced)
 {
-    FirstStep first_step;
-    int32_t exponent = exponent_max(reference.exponent, walk->exponent);
-    Complex aligned_reference = wide_at(reference, exponent);
-    Complex aligned_d = wide_at(walk_value(walk), exponent);
-    first_step.z = wide_make(complex_add(aligned_reference, aligned_d), exponent);
-    first_step.rebased = mask_or(forced, complex_size(first_step.z.mantissa) < complex_size(aligned_d));
-    Wide factor = wide_make(complex_twice_plus(aligned_reference, aligned_d), exponent);
-    if (first_step.rebased)
-        factor = walk_rebase(walk, first_step.z);
-    first_step.q = wide_normalise(wide_multiply(walk_value(walk), factor));
+    Wide d = walk_value(walk);
+    FirstStep first_step = first_step_take(&d, reference, forced);
+    walk_set_value(walk, d);
     return first_step;
 }
 
-// `correction` and `derivative_correction` are the series' corrections to q and to its derivative.
+// `corrections` are those of d and of its derivative.
 KERNEL_INLINE void walk_close_step(const Method *method, Walk *walk, const Point *point,
-                                   const FirstStep *first_step, Wide a, Wide b, Complex correction,
-                                   Complex derivative_correction, Features features)
+                                   const FirstStep *first_step, Wide a, Wide b,
+                                   const Corrections corrections[2], bool corrects_dc, Features features)
 {
     if (walk_is_watched(method, point, features))
         walk_watch(method, walk, point, first_step->z, 1);
-    Wide q = first_step->q;
-    q.mantissa = complex_fma(q.mantissa, correction, q.mantissa);
-    walk_set_value(walk, wide_combine(a, q, b, point->dc));
+    walk_set_value(walk, skip_sum(a, first_step->q, b, point->dc, corrections[0], corrects_dc));
     if (needs_derivative(features)) {
-        Wide grown = wide_normalise(wide_multiply(wide_twice(first_step->z), walk_derivative(walk)));
-        grown.mantissa = complex_fma(grown.mantissa, derivative_correction, grown.mantissa);
-        walk_set_derivative(walk, wide_combine(a, grown, b, derivative_unit(method)));
+        Wide grown = first_step_derivative(first_step->z, walk_derivative(walk));
+        walk_set_derivative(walk,
+                            skip_sum(a, grown, b, derivative_unit(method), corrections[1], corrects_dc));
     }
 }
 
@@ -282,23 +270,75 @@ KERNEL_INLINE void walk_join_orbit(Walk *walk, const Point *point, int32_t index
     walk->phase = in_range ? PHASE_PERTURBED : PHASE_WIDE;
 }
 
-KERNEL_INLINE void walk_join_skips(Walk *walk, int32_t skip)
+KERNEL_INLINE void walk_join_skips(const Method *method, Walk *walk, int32_t skip, Features features)
 {
     walk_set_value(walk, wide_normalise(walk_value(walk)));
     walk->at = skip;
-    walk->phase = PHASE_SKIPPING;
+    walk->phase = skipping_phase(method, features);
     walk_test_cycle(walk);
 }
 
 // Goes back to the skips from the critical point, after a rebase.
-KERNEL_INLINE const Skip *walk_restart_skips(Walk *walk, const Skip *skips)
+KERNEL_INLINE void walk_restart_skips(const Method *method, Walk *walk, bool with_polynomials)
 {
-    walk->at = skips[walk->at].links.restart;
+    walk->at = with_polynomials ? method->top_skip : ((const Skip *)method->skips)[walk->at].links.restart;
     walk_test_cycle(walk);
-    return &skips[walk->at];
 }
 
-KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, Features features)
+typedef struct SkipChoice {
+    const Skip *skip;
+    bool by_polynomial;
+    bool leaves; // the walk has left the skips instead
+} SkipChoice;
+
+// The coarsest skip, from `at` down, that the walk can take after its first step. That step is taken again if
+// the walk has to rebase.
+KERNEL_INLINE SkipChoice walk_descend(const Method *method, Walk *walk, const Point *point, int32_t at,
+                                      FirstStep *first_step, bool with_polynomials, bool is_watched)
+{
+    const Skip *skips = (const Skip *)method->skips;
+    SkipChoice choice = {&skips[at], false, true};
+    for (; !skip_is_usable(method, choice.skip, first_step->q, point->dc, is_watched);
+         choice.skip = &skips[at]) {
+        choice.by_polynomial =
+            with_polynomials &&
+            polynomial_is_usable(&method->polynomial_table, at, choice.skip, first_step->q, point->dc);
+        if (choice.by_polynomial)
+            break;
+        at = choice.skip->links.child;
+        if (at >= 0)
+            continue;
+        if (at != CHILD_REBASE) {
+            walk_join_orbit(walk, point, ~at);
+            return choice;
+        }
+        Wide z = wide_normalise(first_step->z);
+        walk_set_value(walk, z);
+        first_step->q = wide_normalise(wide_multiply(z, z));
+        walk_restart_skips(method, walk, with_polynomials);
+        if (walk->phase == PHASE_INSIDE)
+            return choice;
+        at = walk->at;
+    }
+    choice.leaves = false;
+    return choice;
+}
+
+KERNEL_INLINE const SkipPolynomial *skip_polynomial(const Method *method, const Skip *skip)
+{
+    const PolynomialTable *table = &method->polynomial_table;
+    return &table->polynomials[(int32_t)(skip - (const Skip *)method->skips) - table->first];
+}
+
+// `age` is the walk's from when the round began. The guard tells from the age how far it may have strayed.
+KERNEL_INLINE void walk_end_skip_round(Walk *walk, uint32_t age)
+{
+    if (walk->age == age)
+        walk_test_cycle(walk);
+}
+
+KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_polynomials,
+                                 Features features)
 {
     const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
@@ -308,30 +348,27 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         const Skip *skip = &skips[walk->at];
         FirstStep first_step = walk_open_step(walk, skip_z(skip), skip->links.length == 0);
         if (first_step.rebased) {
-            skip = walk_restart_skips(walk, skips);
+            walk_restart_skips(method, walk, with_polynomials);
             if (walk->phase == PHASE_INSIDE)
                 return steps;
         }
-        while (!skip_is_usable(method, skip, first_step.q, point->dc,
-                               walk_is_watched(method, point, features))) {
-            int32_t child = skip->links.child;
-            if (child >= 0) {
-                skip = &skips[child];
-                continue;
-            }
-            if (child != CHILD_REBASE) {
-                walk_join_orbit(walk, point, ~child);
-                return steps;
-            }
-            Wide z = walk_rebase(walk, first_step.z);
-            first_step.q = wide_normalise(wide_multiply(z, z));
-            skip = walk_restart_skips(walk, skips);
-            if (walk->phase == PHASE_INSIDE)
-                return steps;
+        SkipChoice choice = walk_descend(method, walk, point, walk->at, &first_step, with_polynomials,
+                                         walk_is_watched(method, point, features));
+        if (choice.leaves)
+            return steps;
+        skip = choice.skip;
+        RoughComplex x = skip_variable(first_step.q, skip->links.q_scale);
+        Corrections corrections[2];
+        if (choice.by_polynomial) {
+            polynomial_corrections(skip_polynomial(method, skip)->terms, x,
+                                   skip_variable(point->dc, skip->links.dc_scale), &corrections[0],
+                                   &corrections[1]);
+        } else {
+            corrections[0] = series_corrections(skip->links.series, x, false);
+            corrections[1] = series_corrections(skip->links.series, x, true);
         }
-        walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip),
-                        skip_series(skip, first_step.q, false), skip_series(skip, first_step.q, true),
-                        features);
+        walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip), corrections,
+                        with_polynomials, features);
         if (walk_is_watched(method, point, features)) {
             statistics_add_skip_sums(&method->statistics, point->statistics, (int32_t)(skip - skips),
                                      point->statistics->round.weight);
@@ -341,8 +378,7 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         walk->iterations += skip->links.length;
         walk->at = skip->links.next;
     }
-    if (walk->age == age) // the guard tells from the age how far a walk may have strayed
-        walk_test_cycle(walk);
+    walk_end_skip_round(walk, age);
     return steps;
 }
 
@@ -374,8 +410,10 @@ KERNEL_INLINE bool walk_test_escape(const Method *method, Walk *walk, Complex d)
     return true;
 }
 
+// Where the skips have polynomials, this also leads a walk to the start of the next one.
 KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *point, Features features)
 {
+    int32_t skip = has_polynomials(method, features) ? skip_after(&method->polynomial_table, walk->at) : -1;
     uint32_t steps = 0;
     NOT_UNROLLED
     for (; steps < SKIP_ROUND && walk->phase == PHASE_WIDE && walk->iterations < method->limit; steps++) {
@@ -392,19 +430,26 @@ KERNEL_INLINE uint32_t walk_wide(const Method *method, Walk *walk, const Point *
             orbit_wide((const Stored *)method->orbit, method->tiny_points, method->tiny_count, walk->at);
         FirstStep first_step = walk_open_step(walk, reference, forced);
         if (first_step.rebased) {
-            walk_join_skips(walk, method->top_skip);
+            walk_join_skips(method, walk, method->top_skip, features);
             break;
         }
         int32_t repeat = orbit_repeat_skip((const Stored *)method->orbit, walk->at);
         if (repeat >= 0) {
-            walk_join_skips(walk, repeat);
+            walk_join_skips(method, walk, repeat, features);
             break;
         }
-        Complex none = complex_from_rough(0, 0);
-        walk_close_step(method, walk, point, &first_step, wide_one(), wide_one(), none, none, features);
+        Corrections none[2] = {0};
+        walk_close_step(method, walk, point, &first_step, wide_one(), wide_one(), none, false, features);
         walk->iterations++;
-        walk_join_orbit(walk, point, walk->at + 1);
-        walk_test_escape(method, walk, wide_at(walk_value(walk), 0));
+        if (skip < 0) {
+            walk_join_orbit(walk, point, walk->at + 1);
+        } else {
+            walk_set_value(walk, wide_normalise(walk_value(walk)));
+            walk->at++;
+        }
+        if (!walk_test_escape(method, walk, wide_at(walk_value(walk), 0)) && skip >= 0 &&
+            walk->at == method->polynomial_table.starts[skip])
+            walk_join_skips(method, walk, skip, features);
     }
     return steps;
 }
@@ -480,7 +525,7 @@ KERNEL_INLINE uint32_t walk_step(const Method *method, Walk *walk, const Point *
     }
     lane_close(walk, &lane, features);
     if (repeat >= 0) {
-        walk_join_skips(walk, repeat);
+        walk_join_skips(method, walk, repeat, features);
     } else if (underflowed) {
         walk_set_value(walk, wide_normalise(walk_value(walk)));
         walk->phase = PHASE_WIDE;
@@ -502,7 +547,9 @@ KERNEL_INLINE uint32_t walk_advance(const Method *method, Walk *walk, const Poin
     case PHASE_LEAVING:
         return walk_leave(method, walk, point, features);
     case PHASE_SKIPPING:
-        return walk_skip(method, walk, point, features);
+        return walk_skip(method, walk, point, false, features);
+    case PHASE_POLYNOMIAL:
+        return has_statistics(features) ? 0 : walk_skip(method, walk, point, true, features);
     case PHASE_WIDE:
         return walk_wide(method, walk, point, features);
     case PHASE_PERTURBED:

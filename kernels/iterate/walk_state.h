@@ -39,8 +39,6 @@ typedef struct Escape {
     float step_x, step_y;
 } Escape;
 
-enum { SKIP_ROUND = 16 }; // steps in a round of the slow phases
-
 KERNEL_INLINE bool walk_is_running(const Method *method, const Walk *walk)
 {
     return walk->phase < PHASE_ESCAPED && walk->iterations < method->limit;
@@ -72,13 +70,19 @@ KERNEL_INLINE void walk_reset(Walk *walk)
     walk->mark_phase = PHASE_NONE;
 }
 
+// A perturbed walk tries to get back to skips that have polynomials when its age is a multiple of this power
+// of two. It grows with the age, so that a walk for which they keep failing loses little.
+KERNEL_INLINE uint32_t rejoin_interval(uint32_t age)
+{
+    return 1U << exponent_max(rough_exponent((Rough)age) - 4, 4);
+}
+
 // Brent's cycle test. A state that comes back to within rounding would repeat up to any limit, so unlike a
 // test of the derivative this takes no slow escaper for an interior point.
 KERNEL_INLINE void walk_test_cycle(Walk *walk)
 {
     if (walk->at == walk->mark_at && walk->phase == walk->mark_phase) {
-        Rough gap = complex_size(complex_add(walk->value, complex_negate(walk->mark)));
-        bool is_near = gap <= complex_size(walk->value) * rough_power_of_two(2 - REAL_BITS);
+        bool is_near = is_within_rounding(walk->value, walk->mark);
         bool are_zero = exponent_max(walk->exponent, walk->mark_exponent) < WIDE_ZERO / 2;
         if ((is_near && walk->exponent == walk->mark_exponent) || are_zero)
             walk->phase = PHASE_INSIDE;

@@ -72,3 +72,10 @@ KERNEL_INLINE Rough complex_size(Complex a)
 {
     return rough_larger(real_rough(a.re), real_rough(a.im));
 }
+
+// Whether b differs from a by no more than a few of its roundings.
+KERNEL_INLINE Mask is_within_rounding(Complex a, Complex b)
+{
+    Rough gap = complex_size(complex_add(a, complex_make(real_negate(b.re), real_negate(b.im))));
+    return rough_at_most(gap, rough_multiply(complex_size(a), rough_power_of_two(index_of(2 - REAL_BITS))));
+}

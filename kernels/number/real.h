@@ -153,6 +153,26 @@ KERNEL_INLINE Rough rough_larger(Rough a, Rough b)
 #endif
 }
 
+KERNEL_INLINE Rough rough_add(Rough a, Rough b)
+{
+    return a + b;
+}
+
+KERNEL_INLINE Rough rough_abs(Rough a)
+{
+    return ROUGH(fabs)(a);
+}
+
+KERNEL_INLINE Rough rough_multiply(Rough a, Rough b)
+{
+    return a * b;
+}
+
+KERNEL_INLINE Rough rough_negate(Rough a)
+{
+    return -a;
+}
+
 KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
 {
     return rough_fma(a, a, b * b);
@@ -259,9 +279,29 @@ KERNEL_INLINE Index index_add(Index a, int32_t b)
     return a + b;
 }
 
+KERNEL_INLINE Index index_sum(Index a, Index b)
+{
+    return a + b;
+}
+
+KERNEL_INLINE Index index_difference(Index a, Index b)
+{
+    return a - b;
+}
+
+KERNEL_INLINE Index exponent_max(Index a, Index b)
+{
+    return a > b ? a : b;
+}
+
 KERNEL_INLINE Index index_add_exponent(Index a, Rough b)
 {
     return a + rough_exponent(b);
+}
+
+KERNEL_INLINE Mask index_at_most(Index a, Index b)
+{
+    return a <= b;
 }
 
 KERNEL_INLINE Mask index_equal(Index a, Index b)

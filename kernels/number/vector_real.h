@@ -5,8 +5,9 @@
 #include "kernels/number/number.h"
 
 #include <immintrin.h>
+#include <stddef.h>
 
-enum { PARTS = 2, PART_LANES = VECTOR_BITS / 64 };
+enum { PARTS = 2, PART_LANES = VECTOR_BITS / 64, REAL_BITS = 53 };
 
 #if VECTOR_BITS == 512
 #define VECTOR(operation) _mm512_##operation
@@ -22,11 +23,14 @@ typedef __mmask8 MaskPart;
 #define INDEX_PART_OF(value) _mm512_set1_epi64(value)
 #define INDEX_PART_EQUAL(a, b) _mm512_cmpeq_epi64_mask(a, b)
 #define INDEX_PART_SELECT(mask, if_set, otherwise) _mm512_mask_blend_epi64(mask, otherwise, if_set)
+#define INDEX_PART_ABOVE(a, b) _mm512_cmpgt_epi64_mask(a, b)
+#define MASK_PART_WITHOUT(a, b) (MaskPart)((a) & ~(b))
 #define MASK_PART_AND(a, b) (MaskPart)((a) & (b))
 #define MASK_PART_OR(a, b) (MaskPart)((a) | (b))
 #define MASK_PART_BITS(a) (int)(a)
 #define PART_TO_BITS(a) _mm512_castpd_si512(a)
 #define PART_FROM_BITS(a) _mm512_castsi512_pd(a)
+#define PART_FROM_LOW_WORDS(bits) _mm512_cvtps_pd(_mm256_castsi256_ps(_mm512_cvtepi64_epi32(bits)))
 #else
 #define VECTOR(operation) _mm256_##operation
 typedef __m256d Part;
@@ -41,12 +45,18 @@ typedef __m256d MaskPart;
 #define INDEX_PART_EQUAL(a, b) _mm256_castsi256_pd(_mm256_cmpeq_epi64(a, b))
 #define INDEX_PART_SELECT(mask, if_set, otherwise) \
     _mm256_blendv_epi8(otherwise, if_set, _mm256_castpd_si256(mask))
+#define INDEX_PART_ABOVE(a, b) _mm256_castsi256_pd(_mm256_cmpgt_epi64(a, b))
+#define MASK_PART_WITHOUT(a, b) _mm256_andnot_pd(b, a)
 #define MASK_PART_AND(a, b) _mm256_and_pd(a, b)
 #define MASK_PART_OR(a, b) _mm256_or_pd(a, b)
 #define MASK_PART_BITS(a) _mm256_movemask_pd(a)
 #define PART_TO_BITS(a) _mm256_castpd_si256(a)
 #define PART_FROM_BITS(a) _mm256_castsi256_pd(a)
+#define PART_FROM_LOW_WORDS(bits)                            \
+    _mm256_cvtps_pd(_mm_castsi128_ps(_mm256_castsi256_si128( \
+        _mm256_permutevar8x32_epi32(bits, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0)))))
 #endif
+#define PART_HIGH_WORDS(a) VECTOR(srli_epi64)(PART_TO_BITS(a), 32)
 #define PART_EXPONENT(a) VECTOR(sub_epi64)(VECTOR(srli_epi64)(PART_TO_BITS(a), 52), INDEX_PART_OF(1023))
 
 typedef struct Real {
@@ -102,6 +112,9 @@ PARTWISE(Mask, rough_at_most, (Rough a, Rough b), PART_COMPARE(a.part[p], b.part
 PARTWISE(Mask, mask_and, (Mask a, Mask b), MASK_PART_AND(a.part[p], b.part[p]))
 PARTWISE(Mask, mask_or, (Mask a, Mask b), MASK_PART_OR(a.part[p], b.part[p]))
 PARTWISE(Mask, index_equal, (Index a, Index b), INDEX_PART_EQUAL(a.part[p], b.part[p]))
+PARTWISE(Mask, mask_without, (Mask a, Mask b), MASK_PART_WITHOUT(a.part[p], b.part[p]))
+PARTWISE(Mask, index_at_most, (Index a, Index b),
+         INDEX_PART_ABOVE(VECTOR(add_epi64)(b.part[p], INDEX_PART_OF(1)), a.part[p]))
 PARTWISE(Index, index_of, (int32_t value), INDEX_PART_OF(value))
 PARTWISE(Index, index_add, (Index a, int32_t b), VECTOR(add_epi64)(a.part[p], INDEX_PART_OF(b)))
 PARTWISE(Index, index_add_exponent, (Index a, Rough b),
@@ -109,9 +122,59 @@ PARTWISE(Index, index_add_exponent, (Index a, Rough b),
 PARTWISE(Index, index_select, (Mask mask, Index a, Index b),
          INDEX_PART_SELECT(mask.part[p], a.part[p], b.part[p]))
 
+PARTWISE(Index, index_sum, (Index a, Index b), VECTOR(add_epi64)(a.part[p], b.part[p]))
+PARTWISE(Index, index_difference, (Index a, Index b), VECTOR(sub_epi64)(a.part[p], b.part[p]))
+// An exponent fits in the low word, and the high words hold only signs.
+PARTWISE(Index, exponent_max, (Index a, Index b), VECTOR(max_epi32)(a.part[p], b.part[p]))
+PARTWISE(Index, rough_exponent, (Rough a), PART_EXPONENT(a.part[p]))
+PARTWISE(Rough, rough_power_of_two, (Index exponent),
+         PART_FROM_BITS(VECTOR(slli_epi64)(
+             VECTOR(max_epi32)(VECTOR(add_epi64)(exponent.part[p], INDEX_PART_OF(1023)), INDEX_PART_OF(0)),
+             52)))
+
+// What complex_gather read may be integers or floats. These take them out of a Real's 64 bits.
+PARTWISE(Index, index_from_bits, (Real a), PART_TO_BITS(a.part[p]))
+PARTWISE(Index, index_from_low_word, (Real a), VECTOR(mul_epi32)(PART_TO_BITS(a.part[p]), INDEX_PART_OF(1)))
+PARTWISE(Index, index_from_high_word, (Real a),
+         VECTOR(mul_epi32)(PART_HIGH_WORDS(a.part[p]), INDEX_PART_OF(1)))
+PARTWISE(Rough, rough_from_low_word, (Real a), PART_FROM_LOW_WORDS(PART_TO_BITS(a.part[p])))
+PARTWISE(Rough, rough_from_high_word, (Real a), PART_FROM_LOW_WORDS(PART_HIGH_WORDS(a.part[p])))
+
+// To and from an array with an item for each lane.
+PARTWISE(Real, real_load, (const double *lanes), VECTOR(loadu_pd)(lanes + (ptrdiff_t)p * PART_LANES))
+PARTWISE(Index, index_load, (const int64_t *lanes),
+         PART_TO_BITS(VECTOR(loadu_pd)((const double *)lanes + (ptrdiff_t)p * PART_LANES)))
+
+KERNEL_INLINE void real_store(double *lanes, Real a)
+{
+    for (int p = 0; p < PARTS; p++)
+        VECTOR(storeu_pd)(lanes + (ptrdiff_t)p * PART_LANES, a.part[p]);
+}
+
+KERNEL_INLINE void index_store(int64_t *lanes, Index a)
+{
+    for (int p = 0; p < PARTS; p++)
+        VECTOR(storeu_pd)((double *)lanes + (ptrdiff_t)p * PART_LANES, PART_FROM_BITS(a.part[p]));
+}
+
+#define rough_fma real_fma
+#define rough_add real_add
+#define rough_abs real_abs
+#define rough_multiply real_multiply
+#define rough_negate real_negate
+
 KERNEL_INLINE Rough rough_square_sum(Rough a, Rough b)
 {
     return real_fma(a, a, real_multiply(b, b));
+}
+
+// A bit for each lane.
+KERNEL_INLINE uint32_t mask_bits(Mask mask)
+{
+    uint32_t bits = 0;
+    for (int p = 0; p < PARTS; p++)
+        bits |= (uint32_t)MASK_PART_BITS(mask.part[p]) << p * PART_LANES;
+    return bits;
 }
 
 KERNEL_INLINE bool mask_any(Mask mask)
@@ -130,31 +193,56 @@ KERNEL_INLINE bool mask_unanimous(Mask mask)
     return bits == (1 << PART_LANES) - 1;
 }
 
-// Every other point of those that `at` names, as re, im, re, im.
-KERNEL_INLINE Part load_alternate(const Stored *array, const int64_t *at)
+// An address for each lane.
+typedef union Records {
+    IndexPart parts[PARTS];
+    const void *at[PARTS * PART_LANES];
+} Records;
+
+KERNEL_INLINE Records records_at(const void *array, Index index, int32_t bytes)
 {
-    __m256d low = _mm256_loadu2_m128d(&array[at[2]].re, &array[at[0]].re);
+    Records records;
+    for (int p = 0; p < PARTS; p++) {
+        IndexPart offset = bytes == 16 ? VECTOR(slli_epi64)(index.part[p], 4)
+                                       : VECTOR(mul_epi32)(index.part[p], INDEX_PART_OF(bytes));
+        records.parts[p] = VECTOR(add_epi64)(INDEX_PART_OF((int64_t)(intptr_t)array), offset);
+    }
+    return records;
+}
+
+KERNEL_INLINE __m256d load_two(const void *low, const void *high, size_t offset)
+{
+    return _mm256_loadu2_m128d((const double *)((const char *)high + offset),
+                               (const double *)((const char *)low + offset));
+}
+
+// From every other record, as re, im, re, im.
+KERNEL_INLINE Part load_alternate(const void *const *records, size_t offset)
+{
+    __m256d low = load_two(records[0], records[2], offset);
 #if VECTOR_BITS == 512
-    __m256d high = _mm256_loadu2_m128d(&array[at[6]].re, &array[at[4]].re);
-    return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1);
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(low), load_two(records[4], records[6], offset), 1);
 #else
     return low;
 #endif
 }
 
-// One load for each point is quicker than two gather instructions.
-KERNEL_INLINE Complex complex_load(const Stored *array, Index index)
+// The 16 bytes at an offset into each lane's record. One load for each is quicker than two gather
+// instructions.
+KERNEL_INLINE Complex complex_gather(const Records *records, size_t offset)
 {
     Complex result;
     for (int p = 0; p < PARTS; p++) {
-        union {
-            IndexPart vector;
-            int64_t at[PART_LANES];
-        } indices = {index.part[p]};
-        Part even = load_alternate(array, indices.at);
-        Part odd = load_alternate(array, indices.at + 1);
+        Part even = load_alternate(records->at + (ptrdiff_t)p * PART_LANES, offset);
+        Part odd = load_alternate(records->at + (ptrdiff_t)p * PART_LANES + 1, offset);
         result.re.part[p] = VECTOR(unpacklo_pd)(even, odd);
         result.im.part[p] = VECTOR(unpackhi_pd)(even, odd);
     }
     return result;
+}
+
+KERNEL_INLINE Complex complex_load(const Stored *array, Index index)
+{
+    Records points = records_at(array, index, sizeof *array);
+    return complex_gather(&points, 0);
 }

@@ -268,7 +268,7 @@ static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Me
 {
     int blocks = 0;
     if (!cuda_select(device, error) ||
-        !cuda_check(loops_for(arithmetic, method)->resident_blocks(method->kind, features, &blocks),
+        !cuda_check(loops_for(arithmetic, method)->resident_blocks(method, features, &blocks),
                     "loading the kernels", error))
         return false;
     if (device->interactive && blocks > 1)

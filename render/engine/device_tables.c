@@ -146,26 +146,41 @@ static void list_tables(DeviceTables *tables, const Reference *reference, Arithm
                        sizeof(TinyPoint),   round_tiny_points,          &tables->tiny_points};
 }
 
-static bool upload_all(DeviceTables *tables, Queue *queue, const Items items[TABLE_COUNT],
+static bool upload_all(DeviceBuffer *buffer, Queue *queue, const Items items[TABLE_COUNT],
                        Arithmetic arithmetic, Error *error)
 {
     size_t starts[TABLE_COUNT + 1] = {0};
     for (size_t i = 0; i < TABLE_COUNT; i++)
         starts[i + 1] = starts[i] + (items[i].count * items[i].bytes + 255) / 256 * 256;
     size_t bytes = starts[TABLE_COUNT];
-    if (!device_buffer_reserve(&tables->buffer, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error))
+    if (!device_buffer_reserve(buffer, queue, bytes, SDL_min(bytes, MOST_SPARE_BYTES), error))
         return false;
-    char *memory = tables->buffer.memory;
+    char *memory = buffer->memory;
     Staging staging = {.queue = queue, .to = memory, .capacity = SDL_min(bytes, (size_t)STAGING_BYTES)};
     staging.bytes = calloc(staging.capacity, 1);
     bool ok = staging.bytes || error_no_memory(error, "the reference's tables");
-    for (size_t i = 0; ok && i < TABLE_COUNT; i++) {
+    for (size_t i = 0; ok && i < TABLE_COUNT && items[i].loaded; i++) {
         *items[i].loaded = memory + starts[i];
         ok = upload(&staging, memory + starts[i], &items[i], arithmetic, error);
     }
     ok = ok && flush(&staging, error);
     free(staging.bytes);
     return ok && queue_wait(queue, "loading the tables", error);
+}
+
+// Items that are left zero end the list.
+static bool load_all(DeviceBuffer *buffer, Queue *queue, const Items items[TABLE_COUNT],
+                     Arithmetic arithmetic, Error *error)
+{
+    if (queue->device.ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
+        for (size_t i = 0; i < TABLE_COUNT && items[i].loaded; i++)
+            *items[i].loaded = items[i].source;
+        return true;
+    }
+    nvtx_begin("load tables");
+    bool ok = upload_all(buffer, queue, items, arithmetic, error);
+    nvtx_end();
+    return ok;
 }
 
 bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference, Arithmetic arithmetic,
@@ -175,20 +190,32 @@ bool device_tables_load(DeviceTables *tables, Queue *queue, Reference *reference
         return true;
     reference_release(tables->reference);
     tables->reference = NULL;
+    tables->polynomial_table.polynomials = NULL;
     tables->summed.features = FEATURE_NONE;
     Items items[TABLE_COUNT];
     list_tables(tables, reference, arithmetic, items);
-    if (queue->device.ordinal == DEVICE_CPU && arithmetic == REAL_DOUBLE) {
-        for (size_t i = 0; i < TABLE_COUNT; i++)
-            *items[i].loaded = items[i].source;
-    } else {
-        nvtx_begin("load tables");
-        bool ok = upload_all(tables, queue, items, arithmetic, error);
-        nvtx_end();
-        if (!ok)
-            return false;
-    }
+    if (!load_all(&tables->buffer, queue, items, arithmetic, error))
+        return false;
     tables->reference = reference_retain(reference);
+    return true;
+}
+
+bool device_tables_load_polynomials(DeviceTables *tables, Queue *queue, Arithmetic arithmetic, Error *error)
+{
+    if (tables->polynomial_table.polynomials)
+        return true;
+    const SkipPolynomials *made = reference_polynomials(tables->reference, error);
+    if (!made)
+        return false;
+    const void *polynomials = NULL;
+    const void *starts = NULL;
+    Items items[TABLE_COUNT] = {
+        {made->polynomials, (size_t)made->count, sizeof(SkipPolynomial), sizeof(SkipPolynomial), NULL,
+         &polynomials},
+        {made->starts, (size_t)made->start_count, sizeof(int32_t), sizeof(int32_t), NULL, &starts}};
+    if (!load_all(&tables->polynomial_buffer, queue, items, arithmetic, error))
+        return false;
+    tables->polynomial_table = (PolynomialTable){polynomials, starts, made->first, made->start_count};
     return true;
 }
 
@@ -231,6 +258,7 @@ void device_tables_free(DeviceTables *tables, Queue *queue)
 {
     reference_release(tables->reference);
     device_buffer_release(&tables->buffer, queue);
+    device_buffer_release(&tables->polynomial_buffer, queue);
     device_buffer_release(&tables->lines, queue);
     device_buffer_release(&tables->skip_sums, queue);
 }

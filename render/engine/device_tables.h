@@ -12,6 +12,9 @@ typedef struct DeviceTables {
     const void *extras, *spans;                // for the family
     DeviceBuffer buffer;                       // kept for the next reference
 
+    PolynomialTable polynomial_table; // empty until it is asked for
+    DeviceBuffer polynomial_buffer;
+
     DeviceBuffer lines; // of `formula`, which a shallow view of the family needs too
     CompiledFormula formula;
 
@@ -26,5 +29,8 @@ bool device_tables_load_lines(DeviceTables *tables, Queue *queue, const Compiled
                               Error *error);
 bool device_tables_load_sums(DeviceTables *tables, Queue *queue, const StatisticsMethod *method,
                              Error *error);
+
+// For the reference that is loaded.
+bool device_tables_load_polynomials(DeviceTables *tables, Queue *queue, Arithmetic arithmetic, Error *error);
 
 void device_tables_free(DeviceTables *tables, Queue *queue);

@@ -1,6 +1,7 @@
 #include "render/engine/iteration_plan.h"
 
 #include "render/engine/family_plan.h"
+#include "render/engine/polynomial_plan.h"
 #include "render/engine/rounding.h"
 #include "render/reference/reference_contents.h"
 
@@ -151,6 +152,26 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
         plan_first_step(plan, scene, &reference->view);
 }
 
+// Changes a plan to perturbation with polynomials, if those pay.
+static bool plan_polynomials(IterationPlan *plan, const Scene *scene, Reference *reference,
+                             DeviceTables *tables, Queue *queue, Error *error)
+{
+    Method *method = &plan->method;
+    bool pays = false;
+    if (!polynomials_pay(scene, reference, plan, &pays, error))
+        return false;
+    if (!pays)
+        return true;
+    if (!device_tables_load(tables, queue, reference, plan->arithmetic, error) ||
+        !device_tables_load_polynomials(tables, queue, plan->arithmetic, error))
+        return false;
+    plan_perturbation(plan, scene, reference, tables);
+    limit_errors(plan, scene); // those of the transformation are tighter
+    method->kind = METHOD_PERTURBED;
+    method->polynomial_table = tables->polynomial_table;
+    return true;
+}
+
 static void plan_geometry(IterationPlan *plan, const Scene *scene, const Reference *reference)
 {
     const View *view = scene->view;
@@ -196,6 +217,9 @@ bool iteration_plan_make(IterationPlan *plan, const Scene *scene, Reference *ref
             return false;
         plan_perturbation(plan, scene, reference, tables);
     }
+    if (polynomials_are_wanted(scene, reference) &&
+        !plan_polynomials(plan, scene, reference, tables, queue, error))
+        return false;
     plan_geometry(plan, scene, reference);
     if (!view_is_quadratic(view))
         return family_plan_make(plan, scene, reference, tables, queue, error);
@@ -245,5 +269,6 @@ const char *iteration_plan_method_name(const IterationPlan *plan)
     static const char *const names[] = {[METHOD_DIRECT] = "direct",
                                         [METHOD_PERTURBED] = "perturbation, LA",
                                         [METHOD_TRANSFORMED] = "perturbation, LA, AT"};
-    return names[plan->method.kind];
+    return plan->method.polynomial_table.polynomials ? "perturbation, LA, polynomials"
+                                                     : names[plan->method.kind];
 }

@@ -138,7 +138,7 @@ static bool make_plan(Worker *worker, IterationPlan *plan, const Scene *scene, R
     Queue *queue = &worker->sets[ROLE_MAIN].queue;
     Scene wanted = *scene;
     wanted.statistics.features = features & FEATURE_STATISTICS;
-    return iteration_plan_make(plan, scene, reference, arithmetic, tables, queue, error) &&
+    return iteration_plan_make(plan, &wanted, reference, arithmetic, tables, queue, error) &&
            statistics_plan_make(plan, &wanted, reference, tables, queue, error);
 }
 

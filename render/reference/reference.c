@@ -237,6 +237,7 @@ void reference_release(Reference *reference)
     family_reference_free(reference->family);
     free(reference->table.skips);
     free(reference->no_rebase_radii);
+    skip_polynomials_free(reference->polynomials);
     free(reference);
 }
 
@@ -246,6 +247,17 @@ static double pixels_from_centre(const Reference *reference, const Scene *scene)
     double y = 0;
     view_locate(scene->view, scene->height, reference->view.re, reference->view.im, &x, &y);
     return hypot(x, y);
+}
+
+const SkipPolynomials *reference_polynomials(Reference *reference, Error *error)
+{
+    if (!SDL_AtomicGetPtr(&reference->polynomials)) {
+        SkipPolynomials *made =
+            skip_polynomials_make(&reference->orbits, &reference->table, &reference->critical_stages, error);
+        if (!SDL_AtomicCASPtr(&reference->polynomials, NULL, made))
+            skip_polynomials_free(made);
+    }
+    return SDL_AtomicGetPtr(&reference->polynomials);
 }
 
 Magnitude reference_reach(const Reference *reference, const View *view)

@@ -3,7 +3,7 @@
 
 #include "render/reference/family/family_reference.h"
 #include "render/reference/reference.h"
-#include "render/reference/skip_table.h"
+#include "render/reference/skip_polynomials.h"
 
 #include <SDL_atomic.h>
 
@@ -21,8 +21,12 @@ struct Reference {
     SkipTable table;
     SkipStages critical_stages, centre_stages;
     float *no_rebase_radii;
+    void *polynomials; // SkipPolynomials, set atomically by the first that wants them
     double orbit_ms, table_ms;
 };
+
+// Makes them if no one has yet. Only for z^2 + c, and not for a Julia set.
+const SkipPolynomials *reference_polynomials(Reference *reference, Error *error);
 
 // From the reference to the nucleus that its orbit was cut at, or 0. For the family, it is measured as if the
 // view had no stretch.

@@ -45,7 +45,7 @@ static inline SkipTerms input_terms(const StageInputs *inputs, int32_t i)
                        .errors = inputs->facts[i].errors,
                        .length = skip->links.length};
     for (int term = 0; term < SERIES_TERMS; term++)
-        terms.series[term] = complex_make(skip->links.series[term][0], skip->links.series[term][1]);
+        terms.series[term] = complex_make(skip->links.series[term].re, skip->links.series[term].im);
     return terms;
 }
 
@@ -136,8 +136,7 @@ static Skip make_skip(const SkipTerms *terms, int32_t child, int32_t next, int32
                        .restart = restart};
     for (int term = 0; term < SERIES_TERMS; term++) {
         Complex s = complex_size(terms->series[term]) > 0x1p-40 ? terms->series[term] : complex_make(0, 0);
-        links.series[term][0] = (float)s.re;
-        links.series[term][1] = (float)s.im;
+        links.series[term] = (FloatComplex){(float)s.re, (float)s.im};
     }
     return (Skip){links, terms->z.mantissa, terms->a.mantissa, terms->b.mantissa};
 }

@@ -44,6 +44,26 @@ static void zooming_far_down_the_edge_of_a_minibrot(void **state)
     sweep(&spot, 1, 18);
 }
 
+// Its dips are shallow, so without polynomials a sample takes some 10,000 steps.
+static void polynomials_cross_a_cascade_of_period_doublings(void **state)
+{
+    (void)state;
+    Location location;
+    Exam exam = {.scene = spot_open(spot_named("cascade"), &location, EXAM_WIDTH, EXAM_HEIGHT)};
+    exam_add_lattice(&exam, 12);
+    Reference *reference = reference_for(&exam.scene);
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        Rig rig = rig_open(options_for((NumberType)type), EXAM_SAMPLES, FEATURE_DISTANCE);
+        Marks marks = exam_take(&exam, &rig, (NumberType)type, reference);
+        assert_int_equal(marks.wrong, 0);
+        assert_true(type == TYPE_FLOAT || marks.judged >= 3);
+        assert_in_range(marks.status.steps, exam.count, 400 * exam.count);
+        rig_close(&rig);
+    }
+    reference_release(reference);
+    location_clear(&location);
+}
+
 static void seeded_dives_match_the_oracle(void **state)
 {
     (void)state;
@@ -83,6 +103,7 @@ int run_accuracy_tests(void)
         cmocka_unit_test(zooming_past_the_range_of_doubles),
         cmocka_unit_test(zooming_into_the_minibrot_transformation_and_out_of_it),
         cmocka_unit_test(zooming_far_down_the_edge_of_a_minibrot),
+        cmocka_unit_test(polynomials_cross_a_cascade_of_period_doublings),
         cmocka_unit_test(the_spots_reach_every_phase),
         cmocka_unit_test(seeded_dives_match_the_oracle),
     };

@@ -69,10 +69,15 @@ static void compare_schedule(const char *spot, Schedule schedule)
 
 static void is_the_same_on_this_schedule(void **state)
 {
-    static const char *const spots[] = {"home",          "valley",
-                                        "minibrot 1e48", "dendrite 1e400",
-                                        "Julia",         "Julia 1e40, with an attracting point",
-                                        "ship 1e60",     "hybrid Julia 1e30"};
+    static const char *const spots[] = {"home",
+                                        "valley",
+                                        "minibrot 1e48",
+                                        "cascade",
+                                        "dendrite 1e400",
+                                        "Julia",
+                                        "Julia 1e40, with an attracting point",
+                                        "ship 1e60",
+                                        "hybrid Julia 1e30"};
     const Schedule *schedule = *state;
     if (!has_tier(schedule->tier))
         skip();

@@ -79,7 +79,7 @@ static void samples_that_are_slow_in_skips_are_promoted(void **state)
     (void)state;
     Spot neck = {.edit = {"-1.6631217397006621576188686862666116", "-0.0009245295674595750793636725092248",
                           "2.6987e9", "46744"}};
-    check(&(Trial){neck, 8640, 0, 3900}, true);
+    check(&(Trial){neck, POSTER, 0, 0.4514 * POSTER}, true);
 }
 
 // A float cannot hold this constant well enough: every count depends on its distance from 1/4.

@@ -36,6 +36,8 @@ static const Spot spots[] = {
     {"sheared and shallow", .edit = {"-0.2", "0.8", "5", "300"}, .matrix = {-2, 1.5, 0.2, 0.35}},
     {"minibrot of period 3", .edit = {"-1.76", "0", "1", "1000"}, .period = 3, .within = {-0.75, 0.2, 30}},
     {"minibrot 1e14", TIP_MINIBROT(12, "1e14", "1500"), .within = {-0.5, 0, 1.2}},
+    {"minibrot 1e14, its cusp", TIP_MINIBROT(12, "1e14", "15000"), .within = {0.25001, 0, 2e7},
+     .is_costly = true},
     {"minibrot 1e48", TIP_MINIBROT(40, "1e48", "3000"), .within = {-0.5, 0, 1.2}},
     {"minibrot 1e48, radius 3", .edit = {"-2", "0", "1e48", "3000", "3"}, .period = 40,
      .within = {-0.5, 0, 1.2}},
@@ -77,8 +79,13 @@ static const Spot spots[] = {
      .is_costly = true},
 };
 
+// Too few of its samples are clear of the set for it to be one of those.
+static const Spot cascade_spot = {"cascade", .edit = {"-1.40115518", "0.00000003", "5e7", "30000"}};
+
 const Spot *spot_named(const char *name)
 {
+    if (strcmp(name, cascade_spot.name) == 0)
+        return &cascade_spot;
     size_t i = 0;
     while (i + 1 < SDL_arraysize(spots) && strcmp(spots[i].name, name) != 0)
         i++;
@@ -97,7 +104,10 @@ int run_for_each_spot(const char *group, CMUnitTestFunction test)
 
 void assert_spots_reach_every_phase(void (*run)(const Spot *spot, uint32_t phases[TYPE_COUNT]))
 {
-    static const char *const names[] = {"home", "minibrot 1e48", "dendrite 1e400",
+    static const char *const names[] = {"home",
+                                        "minibrot 1e48",
+                                        "cascade",
+                                        "dendrite 1e400",
                                         "Julia 1e40, with an attracting point",
                                         "Julia 1e40, with a superattracting cycle"};
     uint32_t phases[TYPE_COUNT] = {0};

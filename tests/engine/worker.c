@@ -260,6 +260,7 @@ static void samples_go_on_when_the_reference_is_extended(void **state)
         assert_true(check_extension(spot_named("seahorse 1e12"), type, 1000, false) < 0.6);
         check_extension(spot_named("seahorse 1e12"), type, 1000, true);
         check_extension(spot_named("dendrite 1e400"), type, 900, false);
+        check_extension(spot_named("minibrot 1e14, its cusp"), type, 11000, false);
         check_extension(spot_named("Julia 1e40"), type, 100, true);
         check_extension(spot_named("minibrot 1e48, its dendrite"), type, 500, false);
     }
