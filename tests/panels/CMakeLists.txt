@@ -11,5 +11,5 @@ if(UNIX AND NOT APPLE)
     target_link_options(test_panels PRIVATE LINKER:--wrap=${watched})
   endforeach()
   # Mesa and D-Bus keep memory until the process ends.
-  set_tests_properties(panels PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(panels PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 COST 1)
 endif()
