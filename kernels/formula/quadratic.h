@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/channels.h"
-#include "kernels/number/complex.h"
+#include "kernels/number/rough_complex.h"
 
 // What a step works on: one sample, or a vector of them. Its Reals come before `at`, and Indexes after.
 typedef struct Lane {
@@ -18,11 +18,12 @@ typedef struct Lane {
 
 enum { LANE_INDICES = 2 };
 
+// A distance needs few digits, so a pair's low part is left out.
 KERNEL_INLINE void derivative_step(Lane *lane, Complex z)
 {
-    Complex product = complex_multiply(z, lane->derivative);
-    lane->derivative =
-        complex_make(real_twice_plus(product.re, lane->unit), real_add(product.im, product.im));
+    RoughComplex product = rough_complex_multiply(complex_rough(z), complex_rough(lane->derivative));
+    Rough re = rough_fma(rough_of(2), product.re, real_rough(lane->unit));
+    lane->derivative = complex_make(real_from_rough(re), real_from_rough(rough_add(product.im, product.im)));
 }
 
 KERNEL_INLINE void direct_step(Lane *lane, Features features)
