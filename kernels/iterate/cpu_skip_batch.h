@@ -68,12 +68,13 @@ static bool free_stuck_lane(const Method *method, SkipBatch *batch, int i, bool 
     SkipLanes *lanes = &batch->lanes;
     BatchEntry *entry = batch->occupants.entries[i];
     FirstStep first_step = {wide_in_lane(&lanes->z, i), wide_in_lane(&lanes->q, i), false};
-    SkipChoice choice = walk_descend(method, &entry->walk, &entry->point, (int32_t)lanes->chosen[i],
+    int32_t at = (int32_t)lanes->chosen[i];
+    SkipChoice choice = walk_descend(method, &entry->walk, &entry->point, skip_read(method, at), at,
                                      &first_step, with_polynomials, false);
     if (choice.leaves)
         return false;
     wide_to_lane(&lanes->q, i, first_step.q);
-    lanes->chosen[i] = choice.skip - (const Skip *)method->skips;
+    lanes->chosen[i] = choice.at;
     lanes->by_polynomial[i] = choice.by_polynomial;
     return true;
 }

@@ -8,6 +8,13 @@ typedef struct Skip {
     Complex z, a, b; // mantissas; z is the reference's value where the skip starts
 } Skip;
 
+KERNEL_INLINE Skip skip_read(const Method *method, int32_t at)
+{
+    Skip skip;
+    table_read(&skip, (const Skip *)method->skips + at, sizeof skip);
+    return skip;
+}
+
 KERNEL_INLINE Wide skip_z(const Skip *skip)
 {
     return wide_make(skip->z, skip->links.z_exponent);

@@ -286,26 +286,25 @@ KERNEL_INLINE void walk_restart_skips(const Method *method, Walk *walk, bool wit
 }
 
 typedef struct SkipChoice {
-    const Skip *skip;
+    int32_t at, q_scale;
     bool by_polynomial;
     bool leaves; // the walk has left the skips instead
 } SkipChoice;
 
-// The coarsest skip, from `at` down, that the walk can take after its first step. That step is taken again if
-// the walk has to rebase.
-KERNEL_INLINE SkipChoice walk_descend(const Method *method, Walk *walk, const Point *point, int32_t at,
-                                      FirstStep *first_step, bool with_polynomials, bool is_watched)
+// The coarsest skip, from `skip` down, that the walk can take after its first step. That step is taken again
+// if the walk has to rebase. `at` is the index of `skip`.
+KERNEL_INLINE SkipChoice walk_descend(const Method *method, Walk *walk, const Point *point, Skip skip,
+                                      int32_t at, FirstStep *first_step, bool with_polynomials,
+                                      bool is_watched)
 {
-    const Skip *skips = (const Skip *)method->skips;
-    SkipChoice choice = {&skips[at], false, true};
-    for (; !skip_is_usable(method, choice.skip, first_step->q, point->dc, is_watched);
-         choice.skip = &skips[at]) {
-        choice.by_polynomial =
-            with_polynomials &&
-            polynomial_is_usable(&method->polynomial_table, at, choice.skip, first_step->q, point->dc);
+    SkipChoice choice = {0, 0, false, true};
+    for (; !skip_is_usable(method, &skip, first_step->q, point->dc, is_watched);
+         skip = skip_read(method, at)) {
+        choice.by_polynomial = with_polynomials && polynomial_is_usable(&method->polynomial_table, at, &skip,
+                                                                        first_step->q, point->dc);
         if (choice.by_polynomial)
             break;
-        at = choice.skip->links.child;
+        at = skip.links.child;
         if (at >= 0)
             continue;
         if (at != CHILD_REBASE) {
@@ -320,14 +319,10 @@ KERNEL_INLINE SkipChoice walk_descend(const Method *method, Walk *walk, const Po
             return choice;
         at = walk->at;
     }
+    choice.at = at;
+    choice.q_scale = skip.links.q_scale;
     choice.leaves = false;
     return choice;
-}
-
-KERNEL_INLINE const SkipPolynomial *skip_polynomial(const Method *method, const Skip *skip)
-{
-    const PolynomialTable *table = &method->polynomial_table;
-    return &table->polynomials[(int32_t)(skip - (const Skip *)method->skips) - table->first];
 }
 
 // `age` is the walk's from when the round began. The guard tells from the age how far it may have strayed.
@@ -340,43 +335,45 @@ KERNEL_INLINE void walk_end_skip_round(Walk *walk, uint32_t age)
 KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *point, bool with_polynomials,
                                  Features features)
 {
-    const Skip *skips = (const Skip *)method->skips;
     uint32_t age = walk->age;
     uint32_t steps = 0;
     NOT_UNROLLED
     for (; steps < SKIP_ROUND; steps++) {
-        const Skip *skip = &skips[walk->at];
-        FirstStep first_step = walk_open_step(walk, skip_z(skip), skip->links.length == 0);
+        Skip skip = skip_read(method, walk->at);
+        FirstStep first_step = walk_open_step(walk, skip_z(&skip), skip.links.length == 0);
         if (first_step.rebased) {
             walk_restart_skips(method, walk, with_polynomials);
             if (walk->phase == PHASE_INSIDE)
                 return steps;
+            skip = skip_read(method, walk->at);
         }
-        SkipChoice choice = walk_descend(method, walk, point, walk->at, &first_step, with_polynomials,
+        SkipChoice choice = walk_descend(method, walk, point, skip, walk->at, &first_step, with_polynomials,
                                          walk_is_watched(method, point, features));
         if (choice.leaves)
             return steps;
-        skip = choice.skip;
-        RoughComplex x = skip_variable(first_step.q, skip->links.q_scale);
+        skip = skip_read(method, choice.at);
+        RoughComplex x = skip_variable(first_step.q, choice.q_scale);
         Corrections corrections[2];
         if (choice.by_polynomial) {
-            polynomial_corrections(skip_polynomial(method, skip)->terms, x,
-                                   skip_variable(point->dc, skip->links.dc_scale), &corrections[0],
-                                   &corrections[1]);
+            const PolynomialTable *table = &method->polynomial_table;
+            SkipPolynomial polynomial;
+            table_read(&polynomial, &table->polynomials[choice.at - table->first], sizeof polynomial);
+            polynomial_corrections(polynomial.terms, x, skip_variable(point->dc, skip.links.dc_scale),
+                                   &corrections[0], &corrections[1]);
         } else {
-            corrections[0] = series_corrections(skip->links.series, x, false);
-            corrections[1] = series_corrections(skip->links.series, x, true);
+            corrections[0] = series_corrections(skip.links.series, x, false);
+            corrections[1] = series_corrections(skip.links.series, x, true);
         }
-        walk_close_step(method, walk, point, &first_step, skip_a(skip), skip_b(skip), corrections,
+        walk_close_step(method, walk, point, &first_step, skip_a(&skip), skip_b(&skip), corrections,
                         with_polynomials, features);
         if (walk_is_watched(method, point, features)) {
-            statistics_add_skip_sums(&method->statistics, point->statistics, (int32_t)(skip - skips),
+            statistics_add_skip_sums(&method->statistics, point->statistics, choice.at,
                                      point->statistics->round.weight);
-            statistics_add_skip_gain(&method->statistics, point->statistics, skip->links.length - 1,
-                                     complex_norm(skip->a), skip->links.a_exponent);
+            statistics_add_skip_gain(&method->statistics, point->statistics, skip.links.length - 1,
+                                     complex_norm(skip.a), skip.links.a_exponent);
         }
-        walk->iterations += skip->links.length;
-        walk->at = skip->links.next;
+        walk->iterations += skip.links.length;
+        walk->at = skip.links.next;
     }
     walk_end_skip_round(walk, age);
     return steps;
