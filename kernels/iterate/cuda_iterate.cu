@@ -10,9 +10,10 @@ enum {
     GRACE_ROUNDS = 2,  // rounds that a thinned-out phase still gets: its lanes are often about to end
 };
 
-LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began)
+// `ended` is a launch's, or NULL.
+LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began, const uint32_t *ended)
 {
-    bool up = (uint32_t)clock() - began > launch->cycles || (launch->leader && counter_read(launch->leader));
+    bool up = (uint32_t)clock() - began > launch->cycles || (ended && counter_read(ended));
     return __any_sync(WHOLE_WARP, up);
 }
 
@@ -36,7 +37,7 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *poin
 
 // Returns the steps that this lane took.
 LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                uint32_t phases, Features features)
+                                bool fresh, uint32_t phases, Features features)
 {
     uint32_t steps = 0;
     uint32_t rounds = 0;
@@ -46,7 +47,9 @@ LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *p
         for (int phase = PHASE_DIRECT; phase < PHASE_ESCAPED; phase++)
             rounds += phases >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
         lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
-    } while (lanes > launch->fewest_lanes && rounds < launch->max_rounds && !time_is_up(launch, began));
+    } while (lanes > (fresh || rounds >= launch->old_rounds ? launch->fewest_lanes : 0) &&
+             rounds < launch->max_rounds &&
+             !time_is_up(launch, began, launch->leader ? launch->leader : &launch->counters->ended));
     return steps;
 }
 
@@ -78,11 +81,11 @@ LAUNCH_INLINE void iterate(const Launch *launch, uint32_t phases, Features featu
             if (!taken)
                 walk.phase = PHASE_NONE;
             started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, phases, features);
+            steps += run_warp(launch, &walk, &point, began, fresh, phases, features);
             if (taken)
                 launch_put(launch, &walk, &point, fresh, features);
         }
-    } while (!time_is_up(launch, began));
+    } while (!time_is_up(launch, began, launch->leader));
 
     for (int span = WARP / 2; span > 0; span /= 2) {
         steps += __shfl_down_sync(WHOLE_WARP, steps, span);
@@ -91,16 +94,27 @@ LAUNCH_INLINE void iterate(const Launch *launch, uint32_t phases, Features featu
     if (lane == 0) {
         atomicAdd((unsigned long long *)&launch->counters->steps, steps);
         counter_add(&launch->counters->started, started);
-        if (counter_add(&launch->counters->warps_done, 1) + 1 == gridDim.x * (CUDA_BLOCK_THREADS / WARP))
+        if (counter_add(&launch->counters->warps_done, 1) + 1 == launch->enough_warps)
             atomicExch(&launch->counters->ended, 1);
     }
 }
 
-#define KERNEL(name, phases, features)                                  \
-    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS)        \
-        OF_LOOPS(iterate_##name)(const __grid_constant__ Launch launch) \
-    {                                                                   \
-        iterate(&launch, phases, features);                             \
+// The blocks that a multiprocessor must have registers for. Left to itself, the compiler gives the commonest
+// kernels too few, and spills. 0 leaves it to the compiler.
+constexpr int resident_target(Features features)
+{
+#if !defined(WALK_FAMILY) && REAL_TYPE == REAL_FLOAT
+    return (features & WITHOUT_POLYNOMIALS) && !(features & FEATURE_STATISTICS) ? 8 : 0;
+#else
+    return (void)features, 0;
+#endif
+}
+
+#define KERNEL(name, phases, features)                                                      \
+    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, resident_target(features)) \
+        OF_LOOPS(iterate_##name)(const __grid_constant__ Launch launch)                     \
+    {                                                                                       \
+        iterate(&launch, phases, features);                                                 \
     }
 #define AS_KERNEL(name, features)                                               \
     KERNEL(name, WALK_PHASES | (has_statistics(features) ? WATCHED_PHASES : 0), \

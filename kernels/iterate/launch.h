@@ -69,7 +69,7 @@ typedef struct LaunchCounters {
     uint32_t tail, parked_tail;
     uint32_t started;
     uint32_t warps_done;
-    uint32_t ended;  // set by the last warp
+    uint32_t ended;  // set when enough warps are done
     uint32_t phases; // a bit for each Phase that has run; only the CPU counts these
 } LaunchCounters;
 
@@ -100,7 +100,9 @@ typedef struct Launch {
     bool fresh_before_old;
     uint32_t max_rounds; // rounds after which a walk makes way for others
     // CUDA only:
-    uint32_t fewest_lanes;  // a warp with no more running lanes than this puts them in the ring
-    uint32_t cycles;        // the launch's length
+    uint32_t fewest_lanes; // a warp with no more running lanes than this puts them in the ring
+    uint32_t old_rounds;   // that walks from the ring get before that applies to them
+    uint32_t enough_warps; // the launch ends when this many are out of work, and the rest hand on their walks
+    uint32_t cycles;       // the launch's length
     const uint32_t *leader; // another launch's `ended`, which ends this one too; or NULL
 } Launch;

@@ -12,6 +12,7 @@ enum {
     WARP = 32,
     BLOCK_WARPS = CUDA_BLOCK_THREADS / WARP,
     FEWEST_LANES = 14, // while there is other work, a warp hands on its samples when this few are left
+    OLD_ROUNDS = 64,   // most that were handed on end within these, which lets their patches finish in order
     RESERVED_BYTES = 128 << 20,     // of a card's memory, for OpenGL and for kernels that load on first use
     LEAST_BUDGETED_BYTES = 4 << 20, // smaller blocks come out of that reserve, which saves asking the driver
 };
@@ -288,6 +289,10 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
     launch->fewest_lanes = warps_of_work > groups ? FEWEST_LANES : 0;
     launch->cycles = (uint32_t)SDL_min(ms * queue->device.clock_khz, INT32_MAX);
     int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;
+    // What a few slow warps still hold is better packed into the next launch, which will fill the card
+    // anyway.
+    launch->enough_warps = (uint32_t)blocks * BLOCK_WARPS / (launch->fewest_lanes > 0 ? 2 : 1);
+    launch->old_rounds = OLD_ROUNDS;
     return cuda_select(&queue->device, error) &&
            cuda_check(loops_for(arithmetic, &launch->method)->launch(launch, blocks, queue->stream),
                       "starting a kernel", error) &&
