@@ -263,16 +263,19 @@ KERNEL_INLINE void walk_wide_step(const Method *method, Walk *walk, const Point 
 // Takes the coarsest usable skip from the walk's point. Returns whether rounds should go on instead.
 KERNEL_INLINE bool walk_try_skip(const Method *method, Walk *walk, const Point *point, Features features)
 {
-    const LinearSkip *skips = (const LinearSkip *)method->skips;
     Wide d = walk_value(walk);
     int32_t link = method->family.extras[walk->at].link;
-    while (link >= 0 && !linear_skip_is_usable(&skips[link], d, point->dc, method->dc_limit))
-        link = skips[link].links.child;
+    while (link >= 0) {
+        LinearSkip tried = linear_skip_read(method, link);
+        if (linear_skip_is_usable(&tried, d, point->dc, method->dc_limit))
+            break;
+        link = tried.links.child;
+    }
     if (link < 0)
         return point->floor == 0 || d.exponent >= (link == LINK_UNUSABLE ? D_AFTER_FAILURE : D_BEYOND_SKIPS);
-    const LinearSkip *skip = &skips[link];
-    WideJacobian a = wide_jacobian_make(skip->a, skip->links.a_exponent);
-    WideJacobian b = wide_jacobian_make(skip->b, skip->links.b_exponent);
+    LinearSkip skip = linear_skip_read(method, link);
+    WideJacobian a = wide_jacobian_make(skip.a, skip.links.a_exponent);
+    WideJacobian b = wide_jacobian_make(skip.b, skip.links.b_exponent);
     walk_set_value(walk, wide_normalise(wide_jacobian_combine(a, d, b, point->dc)));
     if (needs_derivative(features)) {
         b.exponent += unit_exponent(method);
@@ -281,12 +284,12 @@ KERNEL_INLINE bool walk_try_skip(const Method *method, Walk *walk, const Point *
     if (walk_is_watched(method, point, features)) {
         statistics_add_skip_sums(&method->statistics, point->statistics, link,
                                  point->statistics->round.weight);
-        statistics_add_skip_gain(&method->statistics, point->statistics, (uint64_t)skip->links.length,
-                                 (complex_norm(skip->a.x) + complex_norm(skip->a.y)) / 2, a.exponent);
+        statistics_add_skip_gain(&method->statistics, point->statistics, (uint64_t)skip.links.length,
+                                 (complex_norm(skip.a.x) + complex_norm(skip.a.y)) / 2, a.exponent);
     }
-    walk->iterations += (uint32_t)skip->links.length;
-    walk->at += skip->links.length * method->family.width;
-    walk->line = skip->links.end_line;
+    walk->iterations += (uint32_t)skip.links.length;
+    walk->at += skip.links.length * method->family.width;
+    walk->line = skip.links.end_line;
     return false;
 }
 
