@@ -12,7 +12,7 @@ enum {
     WARP = 32,
     BLOCK_WARPS = CUDA_BLOCK_THREADS / WARP,
     FEWEST_LANES = 14, // while there is other work, a warp hands on its samples when this few are left
-    OLD_ROUNDS = 64,   // most that were handed on end within these, which lets their patches finish in order
+    OLD_ROUNDS = 32,   // most that were handed on end within these, which lets their patches finish in order
     RESERVED_BYTES = 128 << 20,     // of a card's memory, for OpenGL and for kernels that load on first use
     LEAST_BUDGETED_BYTES = 4 << 20, // smaller blocks come out of that reserve, which saves asking the driver
 };
