@@ -23,6 +23,7 @@ typedef struct Dive {
     double *frame_ms;
     size_t frames, capacity;
     double seconds, sharpness_sum;
+    int opening_frames, late_opening_frames; // until the first picture is complete
     SchedulerStatus before, after;
     uint64_t host_bytes_before,
         host_bytes_after; // the process's peak memory, at the turn or start and at the end
@@ -54,7 +55,12 @@ static bool settle(Dive *dive, Error *error)
     do {
         if (!run_frame(dive, error))
             return false;
-        sleep_until(dive->window->explorer->frame_started_ms + 1e3 / dive->fps);
+        double due = dive->window->explorer->frame_started_ms + 1e3 / dive->fps;
+        if (dive->frames == 0) {
+            dive->opening_frames++;
+            dive->late_opening_frames += clock_ms() >= due;
+        }
+        sleep_until(due);
     } while (!dive->window->explorer->canvas->status.complete ||
              screenshots_are_under_way(dive->window->explorer));
     return true;
@@ -191,6 +197,8 @@ static void report(Dive *dive, const char *name, bool json)
         {"p99_ms", "99th percentile, ms", times[(count - 1) * 99 / 100], 2},
         {"longest_ms", "longest frame, ms", times[count - 1], 2},
         {"on_time", on_time_label, (double)on_time / (double)count, 4},
+        {"opening_frames", "frames before the flight, while the view opened", dive->opening_frames, 0},
+        {"late_opening_frames", "those of them that were late", dive->late_opening_frames, 0},
         {"sharpness", "mean share of pixels that hold a sample", dive->sharpness_sum / (double)count, 4},
         {"sample_share", samples_label,
          (double)(after->samples_started - before->samples_started) / fmax(redrawing, 1), 4},
