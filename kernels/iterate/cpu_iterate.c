@@ -37,9 +37,9 @@ static void advance(ThreadState *thread, BatchEntry *entry)
 // BATCH_KINDS if the walk's next round is one that it takes alone.
 KERNEL_INLINE BatchKind batch_for(const ThreadState *thread, const BatchEntry *entry)
 {
-    uint8_t phase = entry->walk.phase;
     if (LANES == 1)
         return BATCH_KINDS;
+    uint8_t phase = entry->walk.phase;
     if (HAS_SKIP_BATCH && (phase == PHASE_SKIPPING || phase == PHASE_POLYNOMIAL))
         return walk_is_watched(&thread->launch->method, &entry->point, thread->features) ? BATCH_KINDS
                                                                                          : BATCH_SKIPS;

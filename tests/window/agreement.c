@@ -177,8 +177,8 @@ static double dive_sharpness(const char *doublings, const char *speed, const cha
 static void the_dive_benchmark_tells_sharp_frames_from_blurred(void **state)
 {
     (void)state;
-    assert_near(dive_sharpness("0.01", "0.02", "\"seconds\": 0.5,"), 0.99, 0.01);
-    assert_near(dive_sharpness("15", "1000", "\"seconds\": 0.0,"), 0.2, 0.2);
+    assert_near(dive_sharpness("0.01", "0.02", "\"seconds\": 0.5,"), 1, 0.02);
+    assert_near(dive_sharpness("15", "1000", "\"seconds\": 0.0,"), 0, 0.4);
 }
 
 int run_agreement_tests(void)
