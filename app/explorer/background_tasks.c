@@ -29,7 +29,7 @@ void background_tasks_cancel(Explorer *explorer)
     task_cancel(&explorer->loader.task);
 }
 
-static void report_failure(Explorer *explorer, const Error *error)
+void explorer_report_failure(Explorer *explorer, const Error *error)
 {
     if (error->kind != ERROR_CANCELLED)
         explorer_say(explorer, true, "%s", error->text);
@@ -147,7 +147,7 @@ void background_tasks_poll(Explorer *explorer)
         if (task_finish(&explorer->loader.task, &error))
             show_loaded(explorer);
         else
-            report_failure(explorer, &error);
+            explorer_report_failure(explorer, &error);
     }
 }
 
@@ -158,7 +158,7 @@ void explorer_copy(Explorer *explorer)
     Error error;
     char *text = location_to_text(&explorer->navigation.location, &error);
     if (!text)
-        report_failure(explorer, &error);
+        explorer_report_failure(explorer, &error);
     else if (SDL_SetClipboardText(text) != 0)
         explorer_say(explorer, true, "cannot copy: %s", SDL_GetError());
     else
@@ -191,6 +191,6 @@ void explorer_paste(Explorer *explorer, const char *text)
             explorer_go_to(explorer, &pasted);
     }
     if (!ok)
-        report_failure(explorer, &error);
+        explorer_report_failure(explorer, &error);
     location_clear(&pasted);
 }

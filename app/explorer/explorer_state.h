@@ -126,6 +126,7 @@ void background_tasks_init(Explorer *explorer);
 void background_tasks_destroy(Explorer *explorer);
 void background_tasks_poll(Explorer *explorer);
 void background_tasks_cancel(Explorer *explorer);
+void explorer_report_failure(Explorer *explorer, const Error *error); // a task's, unless it was cancelled
 void explorer_copy(Explorer *explorer);
 void explorer_paste(Explorer *explorer, const char *text);
 

@@ -135,8 +135,8 @@ void finder_poll(Explorer *explorer)
     if (task_is_done(&finder->task)) {
         if (task_finish(&finder->task, &error))
             (finder->goal == FIND_MISIUREWICZ ? fly_to_point : fly_to_minibrot)(explorer);
-        else if (error.kind != ERROR_CANCELLED)
-            explorer_say(explorer, true, "%s", error.text);
+        else
+            explorer_report_failure(explorer, &error);
         drop_result(finder);
     }
 }

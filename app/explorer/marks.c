@@ -89,8 +89,7 @@ static void finish_run(Explorer *explorer)
     Error error;
     if (!task_finish(&marks->task, &error)) {
         marks->is_unfinished = false;
-        if (error.kind != ERROR_CANCELLED)
-            explorer_say(explorer, true, "%s", error.text);
+        explorer_report_failure(explorer, &error);
         return;
     }
     show_found(marks);
