@@ -35,11 +35,6 @@ void minibrot_clear(Minibrot *minibrot);
 // the minibrot at the start appears twice at 1/2 of the way, four times at 3/4, and so on.
 Magnitude minibrot_zoom_part_way(const Minibrot *minibrot, Magnitude start, double share);
 
-static inline Magnitude minibrot_halfway_zoom(const Minibrot *minibrot, Magnitude start)
-{
-    return minibrot_zoom_part_way(minibrot, start, 0.5);
-}
-
 typedef struct MinibrotPlace {
     double x, y;     // a screen offset
     uint64_t period; // 0 if there is none

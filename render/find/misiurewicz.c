@@ -5,6 +5,7 @@
 
 #include "render/base/log.h"
 #include "render/find/critical_orbit.h"
+#include "render/find/nucleus.h"
 #include "render/find/point_orbit.h"
 
 #include <stdlib.h>
@@ -43,8 +44,6 @@ typedef struct Search {
     Equation equations[MOST_TRIES];
     int equation_count;
 } Search;
-
-typedef enum Outcome { OUTCOME_FOUND, OUTCOME_NOTHING, OUTCOME_FAILED } Outcome;
 
 // What Newton's method takes from the point, for a gap between two z and their derivatives.
 static Wide newton_step(Wide gap, WideJacobian earlier, WideJacobian later)
@@ -152,7 +151,7 @@ static Outcome find_step(Search *search, Equation equation, Wide *step)
     for (int i = 0; i < 2; i++) {
         PointRequest request = {&search->point, search->log2_goal, END_AT_LIMIT, ends[i], &search->z[i]};
         if (!point_orbit_follow(orbit, &request, search->progress, search->error))
-            return OUTCOME_FAILED;
+            return OUTCOME_CANCELLED;
         if (orbit->orbit.length < ends[i])
             return OUTCOME_NOTHING;
     }
@@ -239,7 +238,7 @@ static Outcome search_from(Search *search, double x, double y, double log2_reach
                           SDL_max(request->limit, LEAST_LIMIT), NULL};
     bool ok = point_orbit_follow(&search->orbit, &first, search->progress, search->error) &&
               list_equations(search, log2_reach);
-    Outcome outcome = ok ? OUTCOME_NOTHING : OUTCOME_FAILED;
+    Outcome outcome = ok ? OUTCOME_NOTHING : OUTCOME_CANCELLED;
     for (int i = 0; outcome == OUTCOME_NOTHING && i < search->equation_count; i++) {
         *equation = search->equations[i];
         big_set(&search->point, start.re, start.im);

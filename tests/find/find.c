@@ -120,7 +120,7 @@ static void measures_the_airship(void **state)
     assert_near(mpfr_get_d(minibrot.view.re, MPFR_RNDN), -1.7548776662466927, 1e-15);
     assert_near(magnitude_to_double(minibrot.size), 0.019, 0.001);
     assert_near(minibrot.degrees, 0, 1e-9);
-    Magnitude halfway = minibrot_halfway_zoom(&minibrot, magnitude_make(1, 0));
+    Magnitude halfway = minibrot_zoom_part_way(&minibrot, magnitude_make(1, 0), 0.5);
     assert_near(magnitude_to_double(halfway), sqrt(magnitude_to_double(minibrot.view.zoom)), 1e-9);
     minibrot_clear(&minibrot);
     view_clear(&view);
