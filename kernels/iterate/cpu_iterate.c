@@ -78,7 +78,7 @@ typedef struct Batches {
 static void drain_batches(ThreadState *thread, Batches *batches, int fewest)
 {
     for (;;) {
-        EntryList left;
+        BatchEntries left;
         left.count = 0;
         if (thread->waiting[BATCH_DIRECT].count + batches->direct.occupants.count >= fewest)
             round_batch_advance(thread, &batches->direct, true, &left);

@@ -84,12 +84,12 @@ KERNEL_INLINE void quiet_lanes_get(ThreadState *thread, const QuietLanes *quiet,
     thread->steps += (uint64_t)rounds * CHUNK_STEPS * ROUND_CHUNKS;
 }
 
-KERNEL_INLINE void run_rounds(ThreadState *thread, RoundBatch *batch, bool direct, EntryList *left,
+KERNEL_INLINE void run_rounds(ThreadState *thread, RoundBatch *batch, bool direct, BatchEntries *left,
                               Features features)
 {
     const Method *method = &thread->launch->method;
     Occupants *occupants = &batch->occupants;
-    EntryList *waiting = &thread->waiting[direct ? BATCH_DIRECT : BATCH_PERTURBED];
+    BatchEntries *waiting = &thread->waiting[direct ? BATCH_DIRECT : BATCH_PERTURBED];
     for (int i = 0; (i = occupants_admit(occupants, waiting)) >= 0;) {
         BatchEntry *entry = occupants->entries[i];
         Lane lane = lane_open(method, &entry->walk, &entry->point, direct, features);
@@ -114,7 +114,7 @@ KERNEL_INLINE void run_rounds(ThreadState *thread, RoundBatch *batch, bool direc
 }
 
 // Adds the entries that have given up their lanes to `left`.
-static void round_batch_advance(ThreadState *thread, RoundBatch *batch, bool direct, EntryList *left)
+static void round_batch_advance(ThreadState *thread, RoundBatch *batch, bool direct, BatchEntries *left)
 {
     if (needs_derivative(thread->features))
         run_rounds(thread, batch, direct, left, thread->features | FEATURE_DISTANCE);

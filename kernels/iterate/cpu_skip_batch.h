@@ -26,7 +26,7 @@ KERNEL_INLINE void wide_to_lane(WideLanes *lanes, int i, Wide wide)
     lanes->exponent[i] = wide.exponent;
 }
 
-static void skip_batch_fill(SkipBatch *batch, EntryList *waiting)
+static void skip_batch_fill(SkipBatch *batch, BatchEntries *waiting)
 {
     SkipLanes *lanes = &batch->lanes;
     for (int i = 0; (i = occupants_admit(&batch->occupants, waiting)) >= 0;) {
@@ -52,7 +52,7 @@ KERNEL_INLINE Walk *skip_batch_walk(SkipBatch *batch, int i)
     return walk;
 }
 
-KERNEL_INLINE void skip_batch_release(SkipBatch *batch, int i, EntryList *left)
+KERNEL_INLINE void skip_batch_release(SkipBatch *batch, int i, BatchEntries *left)
 {
     Walk *walk = &batch->occupants.entries[i]->walk;
     Wide derivative = wide_in_lane(&batch->lanes.derivative, i);
@@ -80,7 +80,7 @@ static bool free_stuck_lane(const Method *method, SkipBatch *batch, int i, bool 
 }
 
 // Takes one skip in every lane, and adds the entries that are done with the batch to `left`.
-static void skip_batch_step(ThreadState *thread, SkipBatch *batch, EntryList *left)
+static void skip_batch_step(ThreadState *thread, SkipBatch *batch, BatchEntries *left)
 {
     const Method *method = &thread->launch->method;
     bool with_polynomials = has_polynomials(method, thread->features);
@@ -109,7 +109,7 @@ static void skip_batch_step(ThreadState *thread, SkipBatch *batch, EntryList *le
 }
 
 // Goes on until enough lanes are free to be worth filling.
-static void skip_batch_advance(ThreadState *thread, SkipBatch *batch, EntryList *left)
+static void skip_batch_advance(ThreadState *thread, SkipBatch *batch, BatchEntries *left)
 {
     skip_batch_fill(batch, &thread->waiting[BATCH_SKIPS]);
     while (batch->occupants.count > 0 && left->count < LANES / 4)

@@ -22,13 +22,13 @@ typedef struct BatchEntry {
     Statistics statistics;
 } BatchEntry;
 
-typedef struct EntryList {
+typedef struct BatchEntries {
     BatchEntry *entries[MOST_ENTRIES];
     int count;
-} EntryList;
+} BatchEntries;
 
 typedef struct ThreadState {
-    EntryList waiting[BATCH_KINDS], spare;
+    BatchEntries waiting[BATCH_KINDS], spare;
     const Launch *launch;
     bool (*time_is_up)(void *context);
     void *context;
@@ -39,12 +39,12 @@ typedef struct ThreadState {
     bool late;
 } ThreadState;
 
-KERNEL_INLINE void entries_push(EntryList *list, BatchEntry *entry)
+KERNEL_INLINE void entries_push(BatchEntries *list, BatchEntry *entry)
 {
     list->entries[list->count++] = entry;
 }
 
-KERNEL_INLINE BatchEntry *entries_pop(EntryList *list)
+KERNEL_INLINE BatchEntry *entries_pop(BatchEntries *list)
 {
     return list->entries[--list->count];
 }
@@ -65,7 +65,7 @@ KERNEL_INLINE int next_lane(uint32_t *lanes)
 }
 
 // Moves an entry to a free lane, and returns that; or -1 if there is no entry or no lane.
-KERNEL_INLINE int occupants_admit(Occupants *occupants, EntryList *waiting)
+KERNEL_INLINE int occupants_admit(Occupants *occupants, BatchEntries *waiting)
 {
     if (occupants->count == LANES || waiting->count == 0)
         return -1;
@@ -77,7 +77,7 @@ KERNEL_INLINE int occupants_admit(Occupants *occupants, EntryList *waiting)
     return lane;
 }
 
-KERNEL_INLINE void occupants_release(Occupants *occupants, int lane, EntryList *left)
+KERNEL_INLINE void occupants_release(Occupants *occupants, int lane, BatchEntries *left)
 {
     entries_push(left, occupants->entries[lane]);
     occupants->used ^= 1U << lane;
