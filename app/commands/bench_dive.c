@@ -29,6 +29,11 @@ typedef struct Dive {
         host_bytes_after; // the process's peak memory, at the turn or start and at the end
 } Dive;
 
+static double frame_period_ms(const Dive *dive)
+{
+    return 1e3 / dive->fps;
+}
+
 static bool run_frame(Dive *dive, Error *error)
 {
     Explorer *explorer = dive->window->explorer;
@@ -55,7 +60,7 @@ static bool settle(Dive *dive, Error *error)
     do {
         if (!run_frame(dive, error))
             return false;
-        double due = dive->window->explorer->frame_started_ms + 1e3 / dive->fps;
+        double due = dive->window->explorer->frame_started_ms + frame_period_ms(dive);
         if (dive->frames == 0) {
             dive->opening_frames++;
             dive->late_opening_frames += clock_ms() >= due;
@@ -99,7 +104,7 @@ static bool fly(Dive *dive, const View *destination, Error *error)
         }
         if (!run_frame(dive, error) || !record_frame(dive, error))
             return false;
-        due = fmax(due + 1e3 / dive->fps, clock_ms());
+        due = fmax(due + frame_period_ms(dive), clock_ms());
         sleep_until(due);
     } while (transition->active);
     dive->seconds += transition->seconds;
@@ -182,13 +187,13 @@ static void report(Dive *dive, const char *name, bool json)
     const double *times = dive->frame_ms, megabyte = 1e6;
     size_t count = dive->frames, on_time = 0;
     sort_times(dive->frame_ms, count);
-    while (on_time < count && times[on_time] < 1e3 / dive->fps)
+    while (on_time < count && times[on_time] < frame_period_ms(dive))
         on_time++;
     const GlWindow *gl_window = &dive->window->explorer->gl_window;
     double redrawing = dive->seconds * dive->fps * gl_window->width * gl_window->height;
     const SchedulerStatus *before = &dive->before, *after = &dive->after;
     char on_time_label[64], samples_label[64];
-    snprintf(on_time_label, sizeof on_time_label, "share of frames under %.1f ms", 1e3 / dive->fps);
+    snprintf(on_time_label, sizeof on_time_label, "share of frames under %.1f ms", frame_period_ms(dive));
     snprintf(samples_label, sizeof samples_label, "samples, against %g whole frames a second", dive->fps);
     const Figure figures[] = {
         {"seconds", "seconds", dive->seconds, 1},
