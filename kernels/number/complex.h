@@ -7,6 +7,16 @@
 #include "kernels/number/real.h"
 #endif
 
+// ab + (cd + e)
+KERNEL_INLINE Real real_fma_twice(Real a, Real b, Real c, Real d, Real e)
+{
+#if !defined(VECTOR_BITS) && REAL_TYPE == REAL_PAIR // the two sums then overlap, in half the time
+    return real_fma(a, b, pair_raw_sum(pair_raw_product(c, d), e));
+#else
+    return real_fma(a, b, real_fma(c, d, e));
+#endif
+}
+
 KERNEL_INLINE Complex complex_make(Real re, Real im)
 {
     Complex z = {re, im};
@@ -38,8 +48,8 @@ KERNEL_INLINE Complex complex_multiply(Complex a, Complex b)
 // ab + c
 KERNEL_INLINE Complex complex_fma(Complex a, Complex b, Complex c)
 {
-    return complex_make(real_fma(a.re, b.re, real_fma(real_negate(a.im), b.im, c.re)),
-                        real_fma(a.re, b.im, real_fma(a.im, b.re, c.im)));
+    return complex_make(real_fma_twice(a.re, b.re, real_negate(a.im), b.im, c.re),
+                        real_fma_twice(a.re, b.im, a.im, b.re, c.im));
 }
 
 KERNEL_INLINE Complex complex_square(Complex a)
@@ -51,7 +61,7 @@ KERNEL_INLINE Complex complex_square(Complex a)
 // a^2 + c
 KERNEL_INLINE Complex complex_square_plus(Complex a, Complex c)
 {
-    return complex_make(real_fma(a.re, a.re, real_fma(real_negate(a.im), a.im, c.re)),
+    return complex_make(real_fma_twice(a.re, a.re, real_negate(a.im), a.im, c.re),
                         real_fma(real_twice(a.re), a.im, c.im));
 }
 

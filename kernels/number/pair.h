@@ -17,16 +17,24 @@ KERNEL_INLINE Pair pair_renormalise(float large, float small)
     return pair;
 }
 
-// The error is relative to the larger operand, which is all that iteration needs.
-KERNEL_INLINE Pair pair_add(Pair a, Pair b)
+// Not renormalised: fit only to be added to something.
+KERNEL_INLINE Pair pair_raw_sum(Pair a, Pair b)
 {
     float sum = a.high + b.high;
     float from_b = sum - a.high;
     float lost = (a.high - (sum - from_b)) + (b.high - from_b);
-    return pair_renormalise(sum, lost + (a.low + b.low));
+    Pair pair = {sum, lost + (a.low + b.low)};
+    return pair;
 }
 
-// Not renormalised: fit only to be added to something.
+// The error is relative to the larger operand, which is all that iteration needs.
+KERNEL_INLINE Pair pair_add(Pair a, Pair b)
+{
+    Pair sum = pair_raw_sum(a, b);
+    return pair_renormalise(sum.high, sum.low);
+}
+
+// Not renormalised either.
 KERNEL_INLINE Pair pair_raw_product(Pair a, Pair b)
 {
     float product = a.high * b.high;
