@@ -108,10 +108,13 @@ static void skip_batch_step(ThreadState *thread, SkipBatch *batch, BatchEntries 
     }
 }
 
-// Goes on until enough lanes are free to be worth filling.
+// Neighbours that start together rebase and descend together, which is far cheaper than doing so apart. So
+// free lanes wait for the rest, until they have lost as much as this many steps of all lanes.
+enum { IDLE_STEPS = 8 };
+
 static void skip_batch_advance(ThreadState *thread, SkipBatch *batch, BatchEntries *left)
 {
     skip_batch_fill(batch, &thread->waiting[BATCH_SKIPS]);
-    while (batch->occupants.count > 0 && left->count < LANES / 4)
+    for (int idle = 0; batch->occupants.count > 0 && idle < LANES * IDLE_STEPS; idle += left->count)
         skip_batch_step(thread, batch, left);
 }
