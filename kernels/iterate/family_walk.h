@@ -320,7 +320,7 @@ KERNEL_INLINE uint32_t walk_skip(const Method *method, Walk *walk, const Point *
         walk_wide_step(method, walk, point, reference, z, features);
         leaves = direct || walk_try_skip(method, walk, point, features);
     }
-    if (walk->age == age && walk->phase < PHASE_ESCAPED && !direct) // see walk_skip in walk.h
+    if (walk->age == age && walk->phase < PHASE_ESCAPED && !direct) // see walk_skip in walk_skips.h
         walk_test_cycle(walk);
     return steps;
 }
