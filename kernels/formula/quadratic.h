@@ -58,7 +58,8 @@ KERNEL_INLINE void choose_factors(Mask rebase, Complex reference, Complex *d, Co
 }
 
 // A perturbed step, after moving to the start of the orbit if z is nearer to 0 than to Z, or if `forced`.
-KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, Features features)
+// Says whether it moved, and leaves `at` to the caller.
+KERNEL_INLINE Mask step_or_rebase(Lane *lane, Complex reference, Mask forced, Features features)
 {
     Complex z = complex_add(reference, lane->value);
     Mask rebase = mask_or(rough_less(complex_size(z), complex_size(lane->value)), forced);
@@ -66,5 +67,11 @@ KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, Fea
         derivative_step(lane, z);
     choose_factors(rebase, reference, &lane->value, &z);
     lane->value = complex_fma(lane->value, z, lane->constant);
+    return rebase;
+}
+
+KERNEL_INLINE void rebasing_step(Lane *lane, Complex reference, Mask forced, Features features)
+{
+    Mask rebase = step_or_rebase(lane, reference, forced, features);
     lane->at = index_select(rebase, index_of(1), index_add(lane->at, 1));
 }

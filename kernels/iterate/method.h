@@ -120,7 +120,9 @@ typedef struct Method {
     const TinyPoint *tiny_points;
     int32_t tiny_count;
     OrbitEnd ends[2];
-    int32_t rebase_at;         // ends[0].index if that end rebases, else -1
+    bool rebases_at_end;       // a chunk does so at ends[0], instead of failing there
+    int32_t rebase_at;         // that end's index if so, else that of the NaN after it
+    const void *rebase_point;  // &orbit[rebase_at]
     int32_t first_skip;        // where samples start
     int32_t top_skip;          // the coarsest skip from the critical point
     int32_t q_limit, dc_limit; // the largest exponents of x and of dc * 2^dc_scale in a usable skip

@@ -18,11 +18,6 @@ typedef struct Items {
     const void **loaded; // where to note their place on the device
 } Items;
 
-static size_t real_bytes(Arithmetic arithmetic)
-{
-    return arithmetic == REAL_FLOAT ? sizeof(float) : sizeof(Number);
-}
-
 static size_t aligned(size_t bytes)
 {
     return (bytes + 15) / 16 * 16;

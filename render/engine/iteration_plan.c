@@ -138,9 +138,12 @@ static void plan_perturbation(IterationPlan *plan, const Scene *scene, const Ref
     method->tiny_count = reference->orbits.tiny_count;
     method->ends[0] = reference->critical.end;
     method->ends[1] = reference->centre.end;
-    // A walk waits at an end that the limit made, since the orbit may be extended from there.
-    bool rebases = method->ends[0].loop_to < 0 && reference->critical.cut != CUT_LIMIT;
-    method->rebase_at = rebases ? method->ends[0].index : -1;
+    // A walk waits at an end that the limit made, since the orbit may be extended from there. One that comes
+    // to where the orbit escapes is about to escape too, or rebases of itself.
+    method->rebases_at_end = reference->critical.cut == CUT_NUCLEUS;
+    method->rebase_at = method->ends[0].index + !method->rebases_at_end;
+    method->rebase_point =
+        (const char *)tables->orbit + (size_t)method->rebase_at * 2 * real_bytes(plan->arithmetic);
     method->first_skip = reference->centre_stages.first[reference->centre_stages.count - 1];
     method->top_skip = reference->critical_stages.first[reference->critical_stages.count - 1];
     method->inside_exponent = exponent_within(reference->centre.inside);

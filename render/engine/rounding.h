@@ -4,10 +4,16 @@
 #include "kernels/number/number.h"
 
 #include <float.h>
+#include <stddef.h>
 
 static inline int arithmetic_bits(Arithmetic arithmetic)
 {
     return arithmetic == REAL_FLOAT ? FLT_MANT_DIG : arithmetic == REAL_PAIR ? PAIR_BITS : DBL_MANT_DIG;
+}
+
+static inline size_t real_bytes(Arithmetic arithmetic)
+{
+    return arithmetic == REAL_FLOAT ? sizeof(float) : sizeof(Number);
 }
 
 static inline const char *arithmetic_name(Arithmetic arithmetic)
