@@ -21,7 +21,7 @@ enum { FMAS_PER_STEP = 4 }; // the fewest that any step of z^2 + c takes
 typedef struct Bench {
     const Options *options;
     PictureSize size;
-    Worker *worker;
+    WorkerOptions worker_options;
     DeviceInfo device;
     double ceilings[2]; // multiply-adds a second in FP32 and FP64
     int printed;
@@ -102,12 +102,14 @@ static void print_row(const Bench *bench, const char *name, const Timing *timing
     printf("\n");
 }
 
-static bool choose_limit(Worker *worker, Scene *scene, const Progress *progress, Error *error)
+static bool choose_limit(const WorkerOptions *options, Scene *scene, const Progress *progress, Error *error)
 {
-    Survey *survey = malloc(sizeof *survey);
+    Survey *survey = calloc(1, sizeof *survey);
     if (!survey)
         return error_no_memory(error, "the survey");
-    bool ok = survey_take(worker, scene, NULL, survey, progress, error);
+    Worker *worker = worker_open(options, error);
+    bool ok = worker && survey_take(worker, scene, NULL, survey, progress, error);
+    worker_close(worker);
     scene->limit = survey->limit;
     reference_release(survey->reference);
     free(survey);
@@ -120,9 +122,9 @@ static bool bench_location(Bench *bench, const Location *location, const char *p
     Progress progress = terminal_progress_begin(&terminal);
     Scene scene = location_scene(location, bench->size.width, bench->size.height);
     Timing timing;
-    bool ok =
-        (scene.limit != LOCATION_AUTOMATIC_LIMIT || choose_limit(bench->worker, &scene, &progress, error)) &&
-        timing_measure(bench->worker, &scene, &timing, &progress, error);
+    bool ok = (scene.limit != LOCATION_AUTOMATIC_LIMIT ||
+               choose_limit(&bench->worker_options, &scene, &progress, error)) &&
+              timing_measure(bench->worker_options, &scene, &timing, &progress, error);
     terminal_progress_end();
     if (!ok)
         return false;
@@ -178,10 +180,8 @@ bool command_bench(const Options *options, Error *error)
         log_notice("bench times one device, the first; choose another with --devices");
 
     Bench bench = {.options = options, .size = options_size_or(options, 3840, 2160)};
-    bench.worker = worker_open(&(WorkerOptions){.device = device, .fp64 = options->fp64}, error);
-    bool ok = bench.worker && devices_describe(device, &bench.device, error) &&
-              baseline_ceiling(device, false, &bench.ceilings[0], error) &&
-              baseline_ceiling(device, true, &bench.ceilings[1], error) && bench_views(&bench, error);
-    worker_close(bench.worker);
-    return ok;
+    bench.worker_options = (WorkerOptions){.device = device, .fp64 = options->fp64};
+    return devices_describe(device, &bench.device, error) &&
+           baseline_ceiling(device, false, &bench.ceilings[0], error) &&
+           baseline_ceiling(device, true, &bench.ceilings[1], error) && bench_views(&bench, error);
 }

@@ -119,7 +119,7 @@ static CpuShare run(const Launch *launch, bool (*time_is_up)(void *context), voi
     uint32_t memory = 0;
     uint32_t started = 0;
     while (!thread.late) {
-        Grab grab = launch_grab(launch, SMALL_GRAB, &memory);
+        Grab grab = launch_grab(launch, SMALL_GRAB, SMALL_GRAB, &memory);
         if (grab.count == 0)
             break;
         for (uint32_t item = grab.first; item < grab.first + grab.count; item++) {

@@ -1,97 +1,114 @@
 // The iteration kernel. Compiled once for each REAL_TYPE and walk, and named by LOOPS.
 #include "kernels/iterate/cuda_iterate.h"
-#include "kernels/iterate/launch_queue.h"
-
-#define WHOLE_WARP 0xffffffffU
+#include "kernels/iterate/cuda_warp_buffer.h"
 
 enum {
-    WARP = 32,
-    VISIT_ROUNDS = 16, // the most rounds of one phase before the others get their turn
-    GRACE_ROUNDS = 2,  // rounds that a thinned-out phase still gets: its lanes are often about to end
+    VISIT_ROUNDS = 16,  // the most
+    LOST_LANES = 8,     // a visit also ends when this many have left its phase
+    CLOCKED_ROUNDS = 8, // the fewest between looks at the clock
+    FINISHED_OR_EMPTY = 1 << STATE_FINISHED | 1 << STATE_EMPTY,
 };
 
 // `ended` is a launch's, or NULL.
 LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began, const uint32_t *ended)
 {
-    bool up = (uint32_t)clock() - began > launch->cycles || (ended && counter_read(ended));
+    bool up = (uint32_t)clock() - began > launch->cycles || (ended && counter_read(ended)) ||
+              (launch->yield.count && (int32_t)(counter_read(launch->yield.count) - launch->yield.seen) > 0);
     return __any_sync(WHOLE_WARP, up);
 }
 
-// Runs the lanes that are in one phase together, while enough of them are. Returns the rounds taken.
-LAUNCH_INLINE uint32_t visit(const Launch *launch, Walk *walk, const Point *point, int phase,
-                             Features features, uint32_t *steps)
+// Runs the lanes that are in one phase together, while nearly all stay in it. Returns the rounds taken.
+LAUNCH_INLINE uint32_t visit(const Launch *launch, LaneWalk *held, int phase, Features features,
+                             uint32_t *steps)
 {
+    bool mine = held->walk.phase == phase && held->walk.iterations < launch->method.limit;
+    int fewest = max(__popc(__ballot_sync(WHOLE_WARP, mine)) - LOST_LANES, 0);
     uint32_t rounds = 0;
     NOT_UNROLLED
-    for (uint32_t thin = 0; rounds < VISIT_ROUNDS; rounds++) {
-        bool mine = walk->phase == phase && walk->iterations < launch->method.limit;
-        uint32_t lanes = __popc(__ballot_sync(WHOLE_WARP, mine));
-        thin += lanes <= launch->fewest_lanes;
-        if (lanes == 0 || thin > GRACE_ROUNDS)
-            break;
+    do {
         if (mine)
-            *steps += launch_advance(&launch->method, walk, point, phase, features);
-    }
+            *steps += launch_advance(&launch->method, &held->walk, &held->point, phase, features);
+        mine = held->walk.phase == phase && held->walk.iterations < launch->method.limit;
+    } while (++rounds < VISIT_ROUNDS && __popc(__ballot_sync(WHOLE_WARP, mine)) > fewest);
     return rounds;
 }
 
-// Returns the steps that this lane took.
-LAUNCH_INLINE uint32_t run_warp(const Launch *launch, Walk *walk, const Point *point, uint32_t began,
-                                bool fresh, uint32_t phases, Features features)
+// Visits the commonest phase again and again, until no more than `enough` walks are running; and at least
+// once, so that the shortest launch gets somewhere. False if the launch's time was up before that.
+template <uint32_t phases, Features features>
+LAUNCH_INLINE bool run_warp(const Launch *launch, WarpBuffer<features> *buffer, LaneWalk *held,
+                            uint32_t began, uint32_t enough, uint32_t *steps)
 {
-    uint32_t steps = 0;
-    uint32_t rounds = 0;
-    uint32_t lanes = 0;
-    do {
+    NOT_UNROLLED
+    for (uint32_t rounds = 0, clocked = 0; rounds < launch->max_rounds;) {
+        Census census = buffer_census(buffer, &launch->method, &held->walk);
+        if (census.running <= (rounds > 0 ? enough : 0))
+            break;
+        if (rounds - clocked >= CLOCKED_ROUNDS) {
+            if (time_is_up(launch, began, launch->leader ? launch->leader : &launch->counters->ended))
+                return false;
+            clocked = rounds;
+        }
+        buffer_gather(buffer, 1U << census.commonest, &launch->method, held);
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < PHASE_ESCAPED; phase++)
-            rounds += phases >> phase & 1 ? visit(launch, walk, point, phase, features, &steps) : 0;
-        lanes = __popc(__ballot_sync(WHOLE_WARP, walk_is_running(&launch->method, walk)));
-    } while (lanes > (fresh || rounds >= launch->old_rounds ? launch->fewest_lanes : 0) &&
-             rounds < launch->max_rounds &&
-             !time_is_up(launch, began, launch->leader ? launch->leader : &launch->counters->ended));
-    return steps;
+            if (phases >> phase & 1 && census.commonest == phase)
+                rounds += visit(launch, held, phase, features, steps);
+    }
+    return true;
 }
 
 // `phases` has a bit for each that the walks can be in.
-LAUNCH_INLINE void iterate(const Launch *launch, uint32_t phases, Features features)
+template <uint32_t phases, Features features> LAUNCH_INLINE void iterate(const Launch *launch)
 {
+    WarpBuffer<features> *buffer = NULL;
+    if constexpr (WarpBuffer<features>::exists) {
+        __shared__ WarpBuffer<features> buffers[CUDA_BLOCK_THREADS / WARP];
+        buffer = &buffers[threadIdx.x / WARP];
+    }
+    buffer_clear(buffer, &launch->method);
     uint32_t began = (uint32_t)clock();
-    uint32_t lane = threadIdx.x % WARP;
     uint32_t memory = 0;
     uint32_t started = 0;
     uint32_t steps = 0;
-    do {
-        Grab grab = {0, 0, false};
-        if (lane == 0)
-            grab = launch_grab(launch, WARP, &memory);
-        uint32_t first = __shfl_sync(WHOLE_WARP, grab.first, 0);
-        uint32_t end = first + __shfl_sync(WHOLE_WARP, grab.count, 0);
-        bool fresh = __any_sync(WHOLE_WARP, grab.fresh);
-        if (first == end)
-            break;
-        NOT_UNROLLED
-        for (; first < end; first += WARP) {
-            Walk walk = {0};
-            Statistics statistics = {};
-            Point point = {0};
-            point.statistics = &statistics;
-            bool taken =
-                first + lane < end && launch_take(launch, fresh, first + lane, &walk, &point, features);
-            if (!taken)
-                walk.phase = PHASE_NONE;
-            started += taken && fresh;
-            steps += run_warp(launch, &walk, &point, began, fresh, phases, features);
-            if (taken)
-                launch_put(launch, &walk, &point, fresh, features);
+    uint32_t first = 0;
+    uint32_t end = 0;
+    bool fresh = false;
+    bool has_time = true; // without it, walks go straight to the ring
+    bool is_last = false; // the last turn takes nothing, and empties the buffer
+    NOT_UNROLLED
+    for (; !is_last; first += WARP) {
+        if (first >= end) {
+            has_time = has_time && (end == 0 || !time_is_up(launch, began, launch->leader));
+            Grab grab = {0, 0, false};
+            if (lane_index() == 0 && has_time)
+                grab = launch_grab(launch, WARP, launch->old_lanes, &memory);
+            __syncwarp();
+            first = __shfl_sync(WHOLE_WARP, grab.first, 0);
+            end = first + __shfl_sync(WHOLE_WARP, grab.count, 0);
+            fresh = __any_sync(WHOLE_WARP, grab.fresh);
+            is_last = first == end;
         }
-    } while (!time_is_up(launch, began, launch->leader));
-
-    for (int span = WARP / 2; span > 0; span /= 2) {
-        steps += __shfl_down_sync(WHOLE_WARP, steps, span);
-        started += __shfl_down_sync(WHOLE_WARP, started, span);
+        Statistics statistics = {};
+        LaneWalk held = {};
+        held.point.statistics = &statistics;
+        held.fresh = fresh;
+        uint32_t item = first + lane_index();
+        if (item < end && launch_take(launch, fresh, item, &held.walk, &held.point, features))
+            started += fresh;
+        else
+            held.walk.phase = PHASE_NONE;
+        bool keeps_some = WarpBuffer<features>::exists && launch->uses_buffers && !is_last;
+        has_time = has_time && run_warp<phases>(launch, buffer, &held, began,
+                                                keeps_some ? WARP : launch->fewest_lanes, &steps);
+        buffer_gather(buffer, keeps_some ? FINISHED_OR_EMPTY : ~(1U << STATE_EMPTY), &launch->method, &held);
+        if (held.walk.phase != PHASE_NONE)
+            launch_put(launch, &held.walk, &held.point, held.fresh, features);
     }
-    if (lane == 0) {
+
+    steps = warp_sum(steps);
+    started = warp_sum(started);
+    if (lane_index() == 0) {
         atomicAdd((unsigned long long *)&launch->counters->steps, steps);
         counter_add(&launch->counters->started, started);
         if (counter_add(&launch->counters->warps_done, 1) + 1 == launch->enough_warps)
@@ -114,10 +131,10 @@ constexpr int resident_target(Features features)
     static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, resident_target(features)) \
         OF_LOOPS(iterate_##name)(const __grid_constant__ Launch launch)                     \
     {                                                                                       \
-        iterate(&launch, phases, features);                                                 \
+        iterate<phases, features>(&launch);                                                 \
     }
-#define AS_KERNEL(name, features)                                               \
-    KERNEL(name, WALK_PHASES | (has_statistics(features) ? WATCHED_PHASES : 0), \
+#define AS_KERNEL(name, features)                                                    \
+    KERNEL(name, WALK_PHASES | ((features)&FEATURE_STATISTICS ? WATCHED_PHASES : 0), \
            (features) | WITHOUT_POLYNOMIALS)
 KERNEL_VARIANTS(AS_KERNEL)
 
@@ -127,7 +144,7 @@ static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 8) OF_LOOPS(iterate
 {
     launch.method.kind = METHOD_DIRECT;
     launch.method.direct_length = 1;
-    iterate(&launch, 1 << PHASE_DIRECT | 1 << PHASE_LEAVING, WITHOUT_POLYNOMIALS);
+    iterate<1 << PHASE_DIRECT | 1 << PHASE_LEAVING, WITHOUT_POLYNOMIALS>(&launch);
 }
 
 // So do those with polynomials, whose registers would leave room for fewer of the others.
@@ -143,7 +160,7 @@ KERNEL(polynomial_distances, POLYNOMIAL_PHASES, FEATURE_DISTANCE | FEATURE_ANGLE
 static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, 6) OF_LOOPS(iterate_stripes)(Launch launch)
 {
     launch.method.statistics.settings.features = FEATURE_STRIPES;
-    iterate(&launch, WALK_PHASES, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STRIPES);
+    iterate<WALK_PHASES, FEATURE_DISTANCE | FEATURE_ANGLE | FEATURE_STRIPES>(&launch);
 }
 #endif
 

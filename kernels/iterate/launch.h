@@ -73,6 +73,12 @@ typedef struct LaunchCounters {
     uint32_t phases; // a bit for each Phase that has run; only the CPU counts these
 } LaunchCounters;
 
+// A launch ends once the count has passed what the host had seen. See render/engine/yield.h.
+typedef struct LaunchYield {
+    const uint32_t *count; // or NULL
+    uint32_t seen;
+} LaunchYield;
+
 typedef struct Launch {
     Method method;
     LaunchPurpose purpose;
@@ -100,9 +106,11 @@ typedef struct Launch {
     bool fresh_before_old;
     uint32_t max_rounds; // rounds after which a walk makes way for others
     // CUDA only:
-    uint32_t fewest_lanes; // a warp with no more running lanes than this puts them in the ring
-    uint32_t old_rounds;   // that walks from the ring get before that applies to them
+    bool uses_buffers;     // a warp takes more walks while 32 of its own are still running
+    uint32_t old_lanes;    // walks that a warp takes from the ring at once
+    uint32_t fewest_lanes; // a warp that can take no more puts its walks in the ring when this few are left
     uint32_t enough_warps; // the launch ends when this many are out of work, and the rest hand on their walks
     uint32_t cycles;       // the launch's length
     const uint32_t *leader; // another launch's `ended`, which ends this one too; or NULL
+    LaunchYield yield;
 } Launch;

@@ -37,8 +37,9 @@ LAUNCH_INLINE Grab grab_from(uint32_t *taken, uint32_t available, uint32_t wante
 // What one warp or thread remembers between grabs. Starts as 0.
 enum { FRESH_RAN_DRY = 1, OLD_RAN_DRY = 2, FRESH_IS_SHORT = 4 };
 
-// Takes `few` samples, or many where fresh ones abound. An empty grab ends the caller's launch.
-LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t few, uint32_t *memory)
+// Takes `few` fresh samples, or many where they abound, or else `old` walks. An empty grab ends the caller's
+// launch.
+LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t few, uint32_t old, uint32_t *memory)
 {
     Grab grab = {0, 0, false};
     uint32_t held = counter_read(&launch->counters->tail) - launch->head;
@@ -49,7 +50,7 @@ LAUNCH_INLINE Grab launch_grab(const Launch *launch, uint32_t few, uint32_t *mem
         if ((*memory & source) || held >= (fresh ? launch->fresh_room : launch->old_room))
             continue;
         grab = fresh ? grab_from(&launch->counters->fresh_taken, launch->fresh_count, wanted, true)
-                     : grab_from(&launch->counters->old_taken, launch->old_count, few, false);
+                     : grab_from(&launch->counters->old_taken, launch->old_count, old, false);
         if (grab.count == 0)
             *memory |= source;
     }

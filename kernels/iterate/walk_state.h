@@ -10,15 +10,19 @@ typedef struct Walk {
     uint32_t id;         // the patch's slot and the sample's place in it
     uint16_t generation; // of that slot
     uint8_t phase, mark_phase;
-    Complex value;      // z, u or d
-    Complex mark;       // an earlier value; meeting it again shows a cycle
-    Complex derivative; // dz/dc, or dz/dz0 for a Julia set
-    int32_t exponent, mark_exponent, derivative_exponent;
+    Complex value; // z, u or d
+    Complex mark;  // an earlier value; meeting it again shows a cycle
+    int32_t exponent, mark_exponent;
     int32_t at, mark_at; // the skip or orbit point
     uint32_t age;        // tests for a cycle so far
 #if defined(WALK_FAMILY)
+    int32_t line; // of the next step
+#endif
+    // The derivative comes last, so that loops without one can leave it out.
+    int32_t derivative_exponent;
+    Complex derivative; // dz/dc, or dz/dz0 for a Julia set
+#if defined(WALK_FAMILY)
     Complex derivative_y; // the derivative is a Jacobian: this is its second column
-    int32_t line;         // of the next step
 #endif
 } Walk;
 

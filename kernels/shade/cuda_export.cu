@@ -1,6 +1,7 @@
-// The kernels of antialias.h and video_frame.h.
+// The kernels of antialias.h, resend.h and video_frame.h.
 #include "kernels/shade/antialias.h"
 #include "kernels/shade/launchers.h"
+#include "kernels/shade/resend.h"
 #include "kernels/shade/video_frame.h"
 
 enum { BLOCK_THREADS = 256 };
@@ -46,6 +47,13 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, 3)
         assemble_pixel(&job, rule, x, y);
 }
 
+static __global__ void resend_kernel(const __grid_constant__ ResendJob job)
+{
+    int x, y;
+    if (find_pixel((int)job.count, 1, &x, &y))
+        resend_words(&job, (uint32_t)x);
+}
+
 static cudaError_t launch(const void *kernel, const void *job, int width, int height, unsigned block_width,
                           void *stream)
 {
@@ -72,4 +80,10 @@ int launch_assemble(const void *assembly, void *stream)
 {
     const Assembly *job = (const Assembly *)assembly;
     return launch((const void *)assemble_kernel, job, job->width, job->height, 8, stream);
+}
+
+int launch_resend(const void *resend_job, void *stream)
+{
+    const ResendJob *job = (const ResendJob *)resend_job;
+    return launch((const void *)resend_kernel, job, (int)job->count, 1, BLOCK_THREADS, stream);
 }

@@ -9,3 +9,4 @@ C_LINKAGE int launch_seed(const void *seed_job, void *stream);
 C_LINKAGE int launch_shade_accumulate(const void *shading, void *stream);
 C_LINKAGE int launch_shade_choose(const void *shading, void *stream);
 C_LINKAGE int launch_assemble(const void *assembly, void *stream);
+C_LINKAGE int launch_resend(const void *resend_job, void *stream);

@@ -11,8 +11,8 @@
 enum {
     WARP = 32,
     BLOCK_WARPS = CUDA_BLOCK_THREADS / WARP,
-    FEWEST_LANES = 14, // while there is other work, a warp hands on its samples when this few are left
-    OLD_ROUNDS = 32,   // most that were handed on end within these, which lets their patches finish in order
+    FEWEST_LANES = 14, // a warp hands on its last walks when this few are left, if the launch fills the card
+    SPREAD_WARPS = 8,  // on a multiprocessor, that hardly slow each other
     RESERVED_BYTES = 128 << 20,     // of a card's memory, for OpenGL and for kernels that load on first use
     LEAST_BUDGETED_BYTES = 4 << 20, // smaller blocks come out of that reserve, which saves asking the driver
 };
@@ -279,20 +279,45 @@ static bool find_occupancy(const Device *device, Arithmetic arithmetic, const Me
     return true;
 }
 
+static uint32_t divide_up(uint32_t count, uint32_t divisor)
+{
+    return (count + divisor - 1) / divisor;
+}
+
+// Lanes that are in different phases take turns, so the last walks end soonest with few to a warp.
+static uint32_t choose_old_lanes(const Device *device, const Launch *launch)
+{
+    if (launch->fresh_count > 0 || launch->leader)
+        return WARP;
+    return SDL_clamp(divide_up(launch->old_count, SPREAD_WARPS * (uint32_t)device->processors), 1, WARP);
+}
+
+// Fills in how the warps share the work, and returns the number of blocks.
+static int share_out(const Device *device, Launch *launch, uint32_t groups)
+{
+    launch->old_lanes = choose_old_lanes(device, launch);
+    uint32_t warps_of_work =
+        divide_up(launch->fresh_count, WARP) + divide_up(launch->old_count, launch->old_lanes);
+    groups = SDL_min(groups, launch->most_held / WARP);
+    bool fills_card = warps_of_work > groups;
+    // A warp with a buffer holds twice the walks, which a small ring may not have room for.
+    uint32_t buffered = SDL_min(groups, launch->most_held / (2 * WARP));
+    launch->uses_buffers = fills_card && 4 * buffered >= 3 * groups;
+    groups = launch->uses_buffers ? buffered : groups;
+    if (launch->most_held >= (MAX_GRAB + WARP) * groups)
+        launch->fresh_plenty = fresh_plenty(launch, groups);
+    launch->fewest_lanes = fills_card ? FEWEST_LANES : 0;
+    uint32_t blocks = divide_up(SDL_min(groups, warps_of_work), BLOCK_WARPS);
+    // What a few slow warps still hold is better packed into the next launch.
+    launch->enough_warps = blocks * BLOCK_WARPS / (fills_card ? 2 : 1);
+    return (int)blocks;
+}
+
 static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
                     Error *error)
 {
-    uint32_t warps_of_work = (launch->fresh_count + WARP - 1) / WARP + (launch->old_count + WARP - 1) / WARP;
-    groups = SDL_min(groups, launch->most_held / WARP);
-    if (launch->most_held >= MAX_GRAB * groups)
-        launch->fresh_plenty = fresh_plenty(launch, groups);
-    launch->fewest_lanes = warps_of_work > groups ? FEWEST_LANES : 0;
+    int blocks = share_out(&queue->device, launch, groups);
     launch->cycles = (uint32_t)SDL_min(ms * queue->device.clock_khz, INT32_MAX);
-    int blocks = (int)(SDL_min(groups, warps_of_work) + BLOCK_WARPS - 1) / BLOCK_WARPS;
-    // What a few slow warps still hold is better packed into the next launch, which will fill the card
-    // anyway.
-    launch->enough_warps = (uint32_t)blocks * BLOCK_WARPS / (launch->fewest_lanes > 0 ? 2 : 1);
-    launch->old_rounds = OLD_ROUNDS;
     return cuda_select(&queue->device, error) &&
            cuda_check(loops_for(arithmetic, &launch->method)->launch(launch, blocks, queue->stream),
                       "starting a kernel", error) &&

@@ -51,6 +51,14 @@ static void assemble_row(const void *data, int y)
         assemble_pixel(job, &job->rule, x, y);
 }
 
+static void resend_row(const void *data, int row)
+{
+    (void)row;
+    const ResendJob *job = data;
+    for (uint32_t index = 0; index < job->count; index++)
+        resend_words(job, index);
+}
+
 const Kernel gather_kernel = {"gathering the picture", ON_A_CARD(launch_gather), gather_row, COPIES_A_TASK};
 const Kernel seed_kernel = {"seeding tiles", ON_A_CARD(launch_seed), seed_tile, COPIES_A_TASK};
 const Kernel shade_accumulate_kernel = {"colouring", ON_A_CARD(launch_shade_accumulate), shade_accumulate_row,
@@ -59,3 +67,4 @@ const Kernel shade_choose_kernel = {"colouring", ON_A_CARD(launch_shade_choose),
                                     COLOURS_A_TASK};
 const Kernel assemble_kernel = {"assembling a frame", ON_A_CARD(launch_assemble), assemble_row,
                                 COLOURS_A_TASK};
+const Kernel resend_kernel = {"copying samples", ON_A_CARD(launch_resend), resend_row, COPIES_A_TASK};

@@ -288,5 +288,9 @@ bool canvas_draw(const Canvas *canvas, Viewport area, Error *error)
     }
     double fade = (clock_ms() - canvas->jumped_ms - FADE_FROM_MS) / FADE_MS;
     fade = canvas->status.is_current ? 0 : canvas->status.idle ? 1 : fmax(0, fmin(fade, 1));
-    return painter_draw(&canvas->painter, &canvas->pixels, area, (float)pow(FADED_BRIGHTNESS, fade), error);
+    bool ok =
+        painter_draw(&canvas->painter, &canvas->pixels, area, (float)pow(FADED_BRIGHTNESS, fade), error);
+    glFlush();
+    yield_end(worker_yield(scheduler_thread_store(canvas->scheduler_thread)->worker));
+    return ok;
 }

@@ -89,7 +89,10 @@ bool pixel_buffers_fill(PixelBuffers *pixels, Store *store, GatherParams *params
     size_t count = (size_t)params->columns * (size_t)params->rows;
     size_t used = count * features_count_channels(features);
     int back = 1 - pixels->front;
-    uint32_t *words = reserve(pixels, used, error) ? open_buffer(pixels, back, used, error) : NULL;
+    if (!reserve(pixels, used, error) ||
+        !yield_begin(worker_yield(store->worker), &pixels->gatherer.queue, error))
+        return false;
+    uint32_t *words = open_buffer(pixels, back, used, error);
     if (!words)
         return false;
     params->output = planes_at(words, count, features);

@@ -2,39 +2,35 @@
 
 #include "render/base/clock.h"
 #include "render/engine/baseline.h"
-#include "render/engine/patch_grid.h"
+#include "render/engine/overlapped_picture.h"
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 9, ENOUGH_MS = 500 };
 typedef enum TimedPart { PART_REFERENCE, PART_TABLE, PART_PIXELS, PART_WAIT, PART_COUNT } TimedPart;
 
 typedef struct Trial {
-    Worker *worker;
-    const Scene *scene;
+    OverlappedPicture picture;
     const Progress *progress;
-    SamplePlanes planes, host;
     double ms[PART_COUNT][MOST_RUNS];
 } Trial;
 
 static bool run_once(Trial *trial, int run, Timing *timing, Error *error)
 {
-    SamplePlanes counts = trial->host;
-    counts.fraction = NULL;
-    uint64_t launches = worker_status(trial->worker).launches;
+    OverlappedPicture *picture = &trial->picture;
+    uint64_t launches = overlapped_picture_status(picture).launches;
     double began = clock_ms();
-    Reference *reference = reference_create(trial->scene, trial->progress, error);
+    Reference *reference = reference_create(picture->scene, trial->progress, error);
     if (!reference)
         return false;
     timing->reference = reference_facts(reference);
-    bool ok = worker_begin(trial->worker, trial->scene, reference, &trial->planes, error);
+    bool ok = overlapped_picture_begin(picture, reference, error);
     double loaded = clock_ms();
-    ok = ok && picture_compute(trial->worker, trial->scene, reference, &trial->planes, &counts,
-                               trial->progress, error);
+    ok = ok && overlapped_picture_compute(picture, trial->progress, error);
     trial->ms[PART_PIXELS][run] = clock_ms() - loaded;
     trial->ms[PART_WAIT][run] = loaded - began + trial->ms[PART_PIXELS][run];
     trial->ms[PART_REFERENCE][run] = timing->reference.orbit_ms;
     trial->ms[PART_TABLE][run] = loaded - began - timing->reference.orbit_ms;
     reference_release(reference);
-    timing->status = worker_status(trial->worker);
+    timing->status = overlapped_picture_status(picture);
     timing->status.launches -= launches;
     return ok;
 }
@@ -45,7 +41,7 @@ static double median(double *values, int count)
     return values[count / 2];
 }
 
-static bool run_all(Trial *trial, size_t pixels, Timing *timing, Error *error)
+static bool run_all(Trial *trial, Timing *timing, Error *error)
 {
     if (!run_once(trial, 0, timing, error)) // to warm up
         return false;
@@ -59,31 +55,24 @@ static bool run_all(Trial *trial, size_t pixels, Timing *timing, Error *error)
     timing->table_ms = median(trial->ms[PART_TABLE], timing->runs);
     timing->pixels_ms = median(trial->ms[PART_PIXELS], timing->runs);
     timing->wait_ms = median(trial->ms[PART_WAIT], timing->runs);
-    for (size_t i = 0; i < pixels; i++)
-        timing->unescaped += sample_load(&trial->host, i).count == 0;
-    return baseline_textbook(worker_device(trial->worker), trial->scene, &trial->planes, &timing->textbook_ms,
-                             error);
+    const Scene *scene = trial->picture.scene;
+    for (size_t i = 0; i < (size_t)scene->width * (size_t)scene->height; i++)
+        timing->unescaped += sample_load_some(&trial->picture.host, FEATURE_WIDE_COUNT, i).count == 0;
+    return true;
 }
 
-bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Progress *progress,
+bool timing_measure(WorkerOptions options, const Scene *scene, Timing *timing, const Progress *progress,
                     Error *error)
 {
-    Trial trial = {.worker = worker, .scene = scene, .progress = progress};
-    size_t pixels = (size_t)scene->width * (size_t)scene->height;
-    Features features = features_for_limit(scene->limit);
-    // Statistics are timed with the distance, which their loops compute anyway. Only counts go to the host.
+    Trial trial = {.progress = progress};
+    // Statistics are timed with the distance, which their loops compute anyway.
     Features extras =
         scene->statistics.features ? scene->statistics.features | FEATURE_DISTANCE : FEATURE_NONE;
-    bool on_cpu = worker_device(worker) == DEVICE_CPU;
+    int workers = options.device == DEVICE_CPU ? 1 : MOST_OVERLAPPED;
     *timing = (Timing){0};
-    bool ok =
-        planes_create(worker_queue(worker), pixels, features | extras, MEMORY_DEVICE, &trial.planes, error) &&
-        (on_cpu || planes_create(worker_queue(worker), pixels, features, MEMORY_HOST, &trial.host, error));
-    if (on_cpu)
-        trial.host = trial.planes;
-    ok = ok && run_all(&trial, pixels, timing, error);
-    if (!on_cpu)
-        planes_destroy(worker_queue(worker), MEMORY_HOST, &trial.host);
-    planes_destroy(worker_queue(worker), MEMORY_DEVICE, &trial.planes);
+    bool ok = overlapped_picture_open(&trial.picture, options, workers, scene, extras, error) &&
+              run_all(&trial, timing, error) &&
+              baseline_textbook(options.device, scene, &trial.picture.planes, &timing->textbook_ms, error);
+    overlapped_picture_close(&trial.picture);
     return ok;
 }

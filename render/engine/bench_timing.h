@@ -13,8 +13,8 @@ typedef struct Timing {
     int runs;
     uint64_t unescaped; // pixels
     ReferenceFacts reference;
-    WorkerStatus status; // of the last run, and `launches` too counts only that
+    WorkerStatus status; // as overlapped_picture_status gives it for the last run, launches included
 } Timing;
 
-bool timing_measure(Worker *worker, const Scene *scene, Timing *timing, const Progress *progress,
+bool timing_measure(WorkerOptions options, const Scene *scene, Timing *timing, const Progress *progress,
                     Error *error);

@@ -1,7 +1,5 @@
 #include "render/engine/patch_grid.h"
 
-#include <stdlib.h>
-
 Patch picture_patch(const Scene *scene, int column, int row, int top_row, double jitter_x, double jitter_y)
 {
     int left = column * PATCH_SIZE;
@@ -15,40 +13,15 @@ Patch picture_patch(const Scene *scene, int column, int row, int top_row, double
                    .pitch = (uint32_t)scene->width};
 }
 
-typedef struct GridJob {
-    Worker *worker;
-    const Scene *scene;
-    const SamplePlanes *planes, *host;
-    int columns, rows;
-    int *finished; // patches in each row; -1 once the row is copied
-} GridJob;
-
-static bool add_patches(const GridJob *job, Error *error)
+bool picture_add_rows(Worker *worker, const Scene *scene, int first, int end, Error *error)
 {
-    for (int row = 0; row < job->rows; row++) {
-        for (int column = 0; column < job->columns; column++) {
-            Patch patch = picture_patch(job->scene, column, row, 0, 0, 0);
+    for (int row = first; row < end; row++) {
+        for (int column = 0; column < patches_across(scene->width); column++) {
+            Patch patch = picture_patch(scene, column, row, 0, 0, 0);
             patch.tag = (uint32_t)row;
-            if (!worker_add(job->worker, &patch, 1, error))
+            if (!worker_add(worker, &patch, 1, error))
                 return false;
         }
-    }
-    return true;
-}
-
-static bool copy_finished_rows(GridJob *job, Error *error)
-{
-    for (uint32_t row = 0; worker_take_finished(job->worker, &row);)
-        job->finished[row]++;
-    size_t width = (size_t)job->scene->width;
-    for (int row = 0; job->host && row < job->rows; row++) {
-        size_t top = (size_t)row * PATCH_SIZE;
-        for (; row < job->rows && job->finished[row] == job->columns; row++)
-            job->finished[row] = -1;
-        size_t bottom = (size_t)SDL_min(row * PATCH_SIZE, job->scene->height);
-        if (bottom > top && !planes_download(worker_queue(job->worker), job->planes, job->host, top * width,
-                                             (bottom - top) * width, error))
-            return false;
     }
     return true;
 }
@@ -56,17 +29,16 @@ static bool copy_finished_rows(GridJob *job, Error *error)
 bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,
                      const SamplePlanes *host, const Progress *progress, Error *error)
 {
-    GridJob job = {worker, scene, planes, host, patches_across(scene->width), patches_across(scene->height),
-                   NULL};
-    job.finished = calloc((size_t)job.rows, sizeof *job.finished);
-    if (!job.finished)
-        return error_no_memory(error, "a picture");
-    bool ok = worker_begin(worker, scene, reference, planes, error) && add_patches(&job, error);
+    bool ok = worker_begin(worker, scene, reference, planes, error) &&
+              picture_add_rows(worker, scene, 0, patches_across(scene->height), error);
     while (ok && worker_is_busy(worker)) {
-        double share = (double)worker_status(worker).patches_finished / job.rows / job.columns;
-        ok = worker_step(worker, error) && copy_finished_rows(&job, error) &&
-             progress_report(progress, "pixels", share, error);
+        WorkerStatus status = worker_status(worker);
+        ok = worker_step(worker, error) &&
+             progress_report(progress, "pixels",
+                             (double)status.patches_finished / (double)status.patches_added, error);
     }
-    free(job.finished);
-    return ok && queue_wait(worker_queue(worker), "copying samples", error);
+    Queue *queue = worker_queue(worker);
+    size_t count = (size_t)scene->width * (size_t)scene->height;
+    return ok && (!host || planes_download(queue, planes, host, 0, count, error)) &&
+           queue_wait(queue, "copying samples", error);
 }

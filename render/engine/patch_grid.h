@@ -12,6 +12,9 @@ static inline int patches_across(int pixels)
     return (pixels + PATCH_SIZE - 1) / PATCH_SIZE;
 }
 
+// Queues the patches of these rows of the grid, at the pixels' centres.
+bool picture_add_rows(Worker *worker, const Scene *scene, int first, int end, Error *error);
+
 // Fills `planes` (the worker's) with the pixel centres of the whole scene, and returns when the planes that
 // `host` has hold them too. `host` may be NULL.
 bool picture_compute(Worker *worker, const Scene *scene, Reference *reference, const SamplePlanes *planes,

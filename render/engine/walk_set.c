@@ -253,8 +253,7 @@ bool walk_set_prepare(WalkSet *set, Error *error)
     set->stale_first = MAX_SLOTS;
     set->stale_end = 0;
 
-    uint32_t queued =
-        SDL_min(set->queued, set->setup.purpose == PURPOSE_FILL ? PATCHES_PER_LAUNCH : QUEUE_WINDOW);
+    uint32_t queued = SDL_min(set->queued, set->setup.launch_patches);
     size_t start = (QUEUE_WINDOW - queued) * sizeof *set->slot_order;
     describe_launch(set, queued);
     memcpy((char *)set->exchange + start, set->slot_order, queued * sizeof *set->slot_order);
@@ -263,8 +262,9 @@ bool walk_set_prepare(WalkSet *set, Error *error)
                       offsetof(LaunchExchange, counters) - start + returned_bytes(set), error);
 }
 
-bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, Error *error)
+bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, LaunchYield yield, Error *error)
 {
+    set->launch.yield = yield;
     set->launch.leader = leader ? &leader->device_exchange->counters.ended : NULL;
     set->launch.most_held = reserve(set);
     return queue_iterate(&set->queue, set->setup.plan->arithmetic, &set->launch, set->occupancy.groups, ms,

@@ -6,10 +6,6 @@
 
 enum { MAX_SLOTS = 1 << 15, QUEUE_WINDOW = 4096 };
 
-// The most patches that one launch starts to fill. Early rows of a picture then finish, and can be copied
-// out, while later ones are computed.
-enum { PATCHES_PER_LAUNCH = 640 };
-
 // Goes to the device before each launch, and but for the queue comes back after it. The queue's entries
 // are its last ones, so that one copy serves.
 typedef struct LaunchExchange {
@@ -30,6 +26,7 @@ typedef struct WalkSetSetup {
     uint32_t capacity; // walks in the ring: a power of two
     bool interactive;
     LaunchPurpose purpose;
+    uint32_t launch_patches; // the most that one launch starts; at most QUEUE_WINDOW
 } WalkSetSetup;
 
 typedef struct WalkSet {
@@ -78,5 +75,5 @@ bool walk_set_has_work(const WalkSet *set);
 // Every set that will launch in a step is prepared before any is launched. `leader`, if not NULL, ends
 // the launch when its own ends.
 bool walk_set_prepare(WalkSet *set, Error *error);
-bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, Error *error);
+bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, LaunchYield yield, Error *error);
 bool walk_set_collect(WalkSet *set, LaunchCounters *counters, Error *error);

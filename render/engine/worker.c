@@ -40,6 +40,7 @@ struct Worker {
     bool has_promoted;
     SamplePlanes probes;
     WalkSet sets[ROLE_COUNT];
+    Yield yield;
 
     PatchSlot slots[MAX_SLOTS];
     uint32_t buckets[MAX_SLOTS]; // by tag: the first slot that holds a patch, plus 1
@@ -59,6 +60,8 @@ Worker *worker_open(const WorkerOptions *options, Error *error)
     worker->options = *options;
     if (options->step_ms <= 0)
         worker->options.step_ms = 8;
+    worker->options.step_patches =
+        options->step_patches == 0 ? 640 : SDL_min(options->step_patches, QUEUE_WINDOW);
     worker->unplaced.item_bytes = sizeof(Patch);
     worker->finished.item_bytes = sizeof(uint32_t);
     worker->status.method = worker->status.arithmetic = "";
@@ -67,6 +70,8 @@ Worker *worker_open(const WorkerOptions *options, Error *error)
               queue_open(&worker->callers_queue, &worker->device, PRIORITY_ITERATION, error);
     for (int role = 0; ok && role < ROLE_COUNT; role++)
         ok = queue_open(&worker->sets[role].queue, &worker->device, PRIORITY_ITERATION, error);
+    if (ok && options->interactive && options->device != DEVICE_CPU)
+        ok = yield_open(&worker->yield, &worker->callers_queue, error);
     if (ok)
         return worker;
     worker_close(worker);
@@ -83,6 +88,7 @@ void worker_close(Worker *worker)
     for (size_t i = 0; i < SDL_arraysize(worker->tables); i++)
         device_tables_free(&worker->tables[i], &worker->callers_queue);
     planes_destroy(&worker->callers_queue, MEMORY_DEVICE, &worker->probes);
+    yield_close(&worker->yield, &worker->callers_queue);
     free(worker->unplaced.items);
     free(worker->finished.items);
     free(worker);
@@ -91,6 +97,11 @@ void worker_close(Worker *worker)
 int worker_device(const Worker *worker)
 {
     return worker->device.ordinal;
+}
+
+Yield *worker_yield(Worker *worker)
+{
+    return &worker->yield;
 }
 
 Queue *worker_queue(Worker *worker)
@@ -126,7 +137,7 @@ static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
     if (worker->device.ordinal == DEVICE_CPU)
         return CPU_RING;
     uint32_t capacity = SMALLEST_RING;
-    while (capacity < LARGEST_RING && capacity < samples / 6)
+    while (capacity < LARGEST_RING && capacity < samples / 3)
         capacity *= 2;
     return capacity;
 }
@@ -159,8 +170,12 @@ static bool begin_guard(Worker *worker, const Scene *scene, Reference *reference
         !planes_create(&worker->sets[ROLE_PROBE].queue, (size_t)MAX_SLOTS << PROBE_BITS,
                        FEATURE_WIDE_COUNT | FEATURE_DISTANCE, MEMORY_DEVICE, &worker->probes, error))
         return false;
-    WalkSetSetup check = {&worker->fine_plan,       worker->probes, PROBE_BITS,
-                          ring_capacity(worker, 0), false,          PURPOSE_CHECK};
+    WalkSetSetup check = {.plan = &worker->fine_plan,
+                          .planes = worker->probes,
+                          .sample_bits = PROBE_BITS,
+                          .capacity = ring_capacity(worker, 0),
+                          .purpose = PURPOSE_CHECK,
+                          .launch_patches = QUEUE_WINDOW};
     WalkSetSetup probe = check;
     probe.plan = &worker->main_plan;
     probe.planes = planes_only(worker->probes, FEATURE_WIDE_COUNT);
@@ -197,10 +212,13 @@ bool worker_begin(Worker *worker, const Scene *scene, Reference *reference, cons
 
     Arithmetic arithmetic = main_arithmetic(worker, scene);
     worker->guarded = arithmetic == REAL_FLOAT && !worker->options.unguarded;
-    WalkSetSetup main = {
-        &worker->main_plan,          *planes,
-        PATCH_SAMPLE_BITS,           ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
-        worker->options.interactive, PURPOSE_FILL};
+    WalkSetSetup main = {.plan = &worker->main_plan,
+                         .planes = *planes,
+                         .sample_bits = PATCH_SAMPLE_BITS,
+                         .capacity = ring_capacity(worker, (uint64_t)scene->width * (uint64_t)scene->height),
+                         .interactive = worker->options.interactive,
+                         .purpose = PURPOSE_FILL,
+                         .launch_patches = worker->options.step_patches};
     if (!make_plan(worker, &worker->main_plan, scene, reference, arithmetic, planes_features(planes),
                    error) ||
         !walk_set_begin(&worker->sets[ROLE_MAIN], &main, error) ||
@@ -383,7 +401,7 @@ bool worker_is_busy(const Worker *worker)
 
 size_t worker_backlog(const Worker *worker)
 {
-    return worker->unplaced.count + worker->sets[ROLE_MAIN].queued + worker->sets[ROLE_PROMOTED].queued;
+    return worker->unplaced.count + worker->sets[ROLE_MAIN].queued;
 }
 
 static bool promote(Worker *worker, uint32_t index, Error *error)
@@ -439,9 +457,14 @@ static bool run_sets(Worker *worker, WalkSet *const *sets, int count, Error *err
         if (!walk_set_prepare(sets[i], error))
             return false;
     }
+    LaunchYield yield = yield_wait(&worker->yield);
+    // In a window, patches that stepped up already show their first samples, so the rest are more urgent.
+    const WalkSet *deferred =
+        worker->options.interactive && worker_backlog(worker) > 0 ? &worker->sets[ROLE_PROMOTED] : NULL;
     for (int i = 0; i < count; i++) {
         bool follows = sets[i] != leader && sets[i]->setup.purpose != PURPOSE_FILL;
-        if (!walk_set_launch(sets[i], ms, follows ? leader : NULL, error))
+        if (!walk_set_launch(sets[i], sets[i] == deferred ? ms / 4 : ms, follows ? leader : NULL, yield,
+                             error))
             return false;
     }
     // While the device works; and far ahead, so that the guard's slow checks end before the last patches do.
@@ -460,7 +483,7 @@ static bool run_sets(Worker *worker, WalkSet *const *sets, int count, Error *err
 
 bool worker_step(Worker *worker, Error *error)
 {
-    place_patches(worker, PATCHES_PER_LAUNCH);
+    place_patches(worker, worker->options.step_patches);
     if (worker->slots_working == 0 && worker->unplaced.count > 0)
         return error_set(error, ERROR_RUNNING, "more than %d patches are waiting for a higher limit",
                          MAX_SLOTS);

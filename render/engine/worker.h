@@ -18,6 +18,7 @@
 #pragma once
 
 #include "render/device/planes.h"
+#include "render/engine/yield.h"
 #include "render/reference/reference.h"
 
 typedef struct Worker Worker;
@@ -27,6 +28,9 @@ typedef struct WorkerOptions {
     int device; // DEVICE_CPU or a CUDA ordinal
     Fp64Mode fp64;
     double step_ms; // how long a step aims to last; 0 is 8 ms
+    // The most patches that a step starts, so that early rows can be copied out while later ones are
+    // computed. 0 is 640.
+    uint32_t step_patches;
     // For a window: new samples go before old slow ones, samples at the limit are kept for
     // worker_raise_limit, and part of the device is left free for drawing.
     bool interactive;
@@ -76,6 +80,9 @@ Worker *worker_open(const WorkerOptions *options, Error *error);
 void worker_close(Worker *worker); // accepts NULL
 int worker_device(const Worker *worker);
 
+// For the thread that draws on an interactive worker's card, which need not be the one that uses the worker.
+Yield *worker_yield(Worker *worker);
+
 // A queue on the worker's device for the caller's own use, such as making planes and copying samples out
 // alongside later steps.
 Queue *worker_queue(Worker *worker);
@@ -103,7 +110,8 @@ bool worker_extend(Worker *worker, const Scene *scene, const Reference *earlier,
 
 bool worker_is_busy(const Worker *worker);
 
-// The patches that still have samples to start. Keeping this above 0 keeps the device full.
+// The patches that still have samples to start, other than those that stepped up. Keeping this above 0 keeps
+// the device full.
 size_t worker_backlog(const Worker *worker);
 
 // Works for about step_ms, or less.

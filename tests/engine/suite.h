@@ -14,6 +14,7 @@ int run_determinism_tests(void);
 int run_worker_tests(void);
 int run_guard_tests(void);
 int run_orbits_tests(void);
+int run_overlap_tests(void);
 int run_statistics_tests(void);
 int run_survey_tests(void);
 

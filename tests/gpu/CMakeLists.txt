@@ -1,4 +1,4 @@
-add_unit_test(gpu main.c agreement.c devices.c)
+add_unit_test(gpu main.c agreement.c devices.c large.c)
 target_link_libraries(test_gpu PRIVATE engine_suite)
 set_tests_properties(gpu PROPERTIES LABELS gpu)
 

@@ -6,5 +6,6 @@
 int run_device_tests(void);
 int run_kernel_tests(void);
 int run_agreement_tests(void);
+int run_large_tests(void);
 int run_export_tests(void);
 int run_window_tests(void);

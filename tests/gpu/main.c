@@ -24,6 +24,7 @@ static const struct {
     {"extremes", run_extremes_tests, false},   {"survey", run_survey_tests, false},
     {"worker", run_worker_tests, false},       {"orbits", run_orbits_tests, false},
     {"family", run_family_tests, false},       {"statistics", run_statistics_tests, false},
+    {"overlap", run_overlap_tests, false},     {"large", run_large_tests, false},
     {"export", run_export_tests, false},
 #if defined(WINDOW_TESTS)
     {"window", run_window_tests, false},

@@ -7,14 +7,15 @@ static const DoctorView views[] = {{"valley", .is_on_ladder = true},
                                    {"spar-1e27", .is_on_ladder = true},
                                    {"flake-1e157", .is_on_ladder = true}};
 
-static bool time_view(Report *report, Worker *worker, const DoctorView *view, PictureSize size, Error *error)
+static bool time_view(Report *report, WorkerOptions options, const DoctorView *view, PictureSize size,
+                      Error *error)
 {
     Location location;
     location_init(&location);
     bool ok = doctor_view_load(view, &location, error);
     Scene scene = location_scene(&location, size.width, size.height);
     Timing timing;
-    ok = ok && timing_measure(worker, &scene, &timing, &report->progress, error);
+    ok = ok && timing_measure(options, &scene, &timing, &report->progress, error);
     if (ok)
         report_line(report, "  %-12s %8.2f ms for the reference, %8.2f ms for the pixels; %s, %s", view->name,
                     timing.reference_ms + timing.table_ms, timing.pixels_ms, timing.status.arithmetic,
@@ -31,13 +32,12 @@ static void time_device(Report *report, int device, Fp64Mode fp64)
     else
         report_line(report, "card %d, at %dx%d:", device, size.width, size.height);
     Error error;
-    Worker *worker = worker_open(&(WorkerOptions){.device = device, .fp64 = fp64}, &error);
-    bool ok = worker != NULL;
+    WorkerOptions options = {.device = device, .fp64 = fp64};
+    bool ok = true;
     for (size_t i = 0; ok && i < SDL_arraysize(views); i++)
-        ok = time_view(report, worker, &views[i], size, &error);
+        ok = time_view(report, options, &views[i], size, &error);
     if (!ok)
         report_check(report, "timing", false, &error);
-    worker_close(worker);
 }
 
 void doctor_time_views(Report *report, const DeviceList *cards, Fp64Mode fp64)
