@@ -81,7 +81,7 @@ static void a_frame_ends_a_launch_and_changes_no_sample(void **state)
                   queue_wait(queue, "testing", &error),
               error);
     rig_step(&actual);
-    assert_in_range(worker_status(actual.worker).steps, 1, worker_status(expected.worker).steps / 2);
+    assert_true(worker_status(actual.worker).steps < worker_status(expected.worker).steps / 2);
 
     rig_finish(&expected);
     rig_finish(&actual);
