@@ -4,6 +4,7 @@
 #include "render/base/clock.h"
 #include "render/base/log.h"
 #include "render/formats/entry_list.h"
+#include "render/formats/texture_file.h"
 
 #include <SDL_timer.h>
 

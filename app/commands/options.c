@@ -4,6 +4,7 @@
 #include "render/colour/looks.h"
 #include "render/formats/palette_file.h"
 #include "render/formats/print_size.h"
+#include "render/formats/texture_file.h"
 #include "render/view/home.h"
 #include "render/view/named_formulas.h"
 

@@ -15,10 +15,10 @@ target_link_libraries(render PUBLIC ZLIB::ZLIB
 target_sources(render PRIVATE
   colour_settings.c compress.c entry_list.c entry_readers.c exr_encoder.c exr_reader.c f3.c fdn.c field.c
   file_formats.c ggr.c jpeg_comment.c jpeg_encoder.c kf_colours.c kf_hybrid.c kfr_formula.c kfr_keys.c
-  kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c npy_encoder.c par.c par_colours.c
-  par_entries.c par_formula.c par_palette.c photo.c picture_writer.c pixel_layout.c png_comment.c png_encoder.c
-  print_size.c rust_fractal.c save.c text.c text_decode.c text_readers.c toml_shim.cpp toml_text.c ugr.c
-  upr.c upr_packed.c view_text.c xpf.c)
+  kfr_left_out.c kfr_read.c kfr_write.c left_out.c load.c location.c map.c native_colours.c npy_encoder.c
+  par.c par_colours.c par_entries.c par_formula.c par_palette.c photo.c picture_writer.c pixel_layout.c
+  png_comment.c png_encoder.c print_size.c rust_fractal.c save.c text.c text_decode.c text_readers.c
+  texture_file.c toml_shim.cpp toml_text.c ugr.c upr.c upr_packed.c view_text.c xpf.c)
 
 if(MANDELSCOPE_EXR)
   find_package(OpenEXR 3.1 CONFIG QUIET)

@@ -3,7 +3,6 @@
 
 #include "render/colour/colouring.h"
 #include "render/formats/kfr_keys.h"
-#include "render/formats/left_out.h"
 
 enum { COLOUR_SETTING_COUNT = 37 };
 
@@ -36,13 +35,13 @@ extern const ColourSetting colour_settings[COLOUR_SETTING_COUNT];
 // order.
 bool colour_setting_apply(const ColourSetting *setting, Field field, Colouring *colouring, Error *error);
 
-// Makes a PNG or JPEG the texture. If no layer reads that yet, the first will.
-bool colouring_load_texture(Colouring *colouring, const char *path, Error *error);
+// The first layer has every setting, and the others only those of a Layer.
+bool colour_setting_is_in_layer(const ColourSetting *setting, int layer);
 
-// Whether the keys hold a native colouring.
-bool native_colours_present(const Keys *keys);
-bool native_colours_read(const Keys *keys, Colouring *colouring, Error *error);
-// Loads the texture that the keys name, or else its namesake beside `file`, which may be NULL. One that
-// cannot be loaded is listed, and the built-in pattern stands in.
-void native_texture_read(const Keys *keys, const char *file, Colouring *colouring, LeftOut *left_out);
-void native_colours_write(Builder *out, const Colouring *colouring);
+// As files hold it: reading sets this one value alone, and an absent field sets nothing.
+bool colour_setting_read(const ColourSetting *setting, int layer, Field field, Colouring *colouring,
+                         Error *error);
+void colour_setting_write(Builder *out, const char *key, const ColourSetting *setting, int layer,
+                          const Colouring *colouring);
+bool colour_setting_is_default(const ColourSetting *setting, int layer, const Colouring *colouring,
+                               const Colouring *defaults);

@@ -1,8 +1,8 @@
 // Reads Kalles Fraktaler's .kfr and .kfp, and the keys that make them our native files.
-#include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
 #include "render/formats/kfr_formula.h"
 #include "render/formats/kfr_left_out.h"
+#include "render/formats/native_colours.h"
 #include "render/formats/text_writers.h"
 #include "render/formats/view_text.h"
 #include "render/view/home.h"

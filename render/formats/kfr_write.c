@@ -1,8 +1,8 @@
 // Writes the native file: a .kfr that Kalles Fraktaler opens, with keys of our own for what it cannot hold.
-#include "render/formats/colour_settings.h"
 #include "render/formats/kf_colours.h"
 #include "render/formats/kf_hybrid.h"
 #include "render/formats/kfr_formula.h"
+#include "render/formats/native_colours.h"
 #include "render/formats/text_writers.h"
 #include "render/formats/view_text.h"
 

@@ -92,6 +92,15 @@ int span_count(Span span, char c)
     return count;
 }
 
+int32_t span_hexadecimal(Span span, size_t digits)
+{
+    char text[8] = "";
+    if (span.size != digits || !span_only_of(span, "0123456789abcdefABCDEF"))
+        return -1;
+    memcpy(text, span.at, digits);
+    return (int32_t)strtol(text, NULL, 16);
+}
+
 Span span_cut(Span *rest, char separator)
 {
     if (rest->size == 0)

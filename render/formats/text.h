@@ -35,6 +35,9 @@ bool span_holds(Span span, char c);
 bool span_only_of(Span span, const char *characters);
 int span_count(Span span, char c);
 
+// The value of exactly `digits` hexadecimal digits, which may be up to 7, or -1.
+int32_t span_hexadecimal(Span span, size_t digits);
+
 // Takes from `rest` all before the first `separator`, and drops the separator.
 Span span_cut(Span *rest, char separator);
 

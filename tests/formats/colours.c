@@ -1,7 +1,7 @@
 // Layers in our own files, and Kalles Fraktaler's colours in both directions.
 #include "kernels/shade/colour.h"
 #include "render/colour/looks.h"
-#include "render/formats/colour_settings.h"
+#include "render/formats/texture_file.h"
 #include "tests/colour/samples.h"
 #include "tests/formats/reading.h"
 
