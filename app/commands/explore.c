@@ -62,15 +62,13 @@ static EntryName first_readable_entry(const char *path)
     return name;
 }
 
-// A tour is read here too, so that a bad one is reported as any other file is.
-static bool starting_location(const Options *options, Location *location, Error *error)
+// A tour is read before the window opens, so that a bad one is reported as any other file is.
+static bool starting_location(const Options *options, Tour *tour, Location *location, Error *error)
 {
     if (names_tour(options)) {
-        Tour tour = {0};
-        bool ok = tour_load(&tour, options->files[0], error);
-        if (tour.count > 0)
-            location_copy(location, &tour.keyframes[0].location);
-        tour_clear(&tour);
+        bool ok = tour_load(tour, options->files[0], error);
+        if (tour->count > 0)
+            location_copy(location, &tour->keyframes[0].location);
         if (ok && options_change_a_location(options))
             log_notice(
                 "a tour opens as it was saved: only the video command applies view and colour options to it");
@@ -124,17 +122,22 @@ bool command_window(const Options *options, Error *error)
         first = first_readable_entry(options->files[0]);
         start.entry = first.text;
     }
-    if (starting_location(&start, &location, error) && name_texture_in_full(&location.colouring, error)) {
+    Tour tour = {0};
+    if (starting_location(&start, &tour, &location, error) &&
+        name_texture_in_full(&location.colouring, error)) {
         platform_catch_interrupt(); // before SDL takes signals for a click on the window's close button
         ExplorerOptions wanted = explorer_options_from(options);
         window = main_window_open(&wanted, &location, error);
     }
     location_clear(&location);
-    if (!window)
+    if (!window) {
+        tour_clear(&tour);
         return false;
+    }
     panels_restore_history(window->panels);
     if (names_tour(options))
-        panels_open_file(window->panels, options->files[0]);
+        panels_show_tour(window->panels, &tour, options->files[0]);
+    tour_clear(&tour);
     if (names_entries(options))
         panels_list_entries(window->panels, options->files[0], start.entry, !options->entry);
     const Explorer *explorer = window->explorer;

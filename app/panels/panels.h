@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/explorer/explorer.h"
+#include "render/tour/tour.h"
 
 #include <SDL_events.h>
 
@@ -34,6 +35,9 @@ bool panels_draw(Panels *panels);
 
 // Opens a tour or a file's entries on their panel, and anything else as explorer_open_file does.
 void panels_open_file(Panels *panels, const char *path);
+
+// Opens a copy of a tour that has been read from `path` already.
+void panels_show_tour(Panels *panels, const Tour *tour, const char *path);
 
 // Lists the entries of the file that the window opened on. `entry` is the one that it shows.
 void panels_list_entries(Panels *panels, const char *path, const char *entry, bool brings_up);

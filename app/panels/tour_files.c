@@ -9,6 +9,7 @@
 typedef struct TourTask {
     IoTask task;
     Tour tour;
+    Tour next; // the one that takes its place, if any
     char path[PATH_CAPACITY];
     char title[LIBRARY_NAME_SIZE];
     void (*receive)(Panels *panels, struct TourTask *task); // on success; may be NULL
@@ -23,24 +24,36 @@ static void finish(IoTask *task, void *context)
     else if (self->receive)
         self->receive(panels, self);
     tour_clear(&self->tour);
+    tour_clear(&self->next);
     panels_wake_in(panels, 0);
 }
 
-static void post(Panels *panels, bool (*run)(IoTask *task, Error *error),
-                 void (*receive)(Panels *panels, TourTask *task), bool copies_tour, const char *path,
-                 const char *title)
+// What a task starts with. Only `run` is needed, and the rest is copied.
+typedef struct TourWork {
+    bool (*run)(IoTask *task, Error *error);
+    void (*receive)(Panels *panels, TourTask *task);
+    const Tour *tour, *next;
+    const char *path, *title;
+} TourWork;
+
+static void post(Panels *panels, TourWork work)
 {
     Error error;
     TourTask *task = calloc(1, sizeof *task);
-    if (!task || (copies_tour && !tour_copy(&task->tour, &panels->tour.tour, &error))) {
+    if (!task || (work.tour && !tour_copy(&task->tour, work.tour, &error)) ||
+        (work.next && !tour_copy(&task->next, work.next, &error))) {
         explorer_say(panels->explorer, true, "there is not enough memory for the tour");
+        if (task) {
+            tour_clear(&task->tour);
+            tour_clear(&task->next);
+        }
         free(task);
         return;
     }
-    task->task = (IoTask){.run = run, .finish = finish};
-    task->receive = receive;
-    SDL_strlcpy(task->path, path, sizeof task->path);
-    SDL_strlcpy(task->title, title, sizeof task->title);
+    task->task = (IoTask){.run = work.run, .finish = finish};
+    task->receive = work.receive;
+    SDL_strlcpy(task->path, work.path ? work.path : "", sizeof task->path);
+    SDL_strlcpy(task->title, work.title ? work.title : "", sizeof task->title);
     io_queue_post(panels->persistence.io_queue, &task->task);
 }
 
@@ -61,7 +74,7 @@ static void take_last(Panels *panels, TourTask *task)
 
 void tour_restore(Panels *panels)
 {
-    post(panels, load_last, take_last, false, "", "");
+    post(panels, (TourWork){.run = load_last, .receive = take_last});
 }
 
 // It happens unasked, so a failure is a notice, which is said once.
@@ -75,7 +88,7 @@ static bool save_last(IoTask *task, Error *error)
 void tour_store(Panels *panels)
 {
     if (panels->tour.is_unstored)
-        post(panels, save_last, NULL, true, "", "");
+        post(panels, (TourWork){.run = save_last, .tour = &panels->tour.tour});
     panels->tour.is_unstored = false;
 }
 
@@ -85,15 +98,22 @@ static bool load(IoTask *task, Error *error)
     return tour_load(&self->tour, self->path, error);
 }
 
-static bool file_holds(const char *path, const Tour *tour)
+static bool tours_match(const Tour *a, const Tour *b)
 {
     Error ignored; // what cannot be compared counts as different
+    char *first = tour_to_text(a, NULL, &ignored);
+    char *second = first ? tour_to_text(b, NULL, &ignored) : NULL;
+    bool match = second && SDL_strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return match;
+}
+
+static bool file_holds(const char *path, const Tour *tour)
+{
+    Error ignored;
     Tour saved = {0};
-    char *theirs = *path && tour_load(&saved, path, &ignored) ? tour_to_text(&saved, NULL, &ignored) : NULL;
-    char *ours = theirs ? tour_to_text(tour, NULL, &ignored) : NULL;
-    bool holds = ours && SDL_strcmp(ours, theirs) == 0;
-    free(ours);
-    free(theirs);
+    bool holds = tour_load(&saved, path, &ignored) && tours_match(&saved, tour);
     tour_clear(&saved);
     return holds;
 }
@@ -102,7 +122,10 @@ static bool file_holds(const char *path, const Tour *tour)
 static bool keep(IoTask *task, Error *error)
 {
     TourTask *self = (TourTask *)task;
-    if (!file_holds(self->path, &self->tour))
+    // A restored tour has no path, but may be the very one that is being opened.
+    bool is_saved =
+        self->path[0] ? file_holds(self->path, &self->tour) : tours_match(&self->next, &self->tour);
+    if (!is_saved)
         return replaced_tour_save(&self->tour, self->path, error) ||
                error_prefix(error, "only Undo has the tour that was here");
     self->path[0] = '\0';
@@ -115,23 +138,24 @@ static void note_kept(Panels *panels, TourTask *task)
         explorer_say(panels->explorer, false, "The earlier tour is kept as %s", task->path);
 }
 
-// A restored tour has no path, but may be the very one that is being opened.
-static void keep_if_unsaved(Panels *panels, const char *next_path)
+static void keep_if_unsaved(Panels *panels, const Tour *next)
 {
     const TourPage *page = &panels->tour;
     if (page->tour.count > 0)
-        post(panels, keep, note_kept, true, page->path[0] ? page->path : next_path, "");
+        post(panels,
+             (TourWork){
+                 .run = keep, .receive = note_kept, .tour = &page->tour, .next = next, .path = page->path});
 }
 
 void tour_new(Panels *panels)
 {
-    keep_if_unsaved(panels, "");
+    keep_if_unsaved(panels, NULL);
     tour_replace(panels, &(Tour){0}, "");
 }
 
 static void take_opened(Panels *panels, TourTask *task)
 {
-    keep_if_unsaved(panels, task->path);
+    keep_if_unsaved(panels, &task->tour);
     panels->tour.chosen = 0;
     tour_replace(panels, &task->tour, task->path);
     tour_show_time(panels, 0);
@@ -141,7 +165,20 @@ static void take_opened(Panels *panels, TourTask *task)
 
 void tour_open(Panels *panels, const char *path)
 {
-    post(panels, load, take_opened, false, path, "");
+    post(panels, (TourWork){.run = load, .receive = take_opened, .path = path});
+}
+
+static bool wait_for_turn(IoTask *task, Error *error)
+{
+    (void)task;
+    (void)error;
+    return true;
+}
+
+// It queues behind the restoring of the last window's tour, so that an unsaved one is kept.
+void panels_show_tour(Panels *panels, const Tour *tour, const char *path)
+{
+    post(panels, (TourWork){.run = wait_for_turn, .receive = take_opened, .tour = tour, .path = path});
 }
 
 // The dialog has asked about replacing the file that it names, and no other.
@@ -167,7 +204,7 @@ static void note_saved(Panels *panels, TourTask *task)
 
 void tour_save_as(Panels *panels, const char *path)
 {
-    post(panels, save, note_saved, true, path, "");
+    post(panels, (TourWork){.run = save, .receive = note_saved, .tour = &panels->tour.tour, .path = path});
 }
 
 static bool load_bookmark(IoTask *task, Error *error)
@@ -190,5 +227,5 @@ static void take_bookmark(Panels *panels, TourTask *task)
 
 void tour_add_bookmark(Panels *panels, const char *file, const char *title)
 {
-    post(panels, load_bookmark, take_bookmark, false, file, title);
+    post(panels, (TourWork){.run = load_bookmark, .receive = take_bookmark, .path = file, .title = title});
 }

@@ -5,6 +5,9 @@
 #include "tests/scratch.h"
 #include "tests/window/program.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { SKIP = 77 };
 
 static Program program;
@@ -64,12 +67,32 @@ static void a_signal_wakes_an_idle_window(void **state)
     assert_ends_with_palette("HUP", 0);
 }
 
+static void a_tour_is_read_once_and_the_unsaved_one_is_kept(void **state)
+{
+    (void)state;
+    assert_ok(folder_make(scratch_path("settings"), &error), error);
+    scratch_file("settings/last.tour.toml", "[[keyframe]]\nzoom = 2\n");
+    char arguments[PATH_CAPACITY + 64];
+    SDL_snprintf(arguments, sizeof arguments, "%s --size 64x64 --devices cpu --samples 1",
+                 scratch_file("a.tour.toml", "novelty = 1\n[[keyframe]]\nzoom = 8\n"));
+    assert_ok(program_start(&program, PROGRAM, arguments, &error), error);
+    assert_true(program_wait_until(&program, has_entries, "settings/unsaved-tours"));
+    assert_ends_with_palette("HUP", 0);
+    char *messages = program_messages(&error);
+    assert_ok(messages, error);
+    const char *notice = strstr(messages, "left out: novelty");
+    assert_true(notice && !strstr(notice + 1, "left out"));
+    free(messages);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_signal_closes_a_busy_window_and_keeps_the_view, scratch_setup,
                                         teardown),
         cmocka_unit_test_setup_teardown(a_signal_wakes_an_idle_window, scratch_setup, teardown),
+        cmocka_unit_test_setup_teardown(a_tour_is_read_once_and_the_unsaved_one_is_kept, scratch_setup,
+                                        teardown),
     };
     Child *server = x_server_start();
     if (!server) {
