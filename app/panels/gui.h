@@ -85,6 +85,7 @@ void gui_push_id(int id);
 void gui_pop_id(void);
 void gui_focus_next(void); // starts typing in the next text field
 void gui_scroll_to_top(void);
+void gui_scroll_to_last(void); // brings the last widget into view
 
 // Lays out rows of one height, but draws only those in view or next to the keyboard's focus.
 void gui_rows(int count, void (*draw_row)(void *context, int row), void *context);

@@ -140,6 +140,11 @@ void gui_scroll_to_top(void)
     ImGui::SetScrollY(0);
 }
 
+void gui_scroll_to_last(void)
+{
+    ImGui::ScrollToItem(ImGuiScrollFlags_KeepVisibleEdgeY);
+}
+
 void gui_rows(int count, void (*draw_row)(void *context, int row), void *context)
 {
     ImGuiListClipper clipper;

@@ -86,7 +86,8 @@ static bool draw_opcodes(FormulaPage *page, FormulaLine *line)
         gui_text_set(&page->opcodes, line_text(line).text);
     }
     GuiEdit edit = gui_field("Opcodes", &page->opcodes, "absx absy sqr add");
-    gui_tooltip("store, sqr, mul, absx, absy, negx, negy and rot{degrees}, then add");
+    if (page->problem.kind == ERROR_NONE) // or the tooltip would cover it
+        gui_tooltip("store, sqr, mul, absx, absy, negx, negy and rot{degrees}, then add");
     if (edit != GUI_UNTOUCHED) {
         Error error;
         page->problem.kind = ERROR_NONE;
@@ -94,8 +95,11 @@ static bool draw_opcodes(FormulaPage *page, FormulaLine *line)
             edit == GUI_ENTERED)
             page->problem = error;
     }
-    if (page->problem.kind != ERROR_NONE)
+    if (page->problem.kind != ERROR_NONE) {
         gui_paragraph(GUI_ERROR, page->problem.text);
+        if (edit == GUI_ENTERED)
+            gui_scroll_to_last();
+    }
     bool changed = lines_differ(line, &page->typed);
     *line = page->typed;
     return changed;

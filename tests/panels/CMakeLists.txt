@@ -7,7 +7,7 @@ if(UNIX AND NOT APPLE)
 
   add_unit_test(panels session.c colours.c display.c exports.c go_to.c input.c places.c tours.c)
   target_link_libraries(test_panels PRIVATE window_test_support x_server)
-  foreach(watched IN ITEMS gui_begin_frame gui_text gui_paragraph gui_slider image_decode)
+  foreach(watched IN ITEMS gui_begin_frame gui_text gui_paragraph gui_slider gui_tooltip image_decode)
     target_link_options(test_panels PRIVATE LINKER:--wrap=${watched})
   endforeach()
   # Mesa and D-Bus keep memory until the process ends.

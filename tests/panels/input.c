@@ -1,6 +1,8 @@
 // Whether the panels or the picture get the keyboard and the mouse.
 #include "tests/panels/session.h"
 
+#include <string.h>
+
 static void arrows_work_a_panel_until_f6_gives_them_back(void **state)
 {
     (void)state;
@@ -44,12 +46,23 @@ static void a_panel_keeps_the_mouse_from_the_picture_unless_hidden(void **state)
     assert_true(magnitude_to_double(shown->view.zoom) > 8);
 }
 
+static void an_error_in_the_opcodes_takes_the_tooltips_place(void **state)
+{
+    (void)state;
+    keys("f End Return Down Down Down Down Return");
+    assert_non_null(strstr(drawn, "rot{degrees}, then add"));
+    keys("s q Return");
+    assert_non_null(strstr(drawn, "'sq' is neither"));
+    assert_null(strstr(drawn, "rot{degrees}, then add"));
+}
+
 int run_input_tests(void)
 {
     const struct CMUnitTest tests[] = {
         panel_test(arrows_work_a_panel_until_f6_gives_them_back),
         panel_test(keys_work_a_list_that_the_mouse_opened),
         panel_test(a_panel_keeps_the_mouse_from_the_picture_unless_hidden),
+        panel_test(an_error_in_the_opcodes_takes_the_tooltips_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

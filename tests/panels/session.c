@@ -37,6 +37,12 @@ WRAP(void, gui_paragraph, (uint32_t colour, const char *text))
     __real_gui_paragraph(colour, text);
 }
 
+WRAP(void, gui_tooltip, (const char *text))
+{
+    note_drawn(text);
+    __real_gui_tooltip(text);
+}
+
 WRAP(bool, gui_slider, (const char *label, double *value, GuiRange range))
 {
     char text[128];

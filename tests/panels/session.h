@@ -15,7 +15,7 @@ extern Location *shown;
 extern Error error;
 
 // What the panels draw and decode is watched by the linker's --wrap.
-extern char drawn[8192]; // the last frame's text, and its sliders' labels and values
+extern char drawn[8192]; // the last frame's text and tooltips, and its sliders' labels and values
 extern SDL_atomic_t images_decoded;
 
 void open_window(void);
