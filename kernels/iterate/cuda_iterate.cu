@@ -58,6 +58,40 @@ LAUNCH_INLINE bool run_warp(const Launch *launch, WarpBuffer<features> *buffer, 
     return true;
 }
 
+// The last warp writes the counters to the host, where a copy would queue behind those of whole rows.
+LAUNCH_INLINE void end_warp(const Launch *launch, uint32_t steps, uint32_t started)
+{
+    steps = warp_sum(steps);
+    started = warp_sum(started);
+    __threadfence();
+    __syncwarp();
+    uint32_t done = 0;
+    if (lane_index() == 0) {
+        atomicAdd((unsigned long long *)&launch->counters->steps, steps);
+        counter_add(&launch->counters->started, started);
+        __threadfence();
+        done = counter_add(&launch->counters->warps_done, 1) + 1;
+        if (done == launch->enough_warps)
+            atomicExch(&launch->counters->ended, 1);
+    }
+    if (!__any_sync(WHOLE_WARP, done == gridDim.x * (CUDA_BLOCK_THREADS / WARP)))
+        return;
+    __threadfence();
+    enum { AT_ONCE = 8 };
+    uint32_t count = (launch->returned_bytes + sizeof(uint4) - 1) / sizeof(uint4);
+    NOT_UNROLLED
+    for (uint32_t first = lane_index(); first < count; first += AT_ONCE * WARP) {
+        uint4 words[AT_ONCE];
+        UNROLLED
+        for (uint32_t i = 0; i < AT_ONCE; i++)
+            words[i] = __ldcg((const uint4 *)launch->counters + min(first + i * WARP, count - 1));
+        UNROLLED
+        for (uint32_t i = 0; i < AT_ONCE; i++)
+            if (first + i * WARP < count)
+                ((uint4 *)launch->returned)[first + i * WARP] = words[i];
+    }
+}
+
 // `phases` has a bit for each that the walks can be in.
 template <uint32_t phases, Features features> LAUNCH_INLINE void iterate(const Launch *launch)
 {
@@ -106,14 +140,7 @@ template <uint32_t phases, Features features> LAUNCH_INLINE void iterate(const L
             launch_put(launch, &held.walk, &held.point, held.fresh, features);
     }
 
-    steps = warp_sum(steps);
-    started = warp_sum(started);
-    if (lane_index() == 0) {
-        atomicAdd((unsigned long long *)&launch->counters->steps, steps);
-        counter_add(&launch->counters->started, started);
-        if (counter_add(&launch->counters->warps_done, 1) + 1 == launch->enough_warps)
-            atomicExch(&launch->counters->ended, 1);
-    }
+    end_warp(launch, steps, started);
 }
 
 // The blocks that a multiprocessor must have registers for. Left to itself, the compiler gives the commonest

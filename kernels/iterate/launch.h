@@ -86,6 +86,10 @@ typedef struct Launch {
     const KernelPatch *patches;
     PatchTally *tallies;
     LaunchCounters *counters;
+    // This many bytes from the counters on go to pinned memory when the launch ends. Both addresses are
+    // multiples of 16, and there is room to round the size up to one.
+    void *returned;
+    uint32_t returned_bytes;
 
     const uint32_t *queue; // slots; each has 2^sample_bits fresh samples
     uint32_t sample_bits;

@@ -139,6 +139,7 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
     CpuLaunch cpu = {loops_for(queue->device.cpu_tier, arithmetic, &launch->method), launch, clock_ms() + ms,
                      0};
     thread_pool_run((int)groups, queue->device.interactive, iterate_share, &cpu);
+    memcpy(launch->returned, launch->counters, launch->returned_bytes);
     return true;
 }
 

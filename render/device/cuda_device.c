@@ -318,6 +318,7 @@ static bool iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_
 {
     int blocks = share_out(&queue->device, launch, groups);
     launch->cycles = (uint32_t)SDL_min(ms * queue->device.clock_khz, INT32_MAX);
+    queue->bytes_to_host += launch->returned_bytes;
     return cuda_select(&queue->device, error) &&
            cuda_check(loops_for(arithmetic, &launch->method)->launch(launch, blocks, queue->stream),
                       "starting a kernel", error) &&

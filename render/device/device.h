@@ -44,7 +44,7 @@ typedef struct Queue {
     Device device;
     void *stream;           // a card's
     void *event;            // if its waits sleep instead of spinning
-    uint64_t bytes_to_host; // by queue_download, from a card
+    uint64_t bytes_to_host; // by queue_download and queue_iterate, from a card
 } Queue;
 
 bool queue_open(Queue *queue, const Device *device, QueuePriority priority, Error *error);
@@ -132,6 +132,7 @@ typedef struct Occupancy {
 bool device_occupancy(const Device *device, Arithmetic arithmetic, const Method *method, Features features,
                       Occupancy *occupancy, Error *error);
 
-// Fills in the rest of the launch, and starts it with at most `groups` groups, for about `ms`.
+// Fills in the rest of the launch, and starts it with at most `groups` groups, for about `ms`. What it
+// returns is on the host after queue_wait.
 bool queue_iterate(Queue *queue, Arithmetic arithmetic, Launch *launch, uint32_t groups, double ms,
                    Error *error);

@@ -13,6 +13,7 @@ bool overlapped_picture_open(OverlappedPicture *picture, WorkerOptions options, 
     if (options.step_patches == 0 && worker_count > 1)
         options.step_patches = STEP_PATCHES;
     for (int i = 0; i < worker_count; i++) {
+        options.lender = picture->workers[0];
         picture->workers[i] = worker_open(&options, error);
         if (!picture->workers[i] ||
             !queue_open(&picture->queues[i], &worker_queue(picture->workers[i])->device, PRIORITY_EXPORT,
@@ -34,7 +35,7 @@ bool overlapped_picture_open(OverlappedPicture *picture, WorkerOptions options, 
 
 void overlapped_picture_close(OverlappedPicture *picture)
 {
-    for (int i = 0; i < picture->worker_count; i++) {
+    for (int i = picture->worker_count; i-- > 0;) {
         worker_close(picture->workers[i]);
         queue_close(&picture->queues[i]);
     }

@@ -267,10 +267,10 @@ bool walk_set_launch(WalkSet *set, double ms, const WalkSet *leader, LaunchYield
     set->launch.yield = yield;
     set->launch.leader = leader ? &leader->device_exchange->counters.ended : NULL;
     set->launch.most_held = reserve(set);
+    set->launch.returned = &set->exchange->counters;
+    set->launch.returned_bytes = (uint32_t)returned_bytes(set);
     return queue_iterate(&set->queue, set->setup.plan->arithmetic, &set->launch, set->occupancy.groups, ms,
-                         error) &&
-           queue_download(&set->queue, &set->exchange->counters, &set->device_exchange->counters,
-                          returned_bytes(set), error);
+                         error);
 }
 
 bool walk_set_collect(WalkSet *set, LaunchCounters *counters, Error *error)

@@ -10,7 +10,7 @@ enum { MAX_SLOTS = 1 << 15, QUEUE_WINDOW = 4096 };
 // are its last ones, so that one copy serves.
 typedef struct LaunchExchange {
     uint32_t slot_order[QUEUE_WINDOW];
-    LaunchCounters counters;
+    ALIGNED(16) LaunchCounters counters;
     PatchTally tallies[MAX_SLOTS];
 } LaunchExchange;
 

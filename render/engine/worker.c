@@ -145,7 +145,7 @@ static uint32_t ring_capacity(const Worker *worker, uint64_t samples)
 static bool make_plan(Worker *worker, IterationPlan *plan, const Scene *scene, Reference *reference,
                       Arithmetic arithmetic, Features features, Error *error)
 {
-    DeviceTables *tables = &worker->tables[arithmetic];
+    DeviceTables *tables = &(worker->options.lender ? worker->options.lender : worker)->tables[arithmetic];
     Queue *queue = &worker->sets[ROLE_MAIN].queue;
     Scene wanted = *scene;
     wanted.statistics.features = features & FEATURE_STATISTICS;

@@ -34,6 +34,9 @@ typedef struct WorkerOptions {
     // For a window: new samples go before old slow ones, samples at the limit are kept for
     // worker_raise_limit, and part of the device is left free for drawing.
     bool interactive;
+    // If not NULL, a worker on the same device whose tables this one uses. It must outlive this one, and
+    // begin each scene first.
+    Worker *lender;
     int cpu_threads;  // 0 is one for each core
     CpuTier cpu_tier; // opening fails if the processor lacks it
     bool unguarded;   // leaves FP32 results unchecked, for tests and measurements

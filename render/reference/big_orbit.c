@@ -22,7 +22,7 @@ static void set_ranges(BigOrbit *orbit)
     bool has_simd = (is_wide || orbit->tier == CPU_TIER_AVX2) && largest < SIMD_LARGEST;
     int32_t *most = orbit->most_bits;
     most[STEPPER_SIMD] = !has_simd ? 0 : is_wide ? SIMD_MOST_BITS : 8000;
-    most[STEPPER_SCALAR] = largest >= SCALAR_LARGEST ? 0 : !has_simd ? SCALAR_MOST_BITS : is_wide ? 590 : 770;
+    most[STEPPER_SCALAR] = largest >= SCALAR_LARGEST ? 0 : !has_simd ? SCALAR_MOST_BITS : 770;
     most[STEPPER_GMP] = INT32_MAX;
     most[STEPPER_CARD] = largest < TENSOR_LARGEST && orbit->backend != REFERENCE_CPU ? TENSOR_MOST_BITS : 0;
 }
