@@ -4,6 +4,7 @@
 
 enum {
     VISIT_ROUNDS = 16,  // the most
+    OWED_ROUNDS = 2,    // the same, where the phase is visited only so that it is not left behind
     LOST_LANES = 8,     // a visit also ends when this many have left its phase
     CLOCKED_ROUNDS = 8, // the fewest between looks at the clock
     FINISHED_OR_EMPTY = 1 << STATE_FINISHED | 1 << STATE_EMPTY,
@@ -18,8 +19,8 @@ LAUNCH_INLINE bool time_is_up(const Launch *launch, uint32_t began, const uint32
 }
 
 // Runs the lanes that are in one phase together, while nearly all stay in it. Returns the rounds taken.
-LAUNCH_INLINE uint32_t visit(const Launch *launch, LaneWalk *held, int phase, Features features,
-                             uint32_t *steps)
+LAUNCH_INLINE uint32_t visit(const Launch *launch, LaneWalk *held, int phase, uint32_t most_rounds,
+                             Features features, uint32_t *steps)
 {
     bool mine = held->walk.phase == phase && held->walk.iterations < launch->method.limit;
     int fewest = max(__popc(__ballot_sync(WHOLE_WARP, mine)) - LOST_LANES, 0);
@@ -29,31 +30,36 @@ LAUNCH_INLINE uint32_t visit(const Launch *launch, LaneWalk *held, int phase, Fe
         if (mine)
             *steps += launch_advance(&launch->method, &held->walk, &held->point, phase, features);
         mine = held->walk.phase == phase && held->walk.iterations < launch->method.limit;
-    } while (++rounds < VISIT_ROUNDS && __popc(__ballot_sync(WHOLE_WARP, mine)) > fewest);
+    } while (++rounds < most_rounds && __popc(__ballot_sync(WHOLE_WARP, mine)) > fewest);
     return rounds;
 }
 
 // Visits the commonest phase again and again, until no more than `enough` walks are running; and at least
-// once, so that the shortest launch gets somewhere. False if the launch's time was up before that.
+// once, so that the shortest launch gets somewhere. Before that, each of the `owed` phases gets a short
+// visit. False if the launch's time was up first.
 template <uint32_t phases, Features features>
 LAUNCH_INLINE bool run_warp(const Launch *launch, WarpBuffer<features> *buffer, LaneWalk *held,
-                            uint32_t began, uint32_t enough, uint32_t *steps)
+                            uint32_t began, uint32_t owed, uint32_t enough, uint32_t *steps)
 {
     NOT_UNROLLED
     for (uint32_t rounds = 0, clocked = 0; rounds < launch->max_rounds;) {
         Census census = buffer_census(buffer, &launch->method, &held->walk);
-        if (census.running <= (rounds > 0 ? enough : 0))
+        owed &= census.phases;
+        if (owed == 0 && census.running <= (rounds > 0 ? enough : 0))
             break;
-        if (rounds - clocked >= CLOCKED_ROUNDS) {
+        if (owed == 0 && rounds - clocked >= CLOCKED_ROUNDS) {
             if (time_is_up(launch, began, launch->leader ? launch->leader : &launch->counters->ended))
                 return false;
             clocked = rounds;
         }
-        buffer_gather(buffer, 1U << census.commonest, &launch->method, held);
+        uint32_t chosen = owed ? __ffs(owed) - 1 : census.commonest;
+        uint32_t most_rounds = owed ? OWED_ROUNDS : VISIT_ROUNDS;
+        owed &= owed - 1;
+        buffer_gather(buffer, 1U << chosen, &launch->method, held);
         UNROLLED
         for (int phase = PHASE_DIRECT; phase < PHASE_ESCAPED; phase++)
-            if (phases >> phase & 1 && census.commonest == phase)
-                rounds += visit(launch, held, phase, features, steps);
+            if (phases >> phase & 1 && chosen == phase)
+                rounds += visit(launch, held, phase, most_rounds, features, steps);
     }
     return true;
 }
@@ -78,7 +84,7 @@ LAUNCH_INLINE void end_warp(const Launch *launch, uint32_t steps, uint32_t start
         return;
     __threadfence();
     enum { AT_ONCE = 8 };
-    uint32_t count = (launch->returned_bytes + sizeof(uint4) - 1) / sizeof(uint4);
+    uint32_t count = launch->returned_bytes / sizeof(uint4);
     NOT_UNROLLED
     for (uint32_t first = lane_index(); first < count; first += AT_ONCE * WARP) {
         uint4 words[AT_ONCE];
@@ -133,7 +139,9 @@ template <uint32_t phases, Features features> LAUNCH_INLINE void iterate(const L
         else
             held.walk.phase = PHASE_NONE;
         bool keeps_some = WarpBuffer<features>::exists && launch->uses_buffers && !is_last;
-        has_time = has_time && run_warp<phases>(launch, buffer, &held, began,
+        // A few walks that are about to end could otherwise wait for ever beside many that never do.
+        uint32_t owed = fresh || is_last ? 0 : phases;
+        has_time = has_time && run_warp<phases>(launch, buffer, &held, began, owed,
                                                 keeps_some ? WARP : launch->fewest_lanes, &steps);
         buffer_gather(buffer, keeps_some ? FINISHED_OR_EMPTY : ~(1U << STATE_EMPTY), &launch->method, &held);
         if (held.walk.phase != PHASE_NONE)

@@ -167,7 +167,8 @@ LAUNCH_INLINE void buffer_gather(WarpBuffer<features> *buffer, uint32_t wanted, 
 
 struct Census {
     uint32_t running;
-    uint32_t commonest; // phase
+    uint32_t phases;    // a bit for each that a running walk is in
+    uint32_t commonest; // of those
 };
 
 // Of the walks in the lanes and the buffer.
@@ -179,7 +180,9 @@ LAUNCH_INLINE Census buffer_census(const WarpBuffer<features> *buffer, const Met
         mine += (uint64_t)1 << 8 * min(buffer->states[lane_index()], STATE_FINISHED);
     uint64_t counts = warp_sum((uint32_t)mine) | (uint64_t)warp_sum((uint32_t)(mine >> 32)) << 32;
     uint32_t phase = min(lane_index(), STATE_FINISHED - 1); // each lane puts one forward
-    uint32_t best = warp_max(((uint32_t)(counts >> 8 * phase) & 0xff) << 3 | phase);
-    return {(WarpBuffer<features>::exists ? 2 : 1) * WARP - (uint32_t)(counts >> 8 * STATE_FINISHED),
-            best & 7};
+    uint32_t count = (uint32_t)(counts >> 8 * phase) & 0xff;
+    uint32_t held = (WarpBuffer<features>::exists ? 2 : 1) * WARP;
+    return {held - (uint32_t)(counts >> 8 * STATE_FINISHED),
+            __ballot_sync(WHOLE_WARP, count > 0) & ((1U << STATE_FINISHED) - 1),
+            warp_max(count << 3 | phase) & 7};
 }

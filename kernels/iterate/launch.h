@@ -86,8 +86,8 @@ typedef struct Launch {
     const KernelPatch *patches;
     PatchTally *tallies;
     LaunchCounters *counters;
-    // This many bytes from the counters on go to pinned memory when the launch ends. Both addresses are
-    // multiples of 16, and there is room to round the size up to one.
+    // This many bytes from the counters on go to pinned memory when the launch ends. The size and both
+    // addresses are multiples of 16.
     void *returned;
     uint32_t returned_bytes;
 

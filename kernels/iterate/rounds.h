@@ -31,7 +31,7 @@ KERNEL_INLINE void direct_round(Lane *lane, Features features)
 }
 
 // Keeps the chunk in the lanes where it ends in range, and is false if there is none. `reference` is the
-// orbit point that it ends at. In the other lanes that becomes a NaN, so that their later chunks fail too.
+// orbit point that it ends at. In the other lanes that becomes infinite, so that their later chunks fail too.
 KERNEL_INLINE bool end_perturbed_chunk(Lane *lane, const Lane *trial, Complex *reference, Features features)
 {
     Mask keep = mask_and(rough_at_most(complex_norm(complex_add(*reference, trial->value)), lane->norm),
@@ -39,7 +39,7 @@ KERNEL_INLINE bool end_perturbed_chunk(Lane *lane, const Lane *trial, Complex *r
     if (!mask_any(keep))
         return false;
     keep_chunk(lane, trial, keep, features);
-    reference->re = real_select(keep, reference->re, real_from_rough(rough_of(NAN)));
+    reference->re = real_select(keep, reference->re, real_from_rough(rough_of(INFINITY)));
     return true;
 }
 

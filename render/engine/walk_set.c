@@ -236,6 +236,8 @@ static void describe_launch(WalkSet *set, uint32_t queued)
     };
 }
 
+_Static_assert(sizeof(PatchTally) % 16 == 0, "a launch returns 16 bytes at a time");
+
 static size_t returned_bytes(const WalkSet *set)
 {
     return offsetof(LaunchExchange, tallies) - offsetof(LaunchExchange, counters) +

@@ -11,7 +11,7 @@ enum { MAX_SLOTS = 1 << 15, QUEUE_WINDOW = 4096 };
 typedef struct LaunchExchange {
     uint32_t slot_order[QUEUE_WINDOW];
     ALIGNED(16) LaunchCounters counters;
-    PatchTally tallies[MAX_SLOTS];
+    ALIGNED(16) PatchTally tallies[MAX_SLOTS];
 } LaunchExchange;
 
 typedef struct Ring {

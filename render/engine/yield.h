@@ -12,7 +12,7 @@
 // Zeroed, it does nothing.
 typedef struct Yield {
     SDL_atomic_t count;     // of beginnings and ends, so it is odd between them
-    uint32_t *device_count; // the last odd one
+    uint32_t *device_count; // `count` at the latest yield_begin
     double began_ms;        // this and the next are the drawing thread's
     int slow_frames;
 } Yield;
