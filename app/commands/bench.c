@@ -167,6 +167,8 @@ static bool bench_views(Bench *bench, Error *error)
 
 bool command_bench(const Options *options, Error *error)
 {
+    if (options->samples > 1)
+        log_notice("bench times one sample a pixel, whatever --samples says");
     if (options->dive)
         return bench_dive(options, error);
     DeviceList devices = options->devices;

@@ -85,6 +85,8 @@ static bool draw_opcodes(FormulaPage *page, FormulaLine *line)
         page->problem.kind = ERROR_NONE;
         gui_text_set(&page->opcodes, line_text(line).text);
     }
+    if (page->was_refused) // or the correction would be taken for shortcuts
+        gui_focus_next();
     GuiEdit edit = gui_field("Opcodes", &page->opcodes, "absx absy sqr add");
     if (page->problem.kind == ERROR_NONE) // or the tooltip would cover it
         gui_tooltip("store, sqr, mul, absx, absy, negx, negy and rot{degrees}, then add");
@@ -95,11 +97,11 @@ static bool draw_opcodes(FormulaPage *page, FormulaLine *line)
             edit == GUI_ENTERED)
             page->problem = error;
     }
-    if (page->problem.kind != ERROR_NONE) {
+    page->was_refused = edit == GUI_ENTERED && page->problem.kind != ERROR_NONE;
+    if (page->problem.kind != ERROR_NONE)
         gui_paragraph(GUI_ERROR, page->problem.text);
-        if (edit == GUI_ENTERED)
-            gui_scroll_to_last();
-    }
+    if (page->was_refused)
+        gui_scroll_to_last();
     bool changed = lines_differ(line, &page->typed);
     *line = page->typed;
     return changed;

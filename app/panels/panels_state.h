@@ -87,6 +87,7 @@ typedef struct FormulaPage {
     GuiText opcodes;
     FormulaLine typed; // what `opcodes` says, or said when it last made sense
     Error problem;
+    bool was_refused; // the opcodes, in the last frame
 } FormulaPage;
 
 typedef struct ExportRun {

@@ -54,6 +54,8 @@ static void an_error_in_the_opcodes_takes_the_tooltips_place(void **state)
     keys("s q Return");
     assert_non_null(strstr(drawn, "'sq' is neither"));
     assert_null(strstr(drawn, "rot{degrees}, then add"));
+    keys("m u Return"); // the field still has the keyboard
+    assert_non_null(strstr(drawn, "'mu' is neither"));
 }
 
 int run_input_tests(void)
