@@ -38,6 +38,7 @@ typedef struct TourWork {
 
 static void post(Panels *panels, TourWork work)
 {
+    IoQueue *queue = panels->persistence.io_queue;
     Error error;
     TourTask *task = calloc(1, sizeof *task);
     if (!task || (work.tour && !tour_copy(&task->tour, work.tour, &error)) ||
@@ -54,7 +55,7 @@ static void post(Panels *panels, TourWork work)
     task->receive = work.receive;
     SDL_strlcpy(task->path, work.path ? work.path : "", sizeof task->path);
     SDL_strlcpy(task->title, work.title ? work.title : "", sizeof task->title);
-    io_queue_post(panels->persistence.io_queue, &task->task);
+    io_queue_post(queue, &task->task);
 }
 
 static bool load_last(IoTask *task, Error *error)
