@@ -168,7 +168,8 @@ static bool plan_polynomials(IterationPlan *plan, const Scene *scene, Reference 
     if (!device_tables_load(tables, queue, reference, plan->arithmetic, error) ||
         !device_tables_load_polynomials(tables, queue, plan->arithmetic, error))
         return false;
-    plan_perturbation(plan, scene, reference, tables);
+    if (method->kind == METHOD_DIRECT)
+        plan_perturbation(plan, scene, reference, tables);
     limit_errors(plan, scene); // those of the transformation are tighter
     method->kind = METHOD_PERTURBED;
     method->polynomial_table = tables->polynomial_table;
