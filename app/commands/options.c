@@ -453,18 +453,20 @@ bool options_location(const Options *options, Location *location, Error *error)
     return true;
 }
 
+static bool edit_names_a_view(const LocationEdit *edit)
+{
+    return edit->re || edit->im || edit->zoom || edit->julia || edit->formula || edit->power || edit->seed;
+}
+
 bool options_name_a_view(const Options *options)
 {
-    const LocationEdit *edit = &options->edit;
-    return options->file_count || edit->re || edit->im || edit->zoom || edit->julia || edit->formula ||
-           edit->power || edit->seed;
+    return options->file_count || edit_names_a_view(&options->edit);
 }
 
 bool options_change_a_location(const Options *options)
 {
     const LocationEdit *edit = &options->edit;
-    bool changes = edit->re || edit->im || edit->zoom || edit->iterations || edit->escape_radius ||
-                   edit->rotate || edit->julia || edit->formula || edit->power || edit->seed ||
+    bool changes = edit_names_a_view(edit) || edit->iterations || edit->escape_radius || edit->rotate ||
                    options->entry || options->look || options->palette || options->palette_entry ||
                    options->texture;
     for (int i = 0; i < COLOUR_SETTING_COUNT; i++)
