@@ -38,12 +38,6 @@ static void the_host_gets_every_final_count(void **state)
     location_clear(&location);
 }
 
-static bool cancel(void *context, const char *activity, double share)
-{
-    (void)context, (void)activity, (void)share;
-    return false;
-}
-
 static void cancelling_stops_both_workers(void **state)
 {
     (void)state;
@@ -52,7 +46,8 @@ static void cancelling_stops_both_workers(void **state)
     Reference *reference = reference_for(&scene);
     OverlappedPicture picture;
     open_picture(&picture, &scene, reference);
-    assert_false(overlapped_picture_compute(&picture, &(Progress){cancel, NULL}, &error));
+    int calls = 0;
+    assert_false(overlapped_picture_compute(&picture, &(Progress){cancel_at_once, &calls}, &error));
     assert_int_equal(error.kind, ERROR_CANCELLED);
     assert_true(overlapped_picture_status(&picture).patches_finished < 2 * 4);
     overlapped_picture_close(&picture);
